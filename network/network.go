@@ -1,0 +1,177 @@
+package network
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// ID names a unit or a group for as long as it lives, so that crossover can
+// align two networks and an edit renumbers nothing.
+type ID uint32
+
+// Features owns the values that the graph starts from: the inputs or, where
+// there is a mixer, the mixer's outputs.
+const Features ID = 0
+
+// Source is a value that a connection reads. Index is the feature's number,
+// or a group's cell counted row by row, or zero for a unit.
+type Source struct {
+	Owner ID    `json:"from,omitempty"`
+	Index int32 `json:"at,omitempty"`
+}
+
+// Weight is a trained number with its gate.
+type Weight struct {
+	Value float32 `json:"weight"`
+	// Threshold is the magnitude at which training last would have cut it.
+	Threshold float32 `json:"threshold,omitempty"`
+	// Tie, unless zero, names the weights that are one parameter with this
+	// one: they have the same magnitude and threshold, each with its own sign.
+	Tie uint16 `json:"tie,omitempty"`
+	// Moment is the running mean of the squared gradient, which children
+	// inherit. Zero marks a weight that has never been trained.
+	Moment float32 `json:"-" cbor:"moment"`
+}
+
+// Connection brings one source into a unit.
+type Connection struct {
+	_ struct{} `cbor:",toarray"`
+	Source
+	Weight
+}
+
+// Unit adds its weighted sources to its bias and applies its activation.
+type Unit struct {
+	ID ID `json:"id,omitempty"`
+	// Depth orders hidden units: one may read only those of a lower depth.
+	// Depths need not be consecutive. Outputs have neither an ID nor a depth.
+	Depth       int32        `json:"depth,omitempty"`
+	Activation  Activation   `json:"activation"`
+	Bias        float32      `json:"bias"`
+	Connections []Connection `json:"connections"`
+}
+
+// Network is inputs → optional mixer → groups → hidden units → outputs, where
+// a unit may read anything before it. A network has a mixer or groups, never
+// both, since a mixer leaves no image to slide over.
+type Network struct {
+	Inputs int `json:"inputs"`
+	// Shape is the image that groups slide over. It is zero for a table.
+	Shape  Shape   `json:"shape,omitzero"`
+	Mixer  *Mixer  `json:"mixer,omitempty"`
+	Groups []Group `json:"groups,omitempty"`
+	// Hidden is sorted by depth.
+	Hidden  []Unit `json:"hidden,omitempty"`
+	Outputs []Unit `json:"outputs"`
+	// Gain multiplies the outputs of a prediction. It tempers overconfident
+	// class scores without changing their order, and training ignores it.
+	Gain float32 `json:"gain"`
+}
+
+// Family tells networks with a mixer from those without.
+type Family string
+
+// The families.
+const (
+	Graph     Family = "graph"
+	SwitchNet Family = "switchnet"
+)
+
+// Family reports which family the network belongs to.
+func (n *Network) Family() Family {
+	if n.Mixer != nil {
+		return SwitchNet
+	}
+	return Graph
+}
+
+// FeatureCount is the number of values that Features owns.
+func (n *Network) FeatureCount() int {
+	if n.Mixer != nil {
+		return n.Mixer.Width
+	}
+	return n.Inputs
+}
+
+// Units yields the hidden units and then the outputs.
+func (n *Network) Units() iter.Seq[*Unit] {
+	return func(yield func(*Unit) bool) {
+		for _, units := range [][]Unit{n.Hidden, n.Outputs} {
+			for i := range units {
+				if !yield(&units[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Weights lists every stored weight in a fixed order: the mixer's layers, the
+// groups' taps, then the connections of Units.
+func (n *Network) Weights() []*Weight {
+	var weights []*Weight
+	if n.Mixer != nil {
+		for _, layer := range n.Mixer.Layers {
+			for i := range layer {
+				weights = append(weights, &layer[i])
+			}
+		}
+	}
+	for _, group := range n.Groups {
+		for i := range group.Taps {
+			weights = append(weights, &group.Taps[i].Weight)
+		}
+	}
+	for unit := range n.Units() {
+		for i := range unit.Connections {
+			weights = append(weights, &unit.Connections[i].Weight)
+		}
+	}
+	return weights
+}
+
+// Biases lists every trained bias in a fixed order: those of the groups that
+// have taps, then those of Units.
+func (n *Network) Biases() []*float32 {
+	var biases []*float32
+	for i := range n.Groups {
+		if n.Groups[i].Pool == nil {
+			biases = append(biases, &n.Groups[i].Bias)
+		}
+	}
+	for unit := range n.Units() {
+		biases = append(biases, &unit.Bias)
+	}
+	return biases
+}
+
+// Clone returns a copy that shares no memory with n.
+func (n *Network) Clone() *Network {
+	clone := *n
+	clone.Mixer = n.Mixer.clone()
+	clone.Groups = slices.Clone(n.Groups)
+	for i := range clone.Groups {
+		clone.Groups[i] = clone.Groups[i].Clone()
+	}
+	clone.Hidden = slices.Clone(n.Hidden)
+	clone.Outputs = slices.Clone(n.Outputs)
+	for unit := range clone.Units() {
+		unit.Connections = slices.Clone(unit.Connections)
+	}
+	return &clone
+}
+
+// Sort restores the order of hidden units after an edit, and puts each unit's
+// connections in the order of their sources.
+func (n *Network) Sort() {
+	slices.SortStableFunc(n.Hidden, func(a, b Unit) int { return cmp.Compare(a.Depth, b.Depth) })
+	for unit := range n.Units() {
+		slices.SortFunc(unit.Connections, func(a, b Connection) int {
+			if a.Owner != b.Owner {
+				return cmp.Compare(a.Owner, b.Owner)
+			}
+			return cmp.Compare(a.Index, b.Index)
+		})
+	}
+}

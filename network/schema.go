@@ -1,0 +1,138 @@
+package network
+
+// Task is what a network is asked to predict.
+type Task string
+
+// The tasks.
+const (
+	Classify Task = "classify"
+	Regress  Task = "regress"
+)
+
+// Schema turns a raw row into inputs, and outputs into an answer.
+//
+// A raw row has one number for each pixel, or for each of Columns: a category
+// as its index, a date as days since 1970, and NaN for a missing cell.
+type Schema struct {
+	Task    Task     `json:"task"`
+	Target  string   `json:"target"`
+	Classes []string `json:"classes,omitempty"`
+	// A regression predicts output·TargetSpread + TargetMean.
+	TargetMean   float32 `json:"target_mean,omitempty"`
+	TargetSpread float32 `json:"target_spread,omitempty"`
+	// An image has a Shape, and its inputs are pixel·PixelScale.
+	Shape      Shape   `json:"shape,omitzero"`
+	PixelScale float32 `json:"pixel_scale,omitempty"`
+	// Columns are the data's, in its order, without the target and those that
+	// the user ignored. An image has them only if it came from a table.
+	Columns []Column `json:"columns,omitempty"`
+}
+
+// Kind says what a column holds.
+type Kind string
+
+// The kinds. An Unused column keeps its place in the raw row but gives no
+// input, so the row's layout does not depend on what was found to be useless.
+const (
+	Number   Kind = "number"
+	Flag     Kind = "yes/no"
+	Date     Kind = "date"
+	Category Kind = "category"
+	Unused   Kind = "unused"
+)
+
+// Column is one column of a table, with what was fitted on the training rows.
+type Column struct {
+	Name       string   `json:"name"`
+	Kind       Kind     `json:"kind"`
+	Categories []string `json:"categories,omitempty"`
+	Mean       float32  `json:"mean,omitempty"`
+	Scale      float32  `json:"scale,omitempty"`
+	// MarksMissing adds an input that tells a missing cell from an average one.
+	MarksMissing bool `json:"marks_missing,omitempty"`
+}
+
+// Form is how an input is computed from a raw value.
+type Form uint8
+
+// The forms.
+const (
+	// Scaled is (raw − Mean)·Scale, and 0 for NaN.
+	Scaled Form = iota
+	// Equals is 1 where raw equals Mean, and otherwise 0.
+	Equals
+	// Missing is 1 for NaN, and otherwise 0.
+	Missing
+)
+
+// Encoding computes one input from one place in the raw row.
+type Encoding struct {
+	Column      int
+	Form        Form
+	Mean, Scale float32
+}
+
+// Encode returns the input for a raw value.
+func (e Encoding) Encode(raw float32) float32 {
+	missing := raw != raw
+	switch {
+	case e.Form == Scaled && !missing:
+		return (raw - e.Mean) * e.Scale
+	case e.Form == Equals && raw == e.Mean, e.Form == Missing && missing:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// IsImage reports whether the inputs are pixels.
+func (s *Schema) IsImage() bool { return s.Shape.Len() > 0 }
+
+// RawWidth is the length of a raw row.
+func (s *Schema) RawWidth() int {
+	if s.IsImage() {
+		return s.Shape.Len()
+	}
+	return len(s.Columns)
+}
+
+// Outputs is the number of outputs that a network needs.
+func (s *Schema) Outputs() int {
+	if s.Task == Regress {
+		return 1
+	}
+	return len(s.Classes)
+}
+
+// Encodings describes each input of the network, in order.
+func (s *Schema) Encodings() []Encoding {
+	var encodings []Encoding
+	if s.IsImage() {
+		for pixel := range s.Shape.Len() {
+			encodings = append(encodings, Encoding{Column: pixel, Scale: s.PixelScale})
+		}
+		return encodings
+	}
+	for i, column := range s.Columns {
+		switch column.Kind {
+		case Unused:
+		case Category:
+			for category := range column.Categories {
+				encodings = append(encodings, Encoding{Column: i, Form: Equals, Mean: float32(category)})
+			}
+		default:
+			encodings = append(encodings, Encoding{Column: i, Mean: column.Mean, Scale: column.Scale})
+		}
+		if column.MarksMissing {
+			encodings = append(encodings, Encoding{Column: i, Form: Missing})
+		}
+	}
+	return encodings
+}
+
+// Split is the recipe that divided the data, enough to divide it again.
+type Split struct {
+	// DataHash identifies the content of the data, with its test set if any.
+	DataHash string `json:"data_hash"`
+	Seed     uint64 `json:"seed"`
+}

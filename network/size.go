@@ -1,0 +1,66 @@
+package network
+
+// Size is how large a trimmed network is, by each measure.
+type Size struct {
+	// Connections is the multiply-adds of one prediction, plus the additions
+	// of any transform.
+	Connections int `json:"connections"`
+	// Bytes is the length of the packed tables; see package pack.
+	Bytes int `json:"bytes"`
+	// Parameters is the count of distinct trained numbers.
+	Parameters int `json:"parameters"`
+}
+
+// Measure names the size that a search keeps down.
+type Measure string
+
+// The measures.
+const (
+	ByConnections Measure = "connections"
+	ByBytes       Measure = "bytes"
+)
+
+// By returns the size under one measure.
+func (s Size) By(measure Measure) int {
+	if measure == ByBytes {
+		return s.Bytes
+	}
+	return s.Connections
+}
+
+// Connections counts Size.Connections.
+func (n *Network) Connections() int {
+	count := 0
+	if n.Mixer != nil {
+		count = n.Mixer.Connections()
+	}
+	cells := n.CellsRead()
+	for i := range n.Groups {
+		taps := len(n.Kernel(&n.Groups[i]))
+		for _, read := range cells[n.Groups[i].ID] {
+			if read {
+				count += taps
+			}
+		}
+	}
+	for unit := range n.Units() {
+		count += len(unit.Connections)
+	}
+	return count
+}
+
+// Parameters counts Size.Parameters.
+func (n *Network) Parameters() int {
+	count := len(n.Biases())
+	ties := map[uint16]bool{}
+	for _, weight := range n.Weights() {
+		switch {
+		case weight.Value == 0:
+		case weight.Tie == 0:
+			count++
+		default:
+			ties[weight.Tie] = true
+		}
+	}
+	return count + len(ties)
+}
