@@ -1,0 +1,72 @@
+package evolve
+
+import (
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+// Settings decide a search's result, and so are fixed for the life of a run.
+// Resolve works out from the data those that are left at zero.
+type Settings struct {
+	Seed uint64 `toml:"seed" json:"seed"`
+	// Sizes is the ladder: each rung's size limit, measured by SizeBy.
+	Sizes  []int           `toml:"sizes" json:"sizes"`
+	SizeBy network.Measure `toml:"size_by" json:"size_by"`
+	// Rungs is how many sizes to work out when Sizes is empty.
+	Rungs int `toml:"rungs" json:"rungs"`
+	// MaxConnections keeps candidates affordable when size is in bytes.
+	MaxConnections int              `toml:"max_connections" json:"max_connections"`
+	Families       []network.Family `toml:"families" json:"families"`
+	// Geometry lets mutations know where each pixel of an image lies.
+	Geometry Switch `toml:"geometry" json:"geometry"`
+	// Tying allows shared weights and convolution groups.
+	Tying Switch `toml:"tying" json:"tying"`
+	// Members is the population of each rung. A generation is Members times
+	// the number of rungs wide: that many evaluations can run at once.
+	Members int   `toml:"members" json:"members"`
+	Start   Start `toml:"start" json:"start"`
+	// CycleSteps is about how many training steps a child gets.
+	CycleSteps int `toml:"cycle_steps" json:"cycle_steps"`
+	// Drift accepts every child and draws parents blindly, to show what selection adds.
+	Drift bool `toml:"drift" json:"drift"`
+	// Exploration scales the chance of every mutation that changes structure.
+	Exploration float64 `toml:"exploration" json:"exploration"`
+	// Mutations holds the chance, per child, of each mutation by name.
+	Mutations map[string]float64 `toml:"mutations" json:"mutations"`
+	Objective fitness.Objective  `toml:"objective" json:"objective"`
+	// Training holds the founders' genes.
+	Training fitness.Genes `toml:"training" json:"training"`
+}
+
+// Switch is a setting that is on or off, or empty to follow from the data.
+type Switch string
+
+// The positions of a Switch.
+const (
+	On  Switch = "on"
+	Off Switch = "off"
+)
+
+// Start says how the founders are made.
+type Start string
+
+// The starts.
+const (
+	// Pruned founders are cut from a dense network.
+	Pruned Start = "pruned"
+	// Minimal founders have no hidden unit.
+	Minimal Start = "minimal"
+)
+
+// DefaultSettings returns the settings of a search that was given none.
+func DefaultSettings() Settings {
+	return Settings{
+		Seed:        1,
+		SizeBy:      network.ByConnections,
+		Rungs:       6,
+		Families:    []network.Family{network.Graph, network.SwitchNet},
+		Tying:       On,
+		Exploration: 1,
+		Training:    fitness.DefaultGenes(fitness.Adam),
+	}
+}

@@ -1,0 +1,76 @@
+package fitness
+
+import (
+	"context"
+
+	"github.com/coppice/coppice/network"
+)
+
+// Evaluator trains and scores candidates. A result is a pure function of the
+// job and the data, so an evaluator may cache it or have it computed elsewhere.
+// The error is for a job that was not done, as when ctx ends; a candidate
+// that fails has a Result with a Failure.
+type Evaluator interface {
+	Evaluate(ctx context.Context, job Job) (Result, error)
+}
+
+// Job is one cycle of training: warm up, cut back to the limit by learned
+// thresholds, then fine-tune.
+type Job struct {
+	// Seed drives the job's randomness and names it: no two jobs of a run share one.
+	Seed      uint64
+	Network   *network.Network
+	Genes     Genes
+	Objective Objective
+	Limit     Limit
+	// The cycle lasts Steps steps or Work nominal seconds, whichever is less.
+	// Zero leaves one of them open.
+	Steps int
+	Work  float64
+	// Audition, unless zero, is how many of the connections at weight zero to
+	// keep for training: those with the strongest gradients.
+	Audition int
+	// Urgency is the work that waits on this job. A pool starts the most
+	// urgent job first; the result does not depend on it.
+	Urgency float64
+}
+
+// Limit is the size that a cycle cuts its network back to. Zero is no limit.
+type Limit struct {
+	Measure network.Measure
+	Size    int
+	// Connections also caps a network that is measured in bytes.
+	Connections int
+}
+
+// Admits reports whether a size is within the limit.
+func (l Limit) Admits(size network.Size) bool {
+	return (l.Size == 0 || size.By(l.Measure) <= l.Size) &&
+		(l.Connections == 0 || size.Connections <= l.Connections)
+}
+
+// Objective is what training aims at. It is the same for every job of a run.
+type Objective struct {
+	// ClassWeights makes every class count equally in the loss, however rare.
+	ClassWeights bool `toml:"class_weights" json:"class_weights"`
+	// Augment shifts training images at random by up to this many pixels.
+	Augment int `toml:"augment" json:"augment"`
+}
+
+// Result is a trained candidate. Test rows play no part in it.
+type Result struct {
+	// Network is trimmed and within the job's limit, or nil after a Failure.
+	Network    *network.Network
+	Size       network.Size
+	Validation Score
+	// Selection is the loss on those validation rows that may steer a search.
+	// The others are kept for judging what the search found.
+	Selection float64
+	// Failure says why there is no network: divergence, say, or a panic.
+	Failure string
+	Steps   int
+	// Work is in nominal core-seconds: operations counted, at fixed prices.
+	Work float64
+	// CPUSeconds is measured, as is StepSeconds, its part spent on training steps.
+	CPUSeconds, StepSeconds float64
+}
