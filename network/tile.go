@@ -1,6 +1,10 @@
 package network
 
-import "github.com/coppice/coppice/network/kernel"
+import (
+	"slices"
+
+	"github.com/coppice/coppice/network/kernel"
+)
 
 // Tile holds the inputs of kernel.Rows rows, input by input. One of Floats and
 // Bytes is set: images stay bytes, to be multiplied by Scale when loaded.
@@ -8,4 +12,63 @@ type Tile struct {
 	Floats []kernel.Lane
 	Bytes  [][kernel.Rows]uint8
 	Scale  float32
+}
+
+// Distortion changes a tile as it is loaded. The zero value changes nothing.
+type Distortion struct {
+	// Down and Right shift an image. Pixels from outside it are zero.
+	Down, Right int
+	// Mask is nil, or holds kernel.MaskPeriod+kernel.Rows factors. The rows of
+	// the k-th input loaded are multiplied by those from
+	// (MaskStart + k·MaskStep) mod kernel.MaskPeriod on.
+	Mask                []float32
+	MaskStart, MaskStep int
+}
+
+// loader brings the inputs that a network reads from a tile into lanes.
+type loader struct {
+	lanes   []kernel.Lane
+	loads   []kernel.Load
+	shape   Shape
+	shifted map[[2]int][]kernel.Load
+	next    *Tile
+}
+
+func (l *loader) load(t *Tile, d Distortion) {
+	next := t
+	if l.next != nil {
+		next, l.next = l.next, nil
+	}
+	loading := kernel.Loading{
+		Loads: l.shift(d.Down, d.Right), Scale: 1,
+		Mask: d.Mask, MaskStart: d.MaskStart, MaskStep: d.MaskStep,
+	}
+	if t.Bytes == nil {
+		kernel.LoadFloats(l.lanes, t.Floats, next.Floats, loading)
+		return
+	}
+	loading.Scale = t.Scale
+	kernel.LoadBytes(l.lanes, t.Bytes, next.Bytes, loading)
+}
+
+// shift returns the loads of a shifted image, working them out once.
+func (l *loader) shift(down, right int) []kernel.Load {
+	if down == 0 && right == 0 || l.shape.Len() == 0 {
+		return l.loads
+	}
+	loads, found := l.shifted[[2]int{down, right}]
+	if found {
+		return loads
+	}
+	loads = slices.Clone(l.loads)
+	for i := range loads {
+		row, column, channel := l.shape.Position(int(loads[i].Input))
+		if l.shape.Contains(row-down, column-right) {
+			loads[i].Input = int32(l.shape.Index(row-down, column-right, channel))
+		} else {
+			loads[i].Factor = 0
+		}
+	}
+	l.shifted[[2]int{down, right}] = loads
+	return loads
 }

@@ -1,0 +1,103 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/coppice/coppice/network/kernel"
+	"github.com/coppice/coppice/network/switchnet"
+)
+
+// Engine computes a network's outputs and gradients, a tile at a time. It
+// serves one goroutine.
+//
+// Each weight and bias has a slot. A slot that belongs to neither must stay
+// zero, and its gradient means nothing. The engine knows nothing of gates,
+// ties or the network's Gain.
+type Engine struct {
+	// Parameters are the effective weights by slot, then the biases. Change
+	// them in place.
+	Parameters []float32
+	// Gradients has the same layout. Backward overwrites it with sums over
+	// the rows, for weights that are zero too.
+	Gradients []float32
+	// WeightSlots and BiasSlots follow Network.Weights and Network.Biases.
+	WeightSlots, BiasSlots []int32
+	// FirstBias is the slot where the biases start. Like len(Parameters), it
+	// is a multiple of kernel.Batch.
+	FirstBias int
+
+	// factors is Parameters followed by the numbers that are not trained.
+	factors []float32
+	// values holds the features that are read, the nodes, and a lane of ones.
+	// deltas is numbered alike, and goes on with the dense blocks' own lanes.
+	values, deltas          []kernel.Lane
+	features, nodes, output int
+
+	loader    loader
+	mixer     *switchnet.Stack
+	mixerSlot int
+
+	stages                      []stage
+	forwardTerms, backwardTerms []kernel.Term
+	weightPairs, biasPairs      []kernel.Pair
+	taps                        []tapSet
+	cost                        Cost
+}
+
+// stage is a run of nodes, of which the first level may have a dense block.
+type stage struct {
+	block             *block
+	forward, backward []kernel.Node
+}
+
+// tapSet is a few gradients of a group that are computed together.
+type tapSet struct {
+	slots [kernel.Taps]int32
+	cells []kernel.Cell
+}
+
+// Prefetch names the tile that will follow the one given to the next Forward,
+// so that it can travel from memory meanwhile.
+func (e *Engine) Prefetch(t *Tile) { e.loader.next = t }
+
+// Forward computes a tile and returns the lanes of the outputs.
+func (e *Engine) Forward(t *Tile, d Distortion) []kernel.Lane {
+	e.loader.load(t, d)
+	if e.mixer != nil {
+		e.mixer.Forward(e.Parameters[e.mixerSlot:])
+	}
+	for _, stage := range e.stages {
+		if stage.block != nil {
+			stage.block.forward(e)
+		}
+		kernel.Forward(e.values, e.factors, stage.forward, e.forwardTerms)
+	}
+	return e.values[e.output : e.features+e.nodes]
+}
+
+// Values returns what Forward computed for each node of Network.Expand.
+func (e *Engine) Values() []kernel.Lane { return e.values[e.features:][:e.nodes] }
+
+// OutputDeltas is where the caller writes the loss's derivative by each
+// output, between Forward and Backward. Rows of padding need zeros.
+func (e *Engine) OutputDeltas() []kernel.Lane { return e.deltas[e.output : e.features+e.nodes] }
+
+// Backward sets Gradients. It may be called once after each Forward.
+func (e *Engine) Backward() {
+	for _, stage := range slices.Backward(e.stages) {
+		kernel.Backward(e.deltas, e.values, e.factors, stage.backward, e.backwardTerms)
+		if stage.block != nil {
+			stage.block.backward(e)
+		}
+	}
+	kernel.Dots(e.Gradients, e.values, e.deltas, e.weightPairs)
+	kernel.Dots(e.Gradients[e.FirstBias:], e.values, e.deltas, e.biasPairs)
+	for _, set := range e.taps {
+		for tap, sum := range kernel.TapDots(e.values, e.deltas, set.cells) {
+			e.Gradients[set.slots[tap]] = sum
+		}
+	}
+	if e.mixer != nil {
+		e.mixer.Backward(e.Gradients[e.mixerSlot:], e.Parameters[e.mixerSlot:], e.deltas[:e.features])
+	}
+}

@@ -1,0 +1,13 @@
+// Package kernel holds the arithmetic of training, on tiles of 64 rows.
+//
+// A Lane is one value for every row, so each kernel is vertical vector
+// arithmetic, driven by a table that says which lanes meet which weights. One
+// call covers a whole table. The assembly trusts its tables: an index out of
+// range is a wild access and not a panic.
+//
+// Every kernel has a plain Go twin, which is the fallback and the test oracle.
+// The fastest path that the processor offers is chosen at start-up, unless
+// COPPICE_KERNEL names another. The AVX2 and AVX-512 paths add in the same
+// order and give the same bits. They flush denormal numbers to zero, and
+// restore the processor's mode on return.
+package kernel

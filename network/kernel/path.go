@@ -1,0 +1,49 @@
+package kernel
+
+import "os"
+
+// path is one implementation of every kernel.
+type path struct {
+	name           string
+	loadBytes      func(lanes []Lane, tile, next [][Rows]uint8, loading Loading)
+	loadFloats     func(lanes, tile, next []Lane, loading Loading)
+	forward        func(values []Lane, weights []float32, nodes []Node, terms []Term)
+	backward       func(deltas, values []Lane, weights []float32, nodes []Node, terms []Term)
+	dots           func(gradients []float32, values, deltas []Lane, pairs []Pair)
+	tapDots        func(values, deltas []Lane, cells []Cell) [Taps]float32
+	multiply       func(out, left []float32, right []Lane, product Product)
+	transpose      func(panel, lanes []Lane, picks []int32)
+	butterflies    func(lanes []Lane, stride, radix int)
+	switchForward  func(out, sums []Lane, layer Switches)
+	switchBackward func(gradients []float32, sums, deltas []Lane, layer Switches)
+	softmax        func(probabilities, scores []Lane)
+	scaleRows      func(lanes []Lane, factors Lane)
+	adam, sgd      func(state State, step Step)
+}
+
+var plain = path{
+	name:      "go",
+	loadBytes: loadBytesGo, loadFloats: loadFloatsGo,
+	forward: forwardGo, backward: backwardGo,
+	dots: dotsGo, tapDots: tapDotsGo,
+	multiply: multiplyGo, transpose: transposeGo,
+	butterflies: butterfliesGo, switchForward: switchForwardGo, switchBackward: switchBackwardGo,
+	softmax: softmaxGo, scaleRows: scaleRowsGo,
+	adam: adamGo, sgd: sgdGo,
+}
+
+var active = choose(os.Getenv("COPPICE_KERNEL"))
+
+// choose returns the named path if this processor has it, or else the fastest.
+func choose(name string) path {
+	paths := append(vectorPaths(), plain)
+	for _, candidate := range paths {
+		if candidate.name == name {
+			return candidate
+		}
+	}
+	return paths[0]
+}
+
+// Name is the path in use: "avx512", "avx2", "neon" or "go".
+func Name() string { return active.name }
