@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+const rootHelp = `Coppice finds the smallest accurate neural network for a data set.
+
+  coppice search                           a first search, on built-in digits
+  coppice search wine.csv --time 10m       a search on your own data
+  coppice export wine.coppice -o wine.h    the winner, as C
+
+Exit status: 0 done, 1 failed, 2 bad usage or input, 130 or 143 stopped by a
+signal after saving.`
+
+// commands holds a constructor for each command, so that no flag outlives a call of Main.
+var commands []func() *cobra.Command
+
+func register(command func() *cobra.Command) { commands = append(commands, command) }
+
+// Main runs the command that args name and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.Execute()
+	status := exitStatus(err)
+	if status == exitFailed || status == exitBadInput {
+		fmt.Fprintln(stderr, "coppice:", printable(err.Error()))
+	}
+	return status
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:               "coppice",
+		Long:              rootHelp,
+		Version:           programVersion(),
+		Args:              rejectUnknownCommand,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		// The flags after a mistyped command must not hide the real mistake.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+	}
+	root.SetFlagErrorFunc(explainFlagError)
+	for _, build := range commands {
+		command := build()
+		command.Args = explainArguments(command.Args)
+		root.AddCommand(command)
+	}
+	return root
+}
+
+// explainArguments turns cobra's complaints about arguments and about missing
+// or clashing flags into usage errors.
+func explainArguments(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check != nil && check(cmd, args) != nil {
+			return badInputf("%s was given %s; use: coppice %s",
+				cmd.Name(), plural(len(args), "argument"), strings.TrimSpace(cmd.Use))
+		}
+		if err := cmd.ValidateRequiredFlags(); err != nil {
+			return usageError(cmd, err)
+		}
+		if err := cmd.ValidateFlagGroups(); err != nil {
+			return usageError(cmd, err)
+		}
+		return nil
+	}
+}
