@@ -1,0 +1,117 @@
+package network
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/coppice/coppice/network/kernel"
+)
+
+// Predictor computes a model's predictions from raw rows, as Schema describes
+// them. It is safe for many goroutines.
+type Predictor struct {
+	classes        []string
+	encodings      []Encoding
+	rawWidth       int
+	factor, offset float32
+	workspaces     sync.Pool
+}
+
+type workspace struct {
+	engine *Engine
+	tile   Tile
+}
+
+// Prediction is the answer for one row.
+type Prediction struct {
+	// Scores holds a score for each class, in the schema's order, or else the
+	// one predicted value in the target's units.
+	Scores []float32
+	// Class is the index of the first highest score, and Label its name. For a
+	// regression they are 0 and empty.
+	Class int
+	Label string
+}
+
+// NewPredictor validates a model and copies what it needs from it.
+func NewPredictor(m *Model) (*Predictor, error) {
+	if err := m.Validate(); err != nil {
+		return nil, err
+	}
+	net := m.Network.Clone()
+	p := &Predictor{encodings: m.Schema.Encodings(), rawWidth: m.Schema.RawWidth(), factor: net.Gain}
+	if m.Schema.Task == Regress {
+		p.factor, p.offset = net.Gain*m.Schema.TargetSpread, m.Schema.TargetMean
+	} else {
+		p.classes = slices.Clone(m.Schema.Classes)
+	}
+	p.workspaces.New = func() any {
+		return &workspace{engine: Compile(net), tile: Tile{Floats: kernel.Lanes(net.Inputs)}}
+	}
+	return p, nil
+}
+
+// Predict answers for one row. Many rows are much faster through PredictBatch,
+// which computes 64 at a time.
+func (p *Predictor) Predict(row []float32) (Prediction, error) {
+	predictions, err := p.PredictBatch([][]float32{row})
+	if err != nil {
+		return Prediction{}, err
+	}
+	return predictions[0], nil
+}
+
+// PredictBatch answers for each row. It fails only for a row of the wrong length.
+func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
+	for i, row := range rows {
+		if len(row) != p.rawWidth {
+			return nil, fmt.Errorf("row %d has %d values, but the model reads %d", i+1, len(row), p.rawWidth)
+		}
+	}
+	w := p.workspaces.Get().(*workspace)
+	defer p.workspaces.Put(w)
+	predictions := make([]Prediction, 0, len(rows))
+	for tile := range slices.Chunk(rows, kernel.Rows) {
+		for input, encoding := range p.encodings {
+			for r, row := range tile {
+				w.tile.Floats[input][r] = encoding.Encode(row[encoding.Column])
+			}
+		}
+		outputs := w.engine.Forward(&w.tile, Distortion{})
+		for r := range tile {
+			predictions = append(predictions, p.answer(outputs, r))
+		}
+	}
+	return predictions, nil
+}
+
+func (p *Predictor) answer(outputs []kernel.Lane, row int) Prediction {
+	prediction := Prediction{Scores: make([]float32, len(outputs))}
+	for i := range outputs {
+		prediction.Scores[i] = outputs[i][row]*p.factor + p.offset
+		// Before the gain, whose rounding could make two scores equal.
+		if outputs[i][row] > outputs[prediction.Class][row] {
+			prediction.Class = i
+		}
+	}
+	if p.classes != nil {
+		prediction.Label = p.classes[prediction.Class]
+	}
+	return prediction
+}
+
+// Probabilities returns the softmax of a classification's scores.
+func (p Prediction) Probabilities() []float64 {
+	probabilities := make([]float64, len(p.Scores))
+	total := 0.0
+	for i, score := range p.Scores {
+		probabilities[i] = math.Exp(float64(score) - float64(p.Scores[p.Class]))
+		total += probabilities[i]
+	}
+	for i := range probabilities {
+		probabilities[i] /= total
+	}
+	return probabilities
+}
