@@ -32,7 +32,9 @@ type Candidate struct {
 	Selection  float64
 	// Born is the generation that made it.
 	Born int
-	// Grace counts the cycles for which its lineage is still safe from selection.
+	// Trend is the selection loss averaged over its recent ancestors.
+	Trend float64
+	// Grace is the generation until which its lineage cannot be replaced.
 	Grace int
 }
 

@@ -1,0 +1,176 @@
+package fitness
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
+)
+
+const (
+	sampleRows = 500
+	rangeTiles = 128
+)
+
+// Assess scores a network on some rows by the standard loss.
+func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
+	return predict(network.Compile(net), part, newObjective(schema, nil)).assess(net.Gain)
+}
+
+// Ranges returns the least and greatest value of each node of net.Expand over
+// the first several thousand rows of a part.
+func Ranges(net *network.Network, part dataset.Part) [][2]float32 {
+	engine := network.Compile(net)
+	var ranges [][2]float32
+	for i := range min(len(part.Tiles), rangeTiles) {
+		tile := &part.Tiles[i]
+		engine.Forward(&tile.Tile, network.Distortion{})
+		values := engine.Values()
+		for node := range values {
+			if i == 0 {
+				ranges = append(ranges, [2]float32{values[node][0], values[node][0]})
+			}
+			bounds := &ranges[node]
+			for _, value := range values[node][:tile.Rows] {
+				if value < bounds[0] {
+					bounds[0] = value
+				} else if value > bounds[1] {
+					bounds[1] = value
+				}
+			}
+		}
+	}
+	return ranges
+}
+
+// predictions are a network's outputs on a part, before its gain.
+type predictions struct {
+	part    dataset.Part
+	loss    *objective
+	outputs [][]kernel.Lane // by tile
+}
+
+func predict(engine *network.Engine, part dataset.Part, loss *objective) predictions {
+	p := predictions{part: part, loss: loss}
+	count := loss.schema.Outputs()
+	lanes := kernel.Lanes(count * len(part.Tiles))
+	for i := range part.Tiles {
+		outputs := lanes[i*count:][:count]
+		copy(outputs, engine.Forward(&part.Tiles[i].Tile, network.Distortion{}))
+		p.outputs = append(p.outputs, outputs)
+	}
+	return p
+}
+
+// losses returns the loss of each of the first rows under a gain.
+func (p predictions) losses(gain float32, rows int) []float64 {
+	var gains kernel.Lane
+	for row := range gains {
+		gains[row] = gain
+	}
+	scores := kernel.Lanes(p.loss.schema.Outputs())
+	losses := make([]float64, 0, rows+kernel.Rows)
+	for i := 0; len(losses) < rows; i++ {
+		copy(scores, p.outputs[i])
+		kernel.ScaleRows(scores, &gains)
+		losses = p.loss.rowLosses(losses, scores, &p.part.Tiles[i])
+	}
+	return losses[:rows]
+}
+
+// fitGain finds the gain with the lowest loss on the first rows. Without it a
+// network that has trained for long would look worse for being sure of itself
+// while it makes fewer mistakes.
+func (p predictions) fitGain(rows int) float32 {
+	const lowest, highest, ratio = 0.2, 1.5, 1.1
+	if p.loss.own != nil || p.loss.schema.Task != network.Classify {
+		return 1
+	}
+	best, bestLoss := float32(1), stat.Mean(p.losses(1, rows), nil)
+	for _, factor := range []float32{1 / ratio, ratio} {
+		for gain := best * factor; gain >= lowest && gain <= highest; gain *= factor {
+			loss := stat.Mean(p.losses(gain, rows), nil)
+			if loss >= bestLoss {
+				break
+			}
+			best, bestLoss = gain, loss
+		}
+		if best != 1 {
+			break
+		}
+	}
+	return best
+}
+
+func (p predictions) assess(gain float32) Assessment {
+	rows := p.part.Rows
+	result := Assessment{Rows: rows, Score: Score{Task: p.loss.schema.Task}}
+	if rows == 0 {
+		return result
+	}
+	loss, variance := stat.PopMeanVariance(p.losses(gain, rows), nil)
+	result.Score.Loss, result.Score.LossError = loss, math.Sqrt(max(variance, 0)/float64(max(rows-1, 1)))
+	if result.Score.Task == network.Regress {
+		p.assessValues(&result, gain)
+	} else {
+		p.assessClasses(&result)
+	}
+	return result
+}
+
+func (p predictions) assessClasses(result *Assessment) {
+	classes := len(p.loss.schema.Classes)
+	result.Confusion = make([][]int, classes)
+	for class := range classes {
+		result.Confusion[class] = make([]int, classes)
+	}
+	totals := make([]int, classes)
+	for i, outputs := range p.outputs {
+		tile := &p.part.Tiles[i]
+		for row, class := range tile.Targets[:tile.Rows] {
+			best := 0
+			for other := range outputs {
+				if outputs[other][row] > outputs[best][row] {
+					best = other
+				}
+			}
+			result.Confusion[int(class)][best]++
+			totals[int(class)]++
+		}
+	}
+	right := 0
+	var recalls []float64
+	for class, total := range totals {
+		right += result.Confusion[class][class]
+		if total > 0 {
+			recalls = append(recalls, float64(result.Confusion[class][class])/float64(total))
+		}
+	}
+	result.Score.Accuracy = float64(right) / float64(result.Rows)
+	result.Score.BalancedAccuracy = stat.Mean(recalls, nil)
+}
+
+func (p predictions) assessValues(result *Assessment, gain float32) {
+	truths := make([]float64, 0, result.Rows)
+	squares := 0.0
+	for i, outputs := range p.outputs {
+		tile := &p.part.Tiles[i]
+		for row, target := range tile.Targets[:tile.Rows] {
+			predicted := gain * outputs[0][row]
+			truths = append(truths, float64(target))
+			squares += float64(predicted-target) * float64(predicted-target)
+			if len(result.Sample) < sampleRows {
+				result.Sample = append(result.Sample, [2]float32{p.loss.inUnits(target), p.loss.inUnits(predicted)})
+			}
+		}
+	}
+	meanSquare := squares / float64(result.Rows)
+	result.Score.RMSE = math.Sqrt(meanSquare) * float64(p.loss.schema.TargetSpread)
+	// Rows that all have one value leave nothing to explain; R² stays 0.
+	if variance := stat.PopVariance(truths, nil); variance > 0 {
+		result.Score.R2 = 1 - meanSquare/variance
+	}
+}

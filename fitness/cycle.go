@@ -1,0 +1,116 @@
+package fitness
+
+import (
+	"context"
+	"errors"
+
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/pack"
+)
+
+// The phases of a cycle end at these shares of it.
+const (
+	warmUpEnd  = 0.08
+	pruningEnd = 0.7
+	sharingAt  = 0.88
+)
+
+const (
+	// The pressure is set this often in steps, and at least minPresses times.
+	pressSteps = 64
+	minPresses = 24
+	// checkSteps is how often training looks for divergence and cancellation.
+	checkSteps = 8
+)
+
+var (
+	errDiverged = errors.New("training diverged")
+	errNoFit    = errors.New("the network cannot be cut to its size limit")
+)
+
+// cycle trains t.net as the job says, and leaves it trimmed.
+func (t *trainer) cycle(ctx context.Context) error {
+	sharing := t.job.Genes.Sharing
+	if sharing.Values > 0 {
+		untie(t.net)
+	}
+	if t.job.Audition > 0 {
+		t.audition(t.job.Audition)
+	}
+	if t.job.Limit.Size == 0 {
+		t.load(open)
+	} else if err := t.prune(ctx); err != nil {
+		return err
+	}
+	if sharing.Values > 0 {
+		if err := t.train(ctx, sharingAt, 0); err != nil {
+			return err
+		}
+		t.store()
+		t.net.Trim()
+		sharing.tie(t.net)
+		t.load(frozen)
+	}
+	if err := t.train(ctx, 1, 0); err != nil {
+		return err
+	}
+	t.store()
+	t.net.Trim()
+	if t.job.Limit.Measure == network.ByBytes {
+		pack.Round(t.net)
+	}
+	return nil
+}
+
+// prune warms up with every connection on, which protects the new ones, and
+// then takes the size down to the limit along a cubic.
+func (t *trainer) prune(ctx context.Context) error {
+	t.load(learning)
+	if err := t.train(ctx, warmUpEnd, 0); err != nil {
+		return err
+	}
+	gates := newGates(t)
+	start, limit := float64(gates.size), float64(t.job.Limit.Size)
+	const span = pruningEnd - warmUpEnd
+	for t.progress() < pruningEnd {
+		if err := t.train(ctx, min(t.progress()+span/minPresses, pruningEnd), pressSteps); err != nil {
+			return err
+		}
+		if left := max(pruningEnd-t.progress(), 0) / span; start > limit {
+			gates.press(limit + (start-limit)*left*left*left)
+		}
+	}
+	return gates.freeze()
+}
+
+// train steps until the cycle reaches a share of its length or, unless steps
+// is zero, for that many steps.
+func (t *trainer) train(ctx context.Context, until float64, steps int) error {
+	for done := 0; t.progress() < until && (steps == 0 || done < steps); done++ {
+		t.step(rateShare(t.progress()))
+		if done%checkSteps == 0 && (ctx.Err() != nil || t.diverged()) {
+			break
+		}
+	}
+	if ctx.Err() == nil && t.diverged() {
+		return errDiverged
+	}
+	return ctx.Err()
+}
+
+// progress is the share of the cycle that is done.
+func (t *trainer) progress() float64 {
+	switch job := &t.job; {
+	case job.Work == 0:
+		return float64(t.steps) / float64(job.Steps)
+	case job.Steps == 0:
+		return t.work / job.Work
+	default:
+		return max(float64(t.steps)/float64(job.Steps), t.work/job.Work)
+	}
+}
+
+// rateShare rises through the warm-up and then falls to zero.
+func rateShare(progress float64) float64 {
+	return min(progress/warmUpEnd, (1-progress)/(1-warmUpEnd))
+}

@@ -1,0 +1,57 @@
+package fitness
+
+import (
+	"math/rand/v2"
+
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
+)
+
+// feed deals out training tiles, in a new order each epoch, with the dropout
+// and the shift that each is to be seen under.
+type feed struct {
+	random   *rand.Rand
+	tiles    []dataset.Tile
+	order    []int
+	position int
+	mask     []float32
+	shift    int
+}
+
+func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
+	f := &feed{random: random, tiles: data.Train.Tiles, order: random.Perm(len(data.Train.Tiles))}
+	if data.Schema.IsImage() {
+		f.shift = job.Objective.Augment
+	}
+	if dropout := job.Genes.Dropout; dropout > 0 {
+		f.mask = kernel.Floats(kernel.MaskPeriod + kernel.Rows)
+		for i := range f.mask {
+			if random.Float64() >= dropout {
+				f.mask[i] = float32(1 / (1 - dropout))
+			}
+		}
+	}
+	return f
+}
+
+func (f *feed) peek() *dataset.Tile { return &f.tiles[f.order[f.position]] }
+
+func (f *feed) next() (*dataset.Tile, network.Distortion) {
+	tile := f.peek()
+	if f.position++; f.position == len(f.order) {
+		f.position = 0
+		f.random.Shuffle(len(f.order), func(i, j int) { f.order[i], f.order[j] = f.order[j], f.order[i] })
+	}
+	var distortion network.Distortion
+	if f.mask != nil {
+		distortion.Mask = f.mask
+		distortion.MaskStart = f.random.IntN(kernel.MaskPeriod)
+		distortion.MaskStep = f.random.IntN(kernel.MaskPeriod) | 1
+	}
+	if f.shift > 0 {
+		distortion.Down = f.random.IntN(2*f.shift+1) - f.shift
+		distortion.Right = f.random.IntN(2*f.shift+1) - f.shift
+	}
+	return tile, distortion
+}

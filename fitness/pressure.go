@@ -1,0 +1,93 @@
+package fitness
+
+import (
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/pack"
+)
+
+// stake is a weight as the pressure sees it: it is on, at its cost, while the
+// pressure is below its hold.
+type stake struct{ hold, cost float32 }
+
+// pressureFor returns the least pressure under which the stakes that hold cost
+// no more than the budget, and zero or less if all of them fit. It is a
+// quickselect, and reorders the stakes.
+func pressureFor(stakes []stake, budget float64) float32 {
+	var pressure, lowestKept float32
+	found := false
+	for len(stakes) > 0 {
+		pivot := stakes[len(stakes)/2].hold
+		above, below := 0, len(stakes)
+		var costAbove, costAt float64
+		for i := 0; i < below; {
+			switch s := stakes[i]; {
+			case s.hold > pivot:
+				costAbove += float64(s.cost)
+				stakes[i], stakes[above] = stakes[above], s
+				above++
+				i++
+			case s.hold < pivot:
+				below--
+				stakes[i], stakes[below] = stakes[below], s
+			default:
+				costAt += float64(s.cost)
+				i++
+			}
+		}
+		if costAbove+costAt > budget {
+			pressure, found, stakes = pivot, true, stakes[:above]
+		} else {
+			lowestKept, budget, stakes = pivot, budget-costAbove-costAt, stakes[below:]
+		}
+	}
+	if !found {
+		return min(0, 2*lowestKept)
+	}
+	return pressure
+}
+
+// weightCosts estimates what each of net.Weights adds to the size that a job limits.
+func weightCosts(net *network.Network, schema *network.Schema, job Job) []float32 {
+	// Only one of the two sides of a mixer's element is used for any row.
+	mixer, connection := 0.5, 1.0
+	tap := func(cells int) float64 { return float64(max(cells, 1)) }
+	if job.Limit.Measure == network.ByBytes {
+		rounded := net.Clone()
+		pack.Round(rounded)
+		bytes := pack.Costs(rounded, schema)
+		mixer, connection = bytes.Number, bytes.Untied
+		if job.Genes.Sharing.Values > 0 {
+			mixer, connection, bytes.Tap = 0, bytes.Tied, bytes.Tap-bytes.Number
+		}
+		tap = func(int) float64 { return bytes.Tap }
+	}
+	var costs []float32
+	add := func(count int, cost float64) {
+		for range count {
+			costs = append(costs, float32(cost))
+		}
+	}
+	add(mixerWeights(net), mixer)
+	cellsRead := net.CellsRead()
+	for i := range net.Groups {
+		cells := 0
+		for _, read := range cellsRead[net.Groups[i].ID] {
+			if read {
+				cells++
+			}
+		}
+		add(len(net.Groups[i].Taps), tap(cells))
+	}
+	for unit := range net.Units() {
+		add(len(unit.Connections), connection)
+	}
+	return costs
+}
+
+// mixerWeights is how many of net.Weights, from the first, are the mixer's.
+func mixerWeights(net *network.Network) int {
+	if net.Mixer == nil {
+		return 0
+	}
+	return 2 * net.Mixer.Block * net.Mixer.Width * len(net.Mixer.Layers)
+}

@@ -1,0 +1,88 @@
+package fitness
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/coppice/coppice/network/kernel"
+)
+
+const (
+	momentTiles   = 8
+	auditionTiles = 128
+	// A mean square from a few tiles can be far too low, and Adam's steps then
+	// far too long. No estimate goes below this share of the mean.
+	momentFloor = 0.1
+	// tinyWeight is too small to change a prediction, yet not off.
+	tinyWeight = 1e-6
+)
+
+// probe returns the mean and the mean square of every gradient over some
+// tiles, and learns nothing from them.
+func (t *trainer) probe(tiles int) (mean, square []float32) {
+	mean, square = make([]float32, len(t.engine.Gradients)), make([]float32, len(t.engine.Gradients))
+	share := 1 / float32(tiles)
+	for range tiles {
+		t.backward()
+		for slot, gradient := range t.engine.Gradients {
+			mean[slot] += share * gradient
+			square[slot] += share * gradient * gradient
+		}
+	}
+	t.work += float64(tiles) * (stepWork(t.engine, t.net, false) + workPerProbe*float64(len(mean)))
+	return mean, square
+}
+
+// estimateMoments gives a mean squared gradient to the biases and to every
+// weight that inherited none. It takes the place of Adam's bias correction,
+// which cannot serve weights of different ages.
+func (t *trainer) estimateMoments() {
+	_, square := t.probe(momentTiles)
+	firstBias := int32(t.engine.FirstBias)
+	floor := momentFloor * meanAt(square, t.engine.BiasSlots)
+	for _, slot := range t.engine.BiasSlots {
+		t.biases.Second[slot-firstBias] = max(square[slot], floor)
+	}
+	floor = momentFloor * meanAt(square, t.engine.WeightSlots)
+	for _, slot := range t.engine.WeightSlots {
+		if t.weights.Second[slot] == 0 {
+			t.weights.Second[slot] = max(square[slot], floor)
+		}
+	}
+	for _, tie := range t.ties {
+		tie.equalise(t.weights.Second)
+	}
+	if t.typical == 0 {
+		t.typical = max(meanAt(t.weights.Second, t.engine.WeightSlots), 1e-20)
+	}
+}
+
+func meanAt(values []float32, slots []int32) float32 {
+	sum := 0.0
+	for _, slot := range slots {
+		sum += float64(values[slot])
+	}
+	return float32(sum / float64(max(len(slots), 1)))
+}
+
+// audition keeps those of the connections at weight zero that promise the
+// largest fall in loss, which is the squared gradient over its mean square.
+func (t *trainer) audition(keep int) {
+	t.load(open)
+	mean, square := t.probe(min(auditionTiles, max(momentTiles, t.data.Train.Rows/kernel.Rows)))
+	weights := t.net.Weights()
+	promise := make([]float32, len(weights))
+	var newcomers []int
+	for i, slot := range t.engine.WeightSlots {
+		if i >= mixerWeights(t.net) && weights[i].Value == 0 {
+			newcomers = append(newcomers, i)
+			promise[i] = mean[slot] * mean[slot] / (square[slot] + 1e-20)
+		}
+	}
+	slices.SortStableFunc(newcomers, func(a, b int) int { return cmp.Compare(promise[b], promise[a]) })
+	for _, i := range newcomers[:min(keep, len(newcomers))] {
+		weights[i].Value = float32(math.Copysign(tinyWeight, float64(-mean[t.engine.WeightSlots[i]])))
+	}
+	t.net.Trim()
+}

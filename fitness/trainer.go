@@ -1,0 +1,151 @@
+package fitness
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
+)
+
+// secondDecay is the memory of each weight's mean squared gradient.
+const secondDecay = 0.999
+
+// trainer holds one network in the flat form that the kernels train. load
+// goes from the network to that form and store goes back, so the structure
+// can change between the two.
+type trainer struct {
+	job      Job
+	data     *dataset.Data
+	loss     *objective
+	feed     *feed
+	net      *network.Network
+	engine   *network.Engine
+	weights  kernel.State
+	biases   kernel.State
+	closed   []int32 // without gates, the few slots that must stay at zero
+	ties     []tie
+	typical  float32 // the mean squared gradient that importance is relative to
+	stepWork float64
+
+	steps int
+	work  float64
+}
+
+func newTrainer(job Job, data *dataset.Data, loss *objective) *trainer {
+	random := rand.New(rand.NewPCG(job.Seed, 0))
+	return &trainer{job: job, data: data, loss: loss, feed: newFeed(job, data, random), net: job.Network.Clone()}
+}
+
+// gating says what becomes of the gates after a load.
+type gating int
+
+const (
+	// learning opens every gate, also those of weights at zero.
+	learning gating = iota
+	// open trains every weight, with no thresholds.
+	open
+	// frozen keeps weights at zero off, with no thresholds.
+	frozen
+)
+
+func (t *trainer) load(mode gating) {
+	t.engine = network.Compile(t.net)
+	count := t.engine.FirstBias
+	t.weights = t.newState(0, count)
+	t.biases = t.newState(count, len(t.engine.Parameters))
+	weights := t.net.Weights()
+	gates := kernel.Floats(count)
+	for i, slot := range t.engine.WeightSlots {
+		t.weights.Second[slot] = weights[i].Moment
+		if mode != frozen || weights[i].Value != 0 {
+			gates[slot] = 1
+		}
+	}
+	t.ties = findTies(weights, t.engine.WeightSlots)
+	t.estimateMoments()
+
+	t.closed = t.closed[:0]
+	for slot, gate := range gates {
+		if gate == 0 {
+			t.closed = append(t.closed, int32(slot))
+		}
+	}
+	// The update without gates moves half as much memory.
+	if mode == learning || len(t.closed) > 16+count/16 {
+		t.closed = nil
+		t.weights.Gate, t.weights.Weight, t.weights.Threshold = gates, kernel.Floats(count), kernel.Floats(count)
+		copy(t.weights.Weight, t.weights.Effective)
+		for i, slot := range t.engine.WeightSlots {
+			t.weights.Threshold[slot] = weights[i].Threshold * t.importance(slot)
+		}
+	}
+	t.stepWork = stepWork(t.engine, t.net, t.weights.Gate != nil) + workPerTie*float64(tiedWeights(t.ties))
+	t.work += workPerLoad * float64(len(weights)+overheadWeights)
+}
+
+func (t *trainer) newState(from, to int) kernel.State {
+	return kernel.State{
+		Effective: t.engine.Parameters[from:to],
+		Gradient:  t.engine.Gradients[from:to],
+		First:     kernel.Floats(to - from),
+		Second:    kernel.Floats(to - from),
+	}
+}
+
+// store writes what was learned back to the network. Weights that are off become zero.
+func (t *trainer) store() {
+	for i, weight := range t.net.Weights() {
+		slot := t.engine.WeightSlots[i]
+		weight.Value, weight.Moment = t.weights.Effective[slot], t.weights.Second[slot]
+		if weight.Value == 0 {
+			weight.Tie = 0
+		}
+	}
+	for i, bias := range t.net.Biases() {
+		*bias = t.engine.Parameters[t.engine.BiasSlots[i]]
+	}
+}
+
+// backward computes the gradients on the next training tile.
+func (t *trainer) backward() {
+	tile, distortion := t.feed.next()
+	t.engine.Prefetch(&t.feed.peek().Tile)
+	t.loss.deltas(t.engine.OutputDeltas(), t.engine.Forward(&tile.Tile, distortion), tile)
+	t.engine.Backward()
+	for _, tie := range t.ties {
+		tie.sumGradients(t.weights.Gradient)
+	}
+}
+
+// step trains on one tile, at a share of the peak rates.
+func (t *trainer) step(share float64) {
+	t.backward()
+	for _, slot := range t.closed {
+		t.weights.Gradient[slot] = 0
+	}
+	genes := &t.job.Genes
+	update := kernel.Adam
+	if genes.Optimizer == SGD {
+		update = kernel.SGD
+	}
+	step := kernel.Step{
+		Rate:          float32(share * genes.Rate),
+		Momentum:      float32(genes.Momentum),
+		SecondDecay:   secondDecay,
+		ThresholdRate: float32(share * genes.ThresholdRate),
+	}
+	update(&t.biases, step)
+	step.Shrink = step.Rate * float32(genes.Decay)
+	update(&t.weights, step)
+	t.steps++
+	t.work += t.stepWork
+}
+
+// diverged looks at the biases only: whatever overflows reaches them in a step.
+func (t *trainer) diverged() bool {
+	return slices.ContainsFunc(t.biases.Effective, notFinite) || slices.ContainsFunc(t.biases.Second, notFinite)
+}
+
+func notFinite(x float32) bool { return x*0 != 0 }

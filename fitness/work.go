@@ -1,0 +1,42 @@
+package fitness
+
+import (
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
+)
+
+// The nominal seconds of all that the kernels do not price themselves. They
+// follow one core of an Ice Lake Xeon, and changing one changes results.
+const (
+	workPerStep   = 250e-9
+	workPerOutput = 25e-9
+	workPerTie    = 2.5e-9
+	workPerProbe  = 1.5e-9
+	workPerPress  = 22e-9
+	workPerSizing = 35e-9
+	workPerLoad   = 70e-9
+	workPerScore  = 100e-9
+	// overheadWeights prices the fixed part of a load or a sizing.
+	overheadWeights = 100
+)
+
+// CycleWork estimates the work of a cycle of that many steps on a network.
+func CycleWork(net *network.Network, steps int) float64 {
+	const loads, sizings = 3, 20
+	engine := network.Compile(net)
+	return float64(steps+loads*momentTiles)*stepWork(engine, net, true) +
+		float64(len(engine.WeightSlots)+overheadWeights)*(loads*workPerLoad+sizings*workPerSizing+minPresses*workPerPress)
+}
+
+func stepWork(engine *network.Engine, net *network.Network, gated bool) float64 {
+	cost := engine.Cost()
+	return workPerStep + workPerOutput*float64(len(net.Outputs)) + cost.Forward + cost.Backward +
+		kernel.UpdateCost(len(engine.Parameters), gated)
+}
+
+func scoreWork(engine *network.Engine, data *dataset.Data) float64 {
+	return engine.Cost().Forward*float64(len(data.Validation.Tiles)) +
+		workPerScore*float64(data.Validation.Rows) +
+		workPerLoad*float64(len(engine.WeightSlots)+overheadWeights)
+}
