@@ -21,6 +21,8 @@ type Settings struct {
 	Geometry Switch `toml:"geometry" json:"geometry"`
 	// Tying allows shared weights and convolution groups.
 	Tying Switch `toml:"tying" json:"tying"`
+	// Migration moves the best networks between neighbouring rungs.
+	Migration Switch `toml:"migration" json:"migration"`
 	// Members is the population of each rung. A generation is Members times
 	// the number of rungs wide: that many evaluations can run at once.
 	Members int   `toml:"members" json:"members"`

@@ -1,0 +1,59 @@
+package evolve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+// negligible is a gain in cross-entropy too small to count, so that a solved
+// problem stops making progress.
+const negligible = 1e-5
+
+// admit returns the archive after it has considered some candidates. It keeps
+// one champion for each family in each span between two rungs' sizes. Test rows
+// are scored only here, after every decision has been made.
+func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidate) (next []persist.Champion, changed bool) {
+	next = slices.Clone(archive)
+	admitted := make([]bool, len(next))
+	for _, candidate := range candidates {
+		place := slices.IndexFunc(next, func(champion persist.Champion) bool {
+			return s.span(champion.Size) == s.span(candidate.Size) && champion.Network.Family() == candidate.Network.Family()
+		})
+		if place < 0 {
+			next, admitted = append(next, persist.Champion{Candidate: candidate}), append(admitted, true)
+		} else if s.displaces(candidate, next[place].Candidate) {
+			next[place], admitted[place] = persist.Champion{Candidate: candidate}, true
+		}
+	}
+	for place := range next {
+		if champion := &next[place]; admitted[place] {
+			champion.Test = fitness.Assess(champion.Network, &s.Data.Schema, s.Data.Test)
+			champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train)
+		}
+	}
+	return next, slices.Contains(admitted, true)
+}
+
+// span returns the lowest rung that a size fits.
+func (s *Search) span(size network.Size) int {
+	rung, _ := slices.BinarySearch(s.Settings.Sizes, size.By(s.Settings.SizeBy))
+	return rung
+}
+
+// displaces asks a newcomer that is no smaller to win by a margin, which is
+// wider the fewer rows there are to be lucky on.
+func (s *Search) displaces(newcomer, champion persist.Candidate) bool {
+	loss := champion.Validation.Loss
+	if newcomer.Size.By(s.Settings.SizeBy) < champion.Size.By(s.Settings.SizeBy) {
+		return newcomer.Validation.Loss <= loss
+	}
+	margin := 0.1 * math.Abs(loss) / math.Sqrt(float64(s.Data.Validation.Rows))
+	if s.Data.Schema.Task == network.Classify {
+		margin = max(margin, negligible)
+	}
+	return newcomer.Validation.Loss < loss-margin
+}

@@ -1,0 +1,59 @@
+package mutate
+
+import (
+	"math"
+
+	"github.com/coppice/coppice/fitness"
+)
+
+// changeGenes nudges one training gene. Each stays within a range, because a
+// timid child tends to win its next comparison and then stalls its lineage.
+func (e *editor) changeGenes() bool {
+	genes, usual := &e.Genes, fitness.DefaultGenes(e.Genes.Optimizer)
+	choices := 5
+	if genes.Sharing.Values > 0 {
+		choices += 3
+	}
+	switch e.random.IntN(choices) {
+	case 0:
+		e.scale(&genes.Rate, usual.Rate/2, usual.Rate*4)
+	case 1:
+		e.scale(&genes.Decay, usual.Decay/8, usual.Decay*32)
+	case 2:
+		e.scale(&genes.ThresholdRate, usual.ThresholdRate/8, usual.ThresholdRate*16)
+	case 3:
+		genes.Exponent = min(max(genes.Exponent+0.05*e.random.NormFloat64(), 0), 0.5)
+	case 4:
+		// Below a hundredth, dropout costs time and does nothing.
+		if genes.Dropout = min(genes.Dropout+0.05*e.random.NormFloat64(), 0.5); genes.Dropout < 0.01 {
+			genes.Dropout = 0
+		}
+	case 5:
+		// Codes are whole bits, so only powers of two make sense.
+		genes.Sharing.Values = min(max(pick(e.random, []int{genes.Sharing.Values / 2, genes.Sharing.Values * 2}), 2), 64)
+	case 6:
+		e.scale(&genes.Sharing.Skew, 1, 4)
+	default:
+		genes.Sharing.Lowest = !genes.Sharing.Lowest
+	}
+	return true
+}
+
+// scale multiplies a gene by a random factor. A gene that the user set outside
+// the range may move towards it, and one set to zero stays there.
+func (e *editor) scale(gene *float64, low, high float64) {
+	*gene = min(max(*gene*math.Exp(0.5*e.random.NormFloat64()), min(low, *gene)), max(high, *gene))
+}
+
+// perturbThresholds starts some trained connections with a threshold near
+// their magnitude, so that they must earn their place again.
+func (e *editor) perturbThresholds() bool {
+	changed := false
+	for _, weight := range e.Network.Weights() {
+		if (weight.Tie == 0 || e.Genes.Sharing.Values > 0) && e.random.IntN(8) == 0 {
+			weight.Threshold = e.random.Float32() * max(weight.Value, -weight.Value)
+			changed = true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,139 @@
+package mutate
+
+import (
+	"math/rand/v2"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+// Child is a candidate between its parent and its training.
+type Child struct {
+	Network *network.Network
+	Genes   fitness.Genes
+	// Size is the parent's.
+	Size network.Size
+	// Audition is for fitness.Job.
+	Audition int
+	// Applied names the mutations that changed the child.
+	Applied []string
+	// Disrupted says that the child computes something other than its parent did.
+	Disrupted bool
+}
+
+// Rules say which mutations a child may undergo.
+type Rules struct {
+	Schema   *network.Schema
+	Limit    fitness.Limit
+	Geometry bool
+	Tying    bool
+	// Chances holds each mutation's chance by its name.
+	Chances map[string]float64
+	// Exploration scales the chances of structural mutations.
+	Exploration float64
+	// MayDisrupt allows the mutations that a child needs generations to recover from.
+	MayDisrupt bool
+}
+
+// Crossover is the name under which Cross has its chance and is tallied.
+const Crossover = "crossover"
+
+type kind int
+
+const (
+	routine kind = iota
+	structural
+	disruptive
+)
+
+// mutation is one way to change a child. apply reports whether it could.
+type mutation struct {
+	name   string
+	chance float64
+	kind   kind
+	apply  func(*editor) bool
+}
+
+// mutations are tried in this order, each with its own chance.
+var mutations = []mutation{
+	{"genes", 0.3, routine, (*editor).changeGenes},
+	{"depth", 0.5, routine, (*editor).changeDepths},
+	{"remove_unit", 0.1, structural, (*editor).removeUnit},
+	{"activation", 0.15, structural, (*editor).changeActivation},
+	{"split_unit", 0.3, structural, (*editor).splitUnits},
+	{"add_unit", 0.6, structural, (*editor).addUnits},
+	{"thresholds", 0.1, routine, (*editor).perturbThresholds},
+	{"grow_gradient", 0.25, routine, (*editor).growByGradient},
+	{"grow_local", 0.9, routine, (*editor).growLocally},
+	{"grow_random", 1, routine, (*editor).growAtRandom},
+}
+
+// DefaultChances returns each mutation's chance by its name.
+func DefaultChances() map[string]float64 {
+	chances := map[string]float64{Crossover: 0.1}
+	for _, m := range mutations {
+		chances[m.name] = m.chance
+	}
+	return chances
+}
+
+// editor is a child being mutated.
+type editor struct {
+	*Child
+	Rules
+	random *rand.Rand
+	// room is how many connections the mutations may still add.
+	room int
+	// surplus is how many connections are proposed for each that an audition keeps.
+	surplus int
+}
+
+// Mutate changes the child at random, and leaves its network valid.
+func (c *Child) Mutate(rules Rules, random *rand.Rand) {
+	// A child starts with every connection on and no threshold in its way.
+	for _, weight := range c.Network.Weights() {
+		weight.Threshold = 0
+	}
+	e := editor{Child: c, Rules: rules, random: random, surplus: 1}
+	e.room = e.drawRoom()
+	for _, m := range mutations {
+		chance := rules.Chances[m.name]
+		if m.kind != routine {
+			chance *= rules.Exploration
+		}
+		if m.kind == disruptive && (c.Disrupted || !rules.MayDisrupt) {
+			continue
+		}
+		if random.Float64() < chance && m.apply(&e) {
+			c.Applied = append(c.Applied, m.name)
+			c.Disrupted = c.Disrupted || m.kind == disruptive
+		}
+	}
+	c.Network.Sort()
+}
+
+// drawRoom draws how far the child may outgrow its limit, in connections.
+func (e *editor) drawRoom() int {
+	const leastGrowth, mostGrowth, leastRoom = 0.2, 1.0, 8
+	present := 0
+	for unit := range e.Network.Units() {
+		present += len(unit.Connections)
+	}
+	spare := e.Limit.Size - e.Size.By(e.Limit.Measure)
+	if e.Limit.Measure == network.ByBytes {
+		spare /= 2
+	}
+	// A network far below its limit at most doubles, and one above it grows less.
+	spare = min(spare, present+leastRoom)
+	growth := leastGrowth + (mostGrowth-leastGrowth)*e.random.Float64()
+	return max(spare+int(growth*float64(max(present+spare, 0))), leastRoom)
+}
+
+// take claims a share of the room that is left.
+func (e *editor) take(share float64) int {
+	claimed := int(share*float64(e.room) + 0.5)
+	e.room -= claimed
+	return claimed
+}
+
+func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }

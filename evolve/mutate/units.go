@@ -1,0 +1,151 @@
+package mutate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/coppice/coppice/evolve/wiring"
+	"github.com/coppice/coppice/network"
+)
+
+// whisper is the outgoing weight of a new unit: on, but too small to matter.
+const whisper = 1e-3
+
+var activations = []network.Activation{network.ReLU, network.LeakyReLU, network.Tanh, network.Sigmoid, network.Identity}
+
+// addUnits adds units that read a few sources and whisper to a few readers.
+func (e *editor) addUnits() bool {
+	const fanIn, fanOut = 6, 3
+	inUse := e.sourcesInUse()
+	for range max(e.take(0.25*e.random.Float64())/(fanIn+fanOut), 1) {
+		unit := network.Unit{
+			ID:         wiring.NewID(e.Network, e.random),
+			Depth:      1 + e.random.Int32N(wiring.MaxDepth-1),
+			Activation: network.ReLU,
+		}
+		// Activations that survive spread to new units.
+		if len(e.Network.Hidden) > 0 {
+			unit.Activation = pick(e.random, e.Network.Hidden).Activation
+		}
+		unit.Connections = wiring.Connect(e.drawField(unit.Depth, fanIn, inUse), 0.3, e.random)
+		place := e.insert(unit)
+		for range fanOut {
+			reader := &e.Network.Outputs[e.random.IntN(len(e.Network.Outputs))]
+			if deeper := e.Network.Hidden[place:]; e.random.IntN(2) == 0 {
+				if other := &deeper[e.random.IntN(len(deeper))]; other.Depth > unit.Depth {
+					reader = other
+				}
+			}
+			connect(reader, network.Source{Owner: unit.ID}, whisper*float32(1-2*e.random.IntN(2)))
+		}
+	}
+	return true
+}
+
+// drawField draws up to count distinct sources. Given geometry, a field that
+// starts on the image stays close to where it started.
+func (e *editor) drawField(depth int32, count int, inUse []network.Source) []network.Source {
+	field := []network.Source{e.drawSource(depth, inUse)}
+	for range count - 1 {
+		source, near := network.Source{}, false
+		if e.Geometry && e.Network.Mixer == nil {
+			source, near = e.drawNear(field[0])
+		}
+		if !near {
+			source = e.drawSource(depth, inUse)
+		}
+		if !slices.Contains(field, source) {
+			field = append(field, source)
+		}
+	}
+	return field
+}
+
+// insert adds a hidden unit in order of depth and returns its place.
+func (e *editor) insert(unit network.Unit) int {
+	place, _ := slices.BinarySearchFunc(e.Network.Hidden, unit.Depth, func(other network.Unit, depth int32) int {
+		return cmp.Compare(other.Depth, depth)
+	})
+	e.Network.Hidden = slices.Insert(e.Network.Hidden, place, unit)
+	return place
+}
+
+// splitUnits makes twins of some units and divides their readers' attention
+// between them. The function is the same, and the twins are free to diverge.
+func (e *editor) splitUnits() bool {
+	if len(e.Network.Hidden) == 0 {
+		return false
+	}
+	for room := max(e.take(0.2*e.random.Float64()), 1); room > 0; {
+		twin := pick(e.random, e.Network.Hidden)
+		original := network.Source{Owner: twin.ID}
+		twin.ID, twin.Connections = wiring.NewID(e.Network, e.random), slices.Clone(twin.Connections)
+		for unit := range e.Network.Units() {
+			if i := slices.IndexFunc(unit.Connections, func(c network.Connection) bool { return c.Source == original }); i >= 0 {
+				old := &unit.Connections[i]
+				moved := old.Value * (0.1 + 0.8*e.random.Float32())
+				old.Value, old.Tie = old.Value-moved, 0
+				connect(unit, network.Source{Owner: twin.ID}, moved)
+				room--
+			}
+		}
+		e.insert(twin)
+		room -= max(len(twin.Connections), 1)
+	}
+	return true
+}
+
+// removeUnit removes a unit, to free a lineage from a poor use of its size.
+func (e *editor) removeUnit() bool {
+	if len(e.Network.Hidden) == 0 {
+		return false
+	}
+	removed := pick(e.random, e.Network.Hidden).ID
+	e.Network.Hidden = slices.DeleteFunc(e.Network.Hidden, func(unit network.Unit) bool { return unit.ID == removed })
+	for unit := range e.Network.Units() {
+		unit.Connections = slices.DeleteFunc(unit.Connections, func(c network.Connection) bool { return c.Owner == removed })
+	}
+	return true
+}
+
+// changeActivation gives a few units one other activation.
+func (e *editor) changeActivation() bool {
+	hidden := e.Network.Hidden
+	if len(hidden) == 0 {
+		return false
+	}
+	activation := pick(e.random, activations)
+	for range 1 + e.random.IntN(1+len(hidden)/32) {
+		hidden[e.random.IntN(len(hidden))].Activation = activation
+	}
+	return true
+}
+
+// changeDepths moves units anywhere between their sources and their readers.
+// That changes nothing but which connections can grow.
+func (e *editor) changeDepths() bool {
+	units := indexUnits(e.Network)
+	firstReader := make(map[network.ID]int32, len(units))
+	for _, unit := range e.Network.Hidden {
+		firstReader[unit.ID] = wiring.MaxDepth
+	}
+	for i := len(e.Network.Hidden) - 1; i >= 0; i-- {
+		unit := &e.Network.Hidden[i]
+		lastSource := int32(0)
+		for _, c := range unit.Connections {
+			if source := units[c.Owner]; source != nil {
+				lastSource = max(lastSource, source.Depth)
+			}
+		}
+		if gap := firstReader[unit.ID] - lastSource - 1; gap > 0 && e.random.IntN(2) == 0 {
+			unit.Depth = lastSource + 1 + e.random.Int32N(gap)
+		}
+		for _, c := range unit.Connections {
+			if units[c.Owner] != nil {
+				firstReader[c.Owner] = min(firstReader[c.Owner], unit.Depth)
+			}
+		}
+	}
+	slices.SortStableFunc(e.Network.Hidden, func(a, b network.Unit) int { return cmp.Compare(a.Depth, b.Depth) })
+	return len(units) > 0
+}

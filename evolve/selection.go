@@ -1,0 +1,75 @@
+package evolve
+
+import (
+	eaoptrand "math/rand"
+
+	"github.com/MaxHalford/eaopt"
+
+	"github.com/coppice/coppice/evolve/mutate"
+	"github.com/coppice/coppice/persist"
+)
+
+const (
+	// tolerance is how much worse than its parent a child may be and still
+	// replace it. With none, a lineage stalls on its first lucky score.
+	tolerance = 0.03
+	// trendWeight is the newest child's part in its lineage's trend.
+	trendWeight = 0.3
+	// A lineage whose trend is this far behind another's is replaced by it.
+	lag = 0.03
+	// grace is how many generations a disrupted or migrated lineage has to recover.
+	grace = 6
+)
+
+// judge decides whether a trained child takes its parent's place.
+func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persist.Candidate, arrived bool) {
+	parent := lineage.survivor
+	child.Grace = parent.Grace
+	if mutated.Disrupted {
+		child.Grace = g.number + grace
+	}
+	newStart := arrived || mutated.Disrupted
+	if !newStart {
+		child.Trend = parent.Trend + trendWeight*(child.Selection-parent.Trend)
+	}
+	survives := newStart || g.Settings.Drift || child.Selection <= max(parent.Selection, parent.Trend)*(1+tolerance)
+	if survives {
+		lineage.survivor = child
+	}
+	lineage.children = append(lineage.children, child)
+	lineage.trials = append(lineage.trials, trial{mutated.Applied, survives, child.Selection < parent.Selection})
+}
+
+// selectMembers replaces each member that lags the winner of a tournament.
+func (g *generation) selectMembers(population *eaopt.Population) error {
+	members := population.Individuals
+	rivals := members.Clone(population.RNG)
+	for place := range members {
+		member := genomeOf(members[place])
+		winner, err := g.draw(rivals, population.RNG)
+		if err != nil {
+			return err
+		}
+		replace := member.Trend > genomeOf(winner).Trend*(1+lag)
+		if g.Settings.Drift {
+			replace = population.RNG.Intn(grace) == 0
+		}
+		if replace && member.Grace < g.number && !genomeOf(winner).arrived {
+			members[place] = winner
+		}
+	}
+	return nil
+}
+
+// draw holds a tournament among a rung's members, or under drift draws one blindly.
+func (g *generation) draw(members eaopt.Individuals, random *eaoptrand.Rand) (eaopt.Individual, error) {
+	tournament := eaopt.SelTournament{NContestants: uint(min(2, len(members)))}
+	if g.Settings.Drift {
+		tournament.NContestants = 1
+	}
+	winners, _, err := tournament.Apply(1, members, random)
+	if err != nil {
+		return eaopt.Individual{}, err
+	}
+	return winners[0], nil
+}

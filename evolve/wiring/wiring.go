@@ -1,0 +1,89 @@
+// Package wiring builds untrained networks: the search's founders, and the
+// starting points of the methods that it is compared with.
+package wiring
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/coppice/coppice/network"
+)
+
+// MaxDepth bounds the depths of hidden units, which are spread far apart so
+// that there is always room for one between two others.
+const MaxDepth = 1 << 20
+
+// Empty returns a network for a schema that has outputs and nothing else.
+func Empty(schema *network.Schema) *network.Network {
+	return &network.Network{
+		Inputs:  len(schema.Encodings()),
+		Shape:   schema.Shape,
+		Outputs: make([]network.Unit, schema.Outputs()),
+		Gain:    1,
+	}
+}
+
+// Dense returns a fully connected network with layers of ReLU units of the
+// given widths. With no widths, the outputs read the inputs.
+func Dense(schema *network.Schema, widths []int, random *rand.Rand) *network.Network {
+	net := Empty(schema)
+	AddLayers(net, widths, random)
+	return net
+}
+
+// AddLayers puts fully connected layers between the features of a network
+// that has no connections and its outputs.
+func AddLayers(net *network.Network, widths []int, random *rand.Rand) {
+	below := make([]network.Source, net.FeatureCount())
+	for i := range below {
+		below[i].Index = int32(i)
+	}
+	for layer, width := range widths {
+		var sources []network.Source
+		for range width {
+			unit := network.Unit{
+				ID:          NewID(net, random),
+				Depth:       int32((layer + 1) * MaxDepth / (len(widths) + 1)),
+				Activation:  network.ReLU,
+				Connections: Connect(below, 1, random),
+			}
+			net.Hidden = append(net.Hidden, unit)
+			sources = append(sources, network.Source{Owner: unit.ID})
+		}
+		below = sources
+	}
+	for i := range net.Outputs {
+		net.Outputs[i].Connections = Connect(below, 0.5, random)
+	}
+	net.Sort()
+}
+
+// Connect returns connections from the sources with random weights, under
+// which a unit's sum is about scale times as large as its sources.
+func Connect(sources []network.Source, scale float64, random *rand.Rand) []network.Connection {
+	spread := scale / math.Sqrt(float64(len(sources)))
+	connections := make([]network.Connection, len(sources))
+	for i, source := range sources {
+		connections[i].Source = source
+		connections[i].Value = float32(spread * random.NormFloat64())
+	}
+	return connections
+}
+
+// NewID draws an ID that the network does not use. Being random, it is also
+// unlikely to mean another unit in any network that this one is crossed with.
+func NewID(net *network.Network, random *rand.Rand) network.ID {
+	for {
+		id := network.ID(random.Uint32())
+		free := id != network.Features
+		for i := range net.Hidden {
+			free = free && net.Hidden[i].ID != id
+		}
+		for i := range net.Groups {
+			free = free && net.Groups[i].ID != id
+		}
+		if free {
+			return id
+		}
+	}
+}
