@@ -1,0 +1,59 @@
+package persist
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+)
+
+// Remains is what still verifies in a damaged run file.
+type Remains struct {
+	// Contents is the newest checkpoint found, less the records that are lost.
+	Contents
+	// Whole reports that a checkpoint was found and that it lost nothing.
+	Whole bool
+	// Champions and Members are all those in the file, including any that
+	// linger from earlier checkpoints.
+	Champions []Champion
+	Members   []Candidate
+}
+
+// Salvage searches the bytes of a file for records, trusting nothing of bbolt's.
+func Salvage(path string) (*Remains, error) {
+	if err := checkRegular(path); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	u := unpacker{frames: map[hash]frame{}}
+	byKind := map[recordKind][]hash{}
+	for at := bytes.Index(data, []byte(magic)); at >= 0; at = bytes.Index(data, []byte(magic)) {
+		if f := frameAt(data[at:]); f != nil && u.frames[f.hash()] == nil {
+			if err := f.checkVersion(path); err != nil {
+				return nil, err
+			}
+			u.frames[f.hash()] = f
+			byKind[f.kind()] = append(byKind[f.kind()], f.hash())
+		}
+		data = data[at+len(magic):]
+	}
+	if len(byKind[headerRecord]) == 0 {
+		return nil, fmt.Errorf("%s: no run's header is left in this file, so nothing in it can be used; restore a copy", path)
+	}
+	var newest index
+	for _, name := range byKind[indexRecord] {
+		if root := new(index); u.decode(name, root, nil) && root.Commit > newest.Commit {
+			newest = *root
+		}
+	}
+	newest.Header = byKind[headerRecord][0]
+	remains := &Remains{Contents: u.contents(newest)}
+	if remains.Header == nil {
+		return nil, fmt.Errorf("%s: %w", path, errForeign)
+	}
+	remains.Whole = newest.Commit > 0 && u.lost == 0
+	remains.Champions, remains.Members = u.champions(byKind[championRecord]), u.members(byKind[memberRecord])
+	return remains, nil
+}

@@ -1,0 +1,87 @@
+package persist
+
+import (
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+// unpacker turns verified frames back into contents. It leaves out, and
+// counts, each record that it cannot find or decode.
+type unpacker struct {
+	frames map[hash]frame
+	lost   int
+}
+
+// decode fills in value from a record, and net too unless it is nil.
+func (u *unpacker) decode(name hash, value any, net **network.Network) bool {
+	if f := u.frames[name]; f != nil {
+		rest, err := decoder.UnmarshalFirst(f.payload(), value)
+		if err == nil && net != nil {
+			*net, err = decodeNetwork(rest)
+		}
+		if err == nil {
+			return true
+		}
+	}
+	u.lost++
+	return false
+}
+
+func (u *unpacker) contents(root index) Contents {
+	c := Contents{Progress: root.Progress, Searches: map[string]Search{}, Cells: map[string]*Cell{}}
+	u.decode(root.Header, &c.Header, nil)
+	for _, name := range root.Ancestors {
+		var net *network.Network
+		if u.decode(name, new(any), &net) {
+			c.Ancestors = append(c.Ancestors, net)
+		}
+	}
+	for title, name := range root.Cells {
+		if cell := new(Cell); u.decode(name, cell, &cell.Network) {
+			c.Cells[title] = cell
+		}
+	}
+	for title, packed := range root.Searches {
+		c.Searches[title] = u.search(packed)
+	}
+	return c
+}
+
+func (u *unpacker) search(packed searchIndex) Search {
+	search := Search{State: packed.State, Journal: map[uint64]*fitness.Result{}}
+	if state := search.State; state != nil {
+		state.Archive = u.champions(packed.Archive)
+		for _, names := range packed.Rungs {
+			state.Rungs = append(state.Rungs, u.members(names))
+		}
+	}
+	for seed, name := range packed.Journal {
+		if result := new(fitness.Result); u.decode(name, result, &result.Network) {
+			search.Journal[seed] = result
+		}
+	}
+	for _, name := range packed.History {
+		if point := new(Point); u.decode(name, point, nil) {
+			search.History = append(search.History, point)
+		}
+	}
+	return search
+}
+
+func (u *unpacker) champions(names []hash) (champions []Champion) {
+	for _, name := range names {
+		if champion := new(Champion); u.decode(name, champion, &champion.Network) {
+			champions = append(champions, *champion)
+		}
+	}
+	return champions
+}
+
+func (u *unpacker) members(names []hash) (members []Candidate) {
+	for _, name := range names {
+		if member := new(Candidate); u.decode(name, member, &member.Network) {
+			members = append(members, *member)
+		}
+	}
+	return members
+}
