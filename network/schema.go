@@ -12,7 +12,8 @@ const (
 // Schema turns a raw row into inputs, and outputs into an answer.
 //
 // A raw row has one number for each pixel, or for each of Columns: a category
-// as its index, a date as days since 1970, and NaN for a missing cell.
+// as its index (-1 for one not listed), a date as days since 1970, yes as 1 and
+// no as 0, and NaN for a missing cell.
 type Schema struct {
 	Task    Task     `json:"task"`
 	Target  string   `json:"target"`
@@ -46,8 +47,11 @@ type Column struct {
 	Name       string   `json:"name"`
 	Kind       Kind     `json:"kind"`
 	Categories []string `json:"categories,omitempty"`
-	Mean       float32  `json:"mean,omitempty"`
-	Scale      float32  `json:"scale,omitempty"`
+	// Unit is what stood beside each number, such as kg or $. A number with %
+	// is read as a fraction.
+	Unit  string  `json:"unit,omitempty"`
+	Mean  float32 `json:"mean,omitempty"`
+	Scale float32 `json:"scale,omitempty"`
 	// MarksMissing adds an input that tells a missing cell from an average one.
 	MarksMissing bool `json:"marks_missing,omitempty"`
 }
@@ -128,11 +132,4 @@ func (s *Schema) Encodings() []Encoding {
 		}
 	}
 	return encodings
-}
-
-// Split is the recipe that divided the data, enough to divide it again.
-type Split struct {
-	// DataHash identifies the content of the data, with its test set if any.
-	DataHash string `json:"data_hash"`
-	Seed     uint64 `json:"seed"`
 }

@@ -1,0 +1,51 @@
+package network
+
+// Split is the recipe that read and divided the data, enough to do so again.
+type Split struct {
+	// DataHash identifies the content of the data, with its test set if any.
+	DataHash string `json:"data_hash"`
+	Seed     uint64 `json:"seed"`
+	// Reading is as the user gave it, with Test relative to the data's folder.
+	Reading Reading `json:"reading,omitzero"`
+	Layout  Layout  `json:"layout,omitzero"`
+}
+
+// Reading says how to read data. The zero value works everything out. Columns
+// are given by name, or by number from 1.
+type Reading struct {
+	// Test is a second source that holds the test rows.
+	Test   string   `toml:"test,omitempty" json:"test,omitempty"`
+	Target string   `toml:"target,omitempty" json:"target,omitempty"`
+	Ignore []string `toml:"ignore,omitempty" json:"ignore,omitempty"`
+	Task   Task     `toml:"task,omitempty" json:"task,omitempty"`
+	// Shape makes each row an image: HEIGHTxWIDTH or HEIGHTxWIDTHxCHANNELS.
+	Shape string `toml:"shape,omitempty" json:"shape,omitempty"`
+	// Categories and Numbers are columns to read as such, whatever they look like.
+	Categories []string `toml:"categories,omitempty" json:"categories,omitempty"`
+	Numbers    []string `toml:"numbers,omitempty" json:"numbers,omitempty"`
+	// Missing lists further spellings of a missing cell.
+	Missing []string `toml:"missing,omitempty" json:"missing,omitempty"`
+
+	// Delimiter is one character, or comma, semicolon, tab or space.
+	Delimiter string `toml:"delimiter,omitempty" json:"delimiter,omitempty"`
+	// Header is yes or no.
+	Header string `toml:"header,omitempty" json:"header,omitempty"`
+	// Skip is the number of lines above the table.
+	Skip int `toml:"skip,omitempty" json:"skip,omitempty"`
+	// Decimal is point or comma.
+	Decimal string `toml:"decimal,omitempty" json:"decimal,omitempty"`
+	// Dates is dmy or mdy.
+	Dates string `toml:"dates,omitempty" json:"dates,omitempty"`
+	// Encoding names a text encoding other than UTF-8, such as windows-1252.
+	Encoding string `toml:"encoding,omitempty" json:"encoding,omitempty"`
+}
+
+// Layout is how a table turned out to be written. It settles what a few rows
+// to predict cannot show by themselves.
+type Layout struct {
+	// Columns names every column in order, the target and the ignored included.
+	Columns   []string `json:"columns,omitempty"`
+	Delimiter string   `json:"delimiter,omitempty"`
+	Decimal   string   `json:"decimal,omitempty"`
+	Dates     string   `json:"dates,omitempty"`
+}
