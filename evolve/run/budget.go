@@ -1,0 +1,69 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/coppice/coppice/persist"
+)
+
+// DefaultTime is how long a search lasts when its budget sets no stop.
+const DefaultTime = time.Minute
+
+// Budget says when a search stops: at the first limit that it meets. Zero is no
+// limit. A budget has no bearing on the course of a search, so it may change
+// whenever the run is resumed.
+type Budget struct {
+	// Time is for this call alone. The others count from the start of the run.
+	Time        time.Duration `toml:"-"`
+	Generations int           `toml:"generations"`
+	// Work is in nominal core-seconds.
+	Work float64 `toml:"work"`
+	// StopAt is a validation accuracy, or R², for any member of the archive to reach.
+	StopAt float64 `toml:"stop_at"`
+	// Patience is how many generations in a row may leave the archive unchanged.
+	Patience int `toml:"patience"`
+	// Workers is how many evaluations run at once here. Zero uses every core.
+	Workers int `toml:"workers"`
+}
+
+// Validate names the first limit that makes no sense.
+func (b Budget) Validate() error {
+	switch {
+	case b.Time < 0 || b.Generations < 0 || !(b.Work >= 0) || b.Patience < 0 || b.Workers < 0:
+		return errors.New("time, generations, work, patience and workers cannot be negative")
+	case !(b.StopAt >= 0 && b.StopAt <= 1):
+		return fmt.Errorf("the score to stop at is %v; use an accuracy or R² from 0 to 1, such as 0.97", b.StopAt)
+	}
+	return nil
+}
+
+// OrDefault gives DefaultTime to a budget that would never stop.
+func (b Budget) OrDefault() Budget {
+	if b == (Budget{Workers: b.Workers}) {
+		b.Time = DefaultTime
+	}
+	return b
+}
+
+// stopAfter returns the reason, if any, to go no further than a state.
+func (b Budget) stopAfter(state *persist.State) persist.Stop {
+	if state == nil {
+		return ""
+	}
+	for _, champion := range state.Archive {
+		if b.StopAt > 0 && champion.Validation.Headline() >= b.StopAt {
+			return persist.TargetReached
+		}
+	}
+	switch {
+	case b.Generations > 0 && state.Generation >= b.Generations:
+		return persist.AllGenerations
+	case b.Work > 0 && state.Work >= b.Work:
+		return persist.OutOfWork
+	case b.Patience > 0 && state.Generation-state.Improved >= b.Patience:
+		return persist.OutOfPatience
+	}
+	return ""
+}

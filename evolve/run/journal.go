@@ -1,0 +1,70 @@
+package run
+
+import (
+	"context"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/persist"
+)
+
+// localWorker is the name under which an evaluator's work is counted, unless it is a Crew.
+const localWorker = "local"
+
+// Crew is an evaluator that shares jobs among several workers.
+type Crew interface {
+	fitness.Evaluator
+	// Evaluations returns how many jobs each worker has done for this crew so
+	// far, by the worker's name. It is called from any goroutine.
+	Evaluations() map[string]int
+}
+
+// Journal returns an evaluator that saves each result under name with the next
+// checkpoint, and answers from there a job whose seed it has seen. The results
+// are kept until the name's next generation, or until Finish.
+func (s *Session) Journal(name string, evaluator fitness.Evaluator) fitness.Evaluator {
+	crew, shared := evaluator.(Crew)
+	if shared {
+		s.change(func(*persist.Contents) { s.crew = crew })
+	}
+	return journal{session: s, name: name, evaluator: evaluator, local: !shared}
+}
+
+// Finish records a part of a study, and drops the search and the journal of that name.
+func (s *Session) Finish(name string, cell *persist.Cell) {
+	s.change(func(c *persist.Contents) {
+		c.Cells[name] = cell
+		delete(c.Searches, name)
+	})
+}
+
+type journal struct {
+	session   *Session
+	name      string
+	evaluator fitness.Evaluator
+	local     bool
+}
+
+func (j journal) Evaluate(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+	j.session.mutex.Lock()
+	saved := j.session.contents.Searches[j.name].Journal[job.Seed]
+	j.session.mutex.Unlock()
+	if saved != nil {
+		return *saved, nil
+	}
+	result, err := j.evaluator.Evaluate(ctx, job)
+	if err != nil {
+		return result, err
+	}
+	j.session.change(func(c *persist.Contents) {
+		search := c.Searches[j.name]
+		if search.Journal == nil {
+			search.Journal = map[uint64]*fitness.Result{}
+		}
+		search.Journal[job.Seed] = &result
+		c.Searches[j.name] = search
+		if j.local {
+			c.Progress.Workers[localWorker]++
+		}
+	})
+	return result, nil
+}

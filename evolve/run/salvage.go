@@ -1,0 +1,92 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/persist"
+)
+
+// Salvage writes what still verifies in a damaged run file to a new one. If
+// whole is true the new file holds one complete checkpoint, and continues as
+// the old would have. Otherwise the gaps in a search are filled from the
+// networks that are left, and a study starts its unfinished parts again.
+func Salvage(damaged, path string) (_ *Snapshot, whole bool, _ error) {
+	remains, err := persist.Salvage(damaged)
+	if err != nil {
+		return nil, false, err
+	}
+	settings, err := searchSettings(damaged, remains.Header)
+	if err != nil {
+		return nil, false, err
+	}
+	contents := remains.Contents
+	if !remains.Whole {
+		contents.Searches = map[string]persist.Search{}
+		if contents.Header.Kind == persist.SearchRun {
+			contents.Searches[mainSearch] = repair(remains, settings)
+		}
+	}
+	contents.Progress.Stop, contents.Progress.Failure = persist.Salvaged, ""
+
+	writer, existing, err := persist.OpenWriter(path)
+	if err != nil {
+		return nil, false, err
+	}
+	defer writer.Close()
+	if existing.Header != nil {
+		return nil, false, fmt.Errorf("%s holds a run, which nothing overwrites; name a new file", path)
+	}
+	return newSnapshot(contents, settings, false), remains.Whole, writer.Commit(contents)
+}
+
+func repair(remains *persist.Remains, settings evolve.Settings) persist.Search {
+	search := remains.Searches[mainSearch]
+	survivors := slices.Clone(remains.Members)
+	for _, champion := range remains.Champions {
+		survivors = append(survivors, champion.Candidate)
+	}
+	if len(survivors) == 0 {
+		return persist.Search{}
+	}
+	slices.SortStableFunc(survivors, func(a, b persist.Candidate) int { return cmp.Compare(a.Validation.Loss, b.Validation.Loss) })
+	if search.State == nil {
+		// Jobs are named by their generation, so none that is known may be used again.
+		latest := slices.MaxFunc(survivors, func(a, b persist.Candidate) int { return a.Born - b.Born }).Born
+		search = persist.Search{State: &persist.State{Generation: latest, Improved: latest, Rungs: make([][]persist.Candidate, len(settings.Sizes))}}
+	}
+	// The journal's results are children of the populations as they were.
+	search.Journal = nil
+	search.State.Archive = refillArchive(search.State.Archive, remains.Champions, settings)
+	for rung, members := range search.State.Rungs {
+		fitting := slices.DeleteFunc(slices.Clone(survivors), func(c persist.Candidate) bool {
+			return c.Size.By(settings.SizeBy) > settings.Sizes[rung]
+		})
+		for next := 0; len(members) < settings.Members && len(fitting) > 0; next++ {
+			members = append(members, fitting[next%len(fitting)])
+		}
+		search.State.Rungs[rung] = members
+	}
+	return search
+}
+
+// refillArchive gives each rung and family that has lost its champion the best of those found.
+func refillArchive(archive, found []persist.Champion, settings evolve.Settings) []persist.Champion {
+	slices.SortStableFunc(found, func(a, b persist.Champion) int { return cmp.Compare(a.Validation.Loss, b.Validation.Loss) })
+	places := map[string]persist.Champion{}
+	for _, champion := range slices.Concat(archive, found) {
+		rung, _ := slices.BinarySearch(settings.Sizes, champion.Size.By(settings.SizeBy))
+		place := fmt.Sprintf("%3d %s", rung, champion.Network.Family())
+		if _, taken := places[place]; !taken {
+			places[place] = champion
+		}
+	}
+	archive = nil
+	for _, place := range slices.Sorted(maps.Keys(places)) {
+		archive = append(archive, places[place])
+	}
+	return archive
+}

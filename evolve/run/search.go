@@ -1,0 +1,133 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+// mainSearch names the only search of a run that is not a study.
+const mainSearch = "search"
+
+// Plan describes a search. Only Data is required.
+type Plan struct {
+	Data *dataset.Data
+	// Origin lets the coppice command find the data again, if it came from a file.
+	Origin persist.Origin
+	// Settings start from evolve.DefaultSettings. Nil takes those of the run
+	// being continued, or the defaults for a new one.
+	Settings *evolve.Settings
+	Budget   Budget
+	// Loss replaces the standard loss. The run continues only under the same name.
+	Loss *fitness.Loss
+	// Ancestors are earlier winners to found a new run from, and From says where
+	// they came from. Data must be split as it was for them.
+	Ancestors []*network.Model
+	From      string
+}
+
+// Search runs a plan until its budget is spent, and keeps it in the run file
+// at path unless that is empty. If the file exists, its run continues.
+//
+// When ctx ends, Search saves and returns ctx's cause along with the snapshot.
+func Search(ctx context.Context, path string, plan Plan) (*Snapshot, error) {
+	session, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	if err := session.BeginSearch(plan); err != nil {
+		return nil, err
+	}
+	err = session.RunSearch(ctx, plan.Budget, LocalPool(plan.Data, plan.Loss, plan.Budget.Workers))
+	return session.Snapshot(), err
+}
+
+// LocalPool evaluates jobs in this process, on every core if workers is zero.
+func LocalPool(data *dataset.Data, loss *fitness.Loss, workers int) fitness.Evaluator {
+	if workers == 0 {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	return fitness.NewPool(fitness.Local{Data: data, Loss: loss}, workers)
+}
+
+// BeginSearch is Begin for a search. It does not yet use the plan's budget.
+func (s *Session) BeginSearch(plan Plan) error {
+	if plan.Data == nil {
+		return errors.New("the plan has no data; make some with dataset.Load or dataset.FromRows")
+	}
+	if err := plan.Budget.Validate(); err != nil {
+		return err
+	}
+	task := Task{Kind: persist.SearchRun, Data: plan.Data, Origin: plan.Origin, From: plan.From, Ancestors: plan.Ancestors}
+	if plan.Loss != nil {
+		if task.Loss = plan.Loss.Name; task.Loss == "" || plan.Loss.Row == nil {
+			return errors.New("a loss of your own needs both a Name and a Row function")
+		}
+	}
+	if plan.Settings == nil && s.contents.Header == nil {
+		plan.Settings = new(evolve.DefaultSettings())
+	}
+	if plan.Settings != nil {
+		resolved, err := plan.Settings.Resolve(plan.Data)
+		if err != nil {
+			return err
+		}
+		task.Given, task.Defaults, task.Resolved = plan.Settings, defaultsBehind(*plan.Settings), resolved
+	}
+	if state := s.contents.Searches[mainSearch].State; state != nil && slices.ContainsFunc(state.Rungs, isEmpty) {
+		return fmt.Errorf("%s: too little was salvaged to continue; found a new run on it with: coppice search --from %[1]s --run NEW", s.path)
+	}
+	return s.Begin(task)
+}
+
+func isEmpty(members []persist.Candidate) bool { return len(members) == 0 }
+
+// defaultsBehind returns what settings were before the user's choices. The
+// genes that come with an optimizer are defaults too.
+func defaultsBehind(settings evolve.Settings) evolve.Settings {
+	defaults := evolve.DefaultSettings()
+	usual := defaults.Training.Optimizer
+	defaults.Training = fitness.DefaultGenes(settings.Training.Optimizer)
+	defaults.Training.Optimizer = usual
+	return defaults
+}
+
+// RunSearch is Run for the search that BeginSearch began. The evaluator is
+// LocalPool, or any other that computes the same results.
+func (s *Session) RunSearch(ctx context.Context, budget Budget, evaluator fitness.Evaluator) error {
+	budget = budget.OrDefault()
+	search := evolve.Search{Settings: s.settings, Data: s.data, Evaluator: evaluator, Ancestors: s.contents.Ancestors}
+	return s.Run(ctx, budget.Time, func(ctx context.Context) (persist.Stop, error) {
+		_, stop, err := s.Evolve(ctx, mainSearch, search, budget)
+		return stop, err
+	})
+}
+
+// Evolve carries the search of that name on from its last checkpoint, within
+// Run, until it meets a limit of the budget other than time.
+func (s *Session) Evolve(ctx context.Context, name string, search evolve.Search, budget Budget) (*persist.State, persist.Stop, error) {
+	search.Evaluator = s.Journal(name, search.Evaluator)
+	s.mutex.Lock()
+	state, history := s.contents.Searches[name].State, s.contents.Searches[name].History
+	s.mutex.Unlock()
+	stop := budget.stopAfter(state)
+	if stop != "" {
+		return state, stop, nil
+	}
+	err := search.Evolve(ctx, state, func(next *persist.State) bool {
+		state, history = next, history.With(next, search.Settings.SizeBy, search.Settings.Sizes)
+		s.change(func(c *persist.Contents) { c.Searches[name] = persist.Search{State: state, History: history} })
+		stop = budget.stopAfter(state)
+		return stop != ""
+	})
+	return state, stop, err
+}

@@ -1,0 +1,106 @@
+package run
+
+import (
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+// Snapshot is a run at one moment, with all that is needed to show and to use
+// its results without the data. Treat it as read-only.
+type Snapshot struct {
+	*persist.Header
+	persist.Progress
+	// Running is true while a process is at work on the run. Otherwise Stop says why none is.
+	Running bool
+
+	// Settings and Search, with its State and History, are those of a search.
+	// State is nil until the founders are trained.
+	Settings evolve.Settings
+	persist.Search
+
+	// Searches and Cells are the unfinished and the finished parts of a study,
+	// whose settings are in Resolved.
+	Searches map[string]persist.Search
+	Cells    map[string]*persist.Cell
+}
+
+// Read returns the last checkpoint of a run file, verified in full.
+func Read(path string) (*Snapshot, error) {
+	// Asking before and after keeps a search that starts or ends meanwhile from seeming killed.
+	inUse := persist.InUse(path)
+	contents, err := persist.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := searchSettings(path, contents.Header)
+	if err != nil {
+		return nil, err
+	}
+	return newSnapshot(contents, settings, inUse || persist.InUse(path)), nil
+}
+
+func newSnapshot(contents persist.Contents, settings evolve.Settings, inUse bool) *Snapshot {
+	s := &Snapshot{Header: contents.Header, Progress: contents.Progress, Settings: settings}
+	if s.Kind == persist.SearchRun {
+		s.Search = contents.Searches[mainSearch]
+	} else {
+		s.Searches, s.Cells = contents.Searches, contents.Cells
+	}
+	if s.Running = s.Stop == "" && inUse; s.Stop == "" && !inUse {
+		s.Stop = persist.Killed
+	}
+	return s
+}
+
+func searchSettings(path string, header *persist.Header) (settings evolve.Settings, err error) {
+	if header.Kind == persist.SearchRun {
+		if err := json.Unmarshal(header.Resolved, &settings); err != nil {
+			return settings, fmt.Errorf("%s: its settings cannot be read (%w); use the version of Coppice that wrote it", path, err)
+		}
+	}
+	return settings, nil
+}
+
+// Front returns a search's front, which is empty until the founders are trained.
+func (s *Snapshot) Front() persist.Front {
+	if s.State == nil {
+		return nil
+	}
+	return s.State.Front(s.Settings.SizeBy)
+}
+
+// Model returns a champion of the run as a model of its own, ready to predict or to be written.
+func (s *Snapshot) Model(champion *persist.Champion) *network.Model {
+	model := &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone()}
+	for _, bounds := range champion.Ranges {
+		model.Ranges = append(model.Ranges, network.Range{Low: bounds[0], High: bounds[1]})
+	}
+	return model
+}
+
+// SameArithmetic reports whether this process would continue the run bit for
+// bit as the last one would have.
+func (s *Snapshot) SameArithmetic() bool {
+	return s.Program == Version() && s.Fingerprint == fitness.Fingerprint()
+}
+
+// Version returns the version of Coppice that is linked into this program.
+func Version() string { return version() }
+
+var version = sync.OnceValue(func() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/coppice/coppice" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+})
