@@ -2,6 +2,8 @@ package kernel
 
 import "os"
 
+//go:generate go run -C avo .
+
 // path is one implementation of every kernel.
 type path struct {
 	name           string

@@ -1,0 +1,43 @@
+package main
+
+const cacheLine = 64
+
+func (c coder) loadBytes() {
+	c.loadTile(rows, func(input scalar, i int) vector { return c.widen(at(input).plus(i * c.width())) })
+}
+
+func (c coder) loadFloats() { c.loadTile(laneBytes, c.load) }
+
+func (c coder) loadTile(inputBytes int, read func(input scalar, i int) vector) {
+	lane, tile, next := c.start("lanes"), c.start("tile"), c.start("next")
+	masks, start, step := c.start("loading.Mask"), c.argument("loading.MaskStart"), c.argument("loading.MaskStep")
+	scale := c.splatArgument("loading.Scale")
+	loop := func(masked bool) {
+		c.eachRecord("loading.Loads", "Load", 1, func(load record) {
+			input := c.loadIndex(load.field("Input"), inputBytes)
+			ahead := c.offset(next, input, 1)
+			for line := 0; line < inputBytes; line += cacheLine {
+				c.prefetch(at(ahead).plus(line), 2)
+			}
+			c.increase(input, tile)
+			var mask scalar
+			if masked {
+				order := c.loadIndex(load.field("Order"), 1)
+				c.multiplyBy(order, step)
+				c.increase(order, start)
+				c.keepBits(order, integer("MaskPeriod")-1)
+				mask = c.offset(masks, order, floatBytes)
+			}
+			factor := c.mul(c.splat(load.field("Factor")), scale)
+			for i := range c.perLane() {
+				value := c.mul(read(input, i), factor)
+				if masked {
+					value = c.mul(value, c.load(mask, i))
+				}
+				c.store(value, c.piece(lane, i))
+			}
+			c.advance(lane, laneBytes)
+		})
+	}
+	c.choose(masks, branch{0, func() { loop(false) }}, branch{body: func() { loop(true) }})
+}

@@ -1,0 +1,205 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// drawer makes random operands. Each path gets one with the same seed.
+type drawer struct{ *rand.Rand }
+
+func (d drawer) floats(n int) []float32 {
+	floats := Floats(n)
+	for i := range floats {
+		floats[i] = float32(d.NormFloat64())
+	}
+	return floats
+}
+
+func (d drawer) lanes(n int) []Lane {
+	lanes := Lanes(n)
+	copy(Flat(lanes), d.floats(n*Rows))
+	return lanes
+}
+
+func (d drawer) picks(n, below int) []int32 {
+	picks := make([]int32, n)
+	for i := range picks {
+		picks[i] = d.Int32N(int32(below))
+	}
+	return picks
+}
+
+func (d drawer) loading() Loading {
+	loading := Loading{Scale: d.Float32(), MaskStart: d.IntN(MaskPeriod), MaskStep: d.IntN(MaskPeriod)}
+	for _, input := range d.picks(d.IntN(10), 10) {
+		loading.Loads = append(loading.Loads, Load{Input: input, Order: d.Int32N(1 << 20), Factor: d.Float32()})
+	}
+	if d.IntN(2) == 0 {
+		loading.Mask = d.floats(MaskPeriod + Rows)
+	}
+	return loading
+}
+
+// graph draws nodes over 20 lanes and 30 weights.
+func (d drawer) graph() (nodes []Node, terms []Term) {
+	for _, lane := range d.picks(d.IntN(10), 20) {
+		from := int32(len(terms))
+		for _, source := range d.picks(d.IntN(6), 20) {
+			terms = append(terms, Term{Slot: d.Int32N(30), Lane: source})
+		}
+		nodes = append(nodes, Node{Lane: lane, From: from, To: int32(len(terms)), Activation: Activation(d.IntN(5))})
+	}
+	return nodes, terms
+}
+
+func (d drawer) switches() (width int, layer Switches) {
+	block := 1 << d.IntN(5)
+	width = block << d.IntN(3)
+	return width, Switches{Weights: d.floats(2 * block * width), Block: block, Scale: d.Float32()}
+}
+
+func (d drawer) update(optimiser func(State, Step)) []float32 {
+	n := Batch * d.IntN(5)
+	s := State{Effective: d.floats(n), Gradient: d.floats(n), First: d.floats(n), Second: d.floats(n)}
+	for i, x := range s.Second {
+		s.Second[i] = x * x
+	}
+	if d.IntN(2) == 0 {
+		s.Weight, s.Threshold, s.Gate = d.floats(n), d.floats(n), Floats(n)
+		for i := range s.Gate {
+			s.Gate[i] = float32(d.IntN(2))
+		}
+	}
+	optimiser(s, Step{d.Float32(), d.Float32(), d.Float32(), d.Float32(), d.Float32()})
+	return slices.Concat(s.Effective, s.Gradient, s.Weight, s.Gate, s.Threshold, s.First, s.Second)
+}
+
+// trials run each kernel, and return all that it wrote or had to leave alone.
+var trials = map[string]func(p path, d drawer) []float32{
+	"loadBytes": func(p path, d drawer) []float32 {
+		lanes, tile := d.lanes(10), make([][Rows]uint8, 10)
+		for i := range len(tile) * Rows {
+			tile[i/Rows][i%Rows] = uint8(d.Uint32())
+		}
+		p.loadBytes(lanes, tile, nil, d.loading())
+		return Flat(lanes)
+	},
+	"loadFloats": func(p path, d drawer) []float32 {
+		lanes := d.lanes(10)
+		p.loadFloats(lanes, d.lanes(10), nil, d.loading())
+		return Flat(lanes)
+	},
+	"forward": func(p path, d drawer) []float32 {
+		values := d.lanes(20)
+		nodes, terms := d.graph()
+		p.forward(values, d.floats(30), nodes, terms)
+		return Flat(values)
+	},
+	"backward": func(p path, d drawer) []float32 {
+		deltas := d.lanes(20)
+		nodes, terms := d.graph()
+		p.backward(deltas, d.lanes(20), d.floats(30), nodes, terms)
+		return Flat(deltas)
+	},
+	"dots": func(p path, d drawer) []float32 {
+		gradients, pairs := d.floats(4*Batch), make([]Pair, Batch*d.IntN(4))
+		for i := range pairs {
+			pairs[i] = Pair{d.Int32N(20), d.Int32N(20)}
+		}
+		p.dots(gradients, d.lanes(20), d.lanes(20), pairs)
+		return gradients
+	},
+	"tapDots": func(p path, d drawer) []float32 {
+		cells := make([]Cell, d.IntN(10))
+		for i := range cells {
+			cells[i] = Cell{d.Int32N(20), [Taps]int32(d.picks(Taps, 20))}
+		}
+		sums := p.tapDots(d.lanes(20), d.lanes(20), cells)
+		return sums[:]
+	},
+	"multiply": func(p path, d drawer) []float32 {
+		out := d.floats(3 * Band * Rows)
+		product := Product{Step: 1 + d.IntN(4), Picks: d.picks(d.IntN(20), 20), Width: Batch * (1 + d.IntN(4))}
+		for _, line := range d.Perm(Band * d.IntN(4)) {
+			product.Lines = append(product.Lines, Line{Out: int32(line * Rows), Left: d.Int32N(100)})
+		}
+		p.multiply(out, d.floats(200), d.lanes(20), product)
+		return out
+	},
+	"transpose": func(p path, d drawer) []float32 {
+		panel := d.lanes(Rows)
+		p.transpose(panel, d.lanes(20), d.picks(Batch*d.IntN(5), 20))
+		return Flat(panel)
+	},
+	"butterflies": func(p path, d drawer) []float32 {
+		stride, radix := 1<<d.IntN(3), 2<<d.IntN(3)
+		lanes := d.lanes(stride*radix*(1+d.IntN(3)) + 1)
+		p.butterflies(lanes[:len(lanes)-1], stride, radix)
+		return Flat(lanes)
+	},
+	"switchForward": func(p path, d drawer) []float32 {
+		width, layer := d.switches()
+		out := d.lanes(width + 1)
+		p.switchForward(out[:width], d.lanes(width), layer)
+		return Flat(out)
+	},
+	"switchBackward": func(p path, d drawer) []float32 {
+		width, layer := d.switches()
+		gradients, sums := d.floats(len(layer.Weights)+1), d.lanes(width+1)
+		sums[0][0] = 0
+		p.switchBackward(gradients, sums[:width], d.lanes(width), layer)
+		return append(gradients, Flat(sums)...)
+	},
+	"softmax": func(p path, d drawer) []float32 {
+		classes := 1 + d.IntN(12)
+		probabilities := d.lanes(classes + 1)
+		p.softmax(probabilities[:classes], d.lanes(classes))
+		return Flat(probabilities)
+	},
+	"scaleRows": func(p path, d drawer) []float32 {
+		lanes := d.lanes(5)
+		p.scaleRows(lanes[:d.IntN(5)], d.lanes(1)[0])
+		return Flat(lanes)
+	},
+	"adam": func(p path, d drawer) []float32 { return d.update(p.adam) },
+	"sgd":  func(p path, d drawer) []float32 { return d.update(p.sgd) },
+}
+
+func nearly(a, b float32) bool { return math.Abs(float64(a-b)) <= 2e-5*(1+math.Abs(float64(b))) }
+
+func sameBits(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
+
+func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
+	paths := vectorPaths()
+	if len(paths) == 0 {
+		t.Skip("this build has no assembly")
+	}
+	for name, trial := range trials {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(50) {
+				run := func(p path) []float32 { return trial(p, drawer{rand.New(rand.NewPCG(seed, 0))}) }
+				want, fastest := run(plain), run(paths[0])
+				if !slices.EqualFunc(fastest, want, nearly) {
+					t.Fatalf("seed %d: %s differs from plain Go", seed, paths[0].name)
+				}
+				for _, other := range paths[1:] {
+					if !slices.EqualFunc(run(other), fastest, sameBits) {
+						t.Fatalf("seed %d: %s and %s give different bits", seed, other.name, paths[0].name)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestChooseFallsBackToTheFastest(t *testing.T) {
+	fastest := append(vectorPaths(), plain)[0].name
+	for asked, want := range map[string]string{"go": "go", "": fastest, "mmx": fastest} {
+		if got := choose(asked).name; got != want {
+			t.Errorf("asking for %q gave %q, want %q", asked, got, want)
+		}
+	}
+}
