@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -16,7 +17,7 @@ import (
 )
 
 const (
-	// founderLines is how many networks are pruned down the ladder side by side.
+	// founderLines is how many networks of a family go down the ladder side by side.
 	founderLines = 2
 	// stageCut is the most that one stage of pruning divides a size by.
 	stageCut = 4
@@ -24,29 +25,38 @@ const (
 	mostFounderConnections = 250_000
 )
 
-// line is one pass down the ladder, with a founder for each rung that it reached.
+// line is one family's pass down the ladder, which leaves a founder at each rung.
 type line struct {
+	*Search
+	family network.Family
+	number int
+	net    *network.Network
 	outcome
 	founders map[int]persist.Candidate
 }
 
 // found trains the founders and returns generation 0.
 func (s *Search) found(ctx context.Context) (*persist.State, error) {
-	lines := make([]line, min(founderLines, s.Settings.Members))
+	var lines []*line
 	var group errgroup.Group
-	for number := range lines {
-		group.Go(func() (err error) {
-			lines[number], err = s.pruneLine(ctx, number)
-			return err
-		})
+	for _, family := range s.Settings.Families {
+		count := min(founderLines, s.Settings.Members)
+		if family != s.Settings.Families[0] {
+			count = 1
+		}
+		for number := range count {
+			l := &line{Search: s, family: family, number: number, founders: map[int]persist.Candidate{}}
+			lines = append(lines, l)
+			group.Go(func() error { return l.descend(ctx) })
+		}
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	state := &persist.State{}
 	var outcomes []outcome
-	for _, line := range lines {
-		outcomes = append(outcomes, line.outcome)
+	for _, l := range lines {
+		outcomes = append(outcomes, l.outcome)
 	}
 	s.record(state, outcomes)
 	for rung := range s.Settings.Sizes {
@@ -63,13 +73,13 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 	return state, nil
 }
 
-// nearestFounders returns a rung's founders or, if they all failed, those of
-// the nearest rung, with a loss that any child will beat.
-func nearestFounders(lines []line, rung, rungs int) (founders []persist.Candidate) {
+// nearestFounders returns a rung's founders of its leading family, the best
+// first. If all failed it returns the nearest rung's, with a loss that any child will beat.
+func nearestFounders(lines []*line, rung, rungs int) (founders []persist.Candidate) {
 	for distance := 0; distance < rungs && len(founders) == 0; distance++ {
-		for _, line := range lines {
+		for _, l := range lines {
 			for _, other := range slices.Compact([]int{rung - distance, rung + distance}) {
-				if founder, found := line.founders[other]; found {
+				if founder, found := l.founders[other]; found {
 					if other != rung {
 						founder.Selection, founder.Trend = math.MaxFloat32, math.MaxFloat32
 					}
@@ -78,47 +88,56 @@ func nearestFounders(lines []line, rung, rungs int) (founders []persist.Candidat
 			}
 		}
 	}
-	return founders
+	slices.SortStableFunc(founders, func(a, b persist.Candidate) int { return cmp.Compare(a.Selection, b.Selection) })
+	return slices.DeleteFunc(slices.Clone(founders), func(founder persist.Candidate) bool {
+		return founder.Network.Family() != founders[0].Network.Family()
+	})
 }
 
-// pruneLine cuts one network down the ladder in stages. Each stage is a job of
-// its own, so an interruption loses only the one in flight.
-func (s *Search) pruneLine(ctx context.Context, number int) (line, error) {
-	result := line{founders: map[int]persist.Candidate{}}
-	net := s.firstNetwork(number)
-	stage := 0
-	train := func(limit fitness.Limit) (candidate persist.Candidate, trained bool, err error) {
-		stage++
-		job := fitness.Job{
-			Seed: derive(s.Settings.Seed, "founder", number, stage), Network: net, Genes: s.Settings.Training,
-			Objective: s.Settings.Objective, Limit: limit, Steps: s.Settings.CycleSteps,
+// descend cuts a network down the ladder in stages. Each stage is a job of its
+// own, so an interruption loses only the one in flight.
+func (l *line) descend(ctx context.Context) error {
+	for rung := len(l.Settings.Sizes) - 1; rung >= 0; rung-- {
+		if l.net = l.startFor(rung); l.net == nil {
+			return nil
 		}
-		evaluated, err := s.Evaluator.Evaluate(ctx, job)
-		if err != nil || !result.count(evaluated) {
-			return candidate, false, err
+		limit, fixed := l.Settings.limit(rung), 0
+		goal := l.Settings.connectionsIn(limit.Size)
+		if l.net.Mixer != nil {
+			fixed = l.net.Mixer.Connections()
 		}
-		net = evaluated.Network
-		return newCandidate(job, evaluated, 0), true, nil
-	}
-	for rung := len(s.Settings.Sizes) - 1; rung >= 0; rung-- {
-		if ancestor := s.ancestorFor(rung); ancestor != nil {
-			net = ancestor
+		if limit.Measure == network.ByConnections {
+			goal -= fixed
 		}
-		limit := s.limit(rung)
-		for _, connections := range stagesBetween(net.Connections(), s.Settings.connectionsIn(limit.Size)) {
-			if _, _, err := train(fitness.Limit{Measure: network.ByConnections, Size: connections}); err != nil {
-				return result, err
+		for _, size := range stagesBetween(l.net.Connections()-fixed, goal) {
+			if _, err := l.train(ctx, fitness.Limit{Measure: network.ByConnections, Size: fixed + size}); err != nil {
+				return err
 			}
 		}
-		founder, trained, err := train(limit)
+		founder, err := l.train(ctx, limit)
 		if err != nil {
-			return result, err
+			return err
 		}
-		if trained {
-			result.founders[rung], result.children = founder, append(result.children, founder)
+		if founder != nil {
+			l.founders[rung], l.children = *founder, append(l.children, *founder)
 		}
 	}
-	return result, nil
+	return nil
+}
+
+// train takes the line's network through one stage. It returns nil if that failed.
+func (l *line) train(ctx context.Context, limit fitness.Limit) (*persist.Candidate, error) {
+	job := fitness.Job{
+		Seed: derive(l.Settings.Seed, "founder "+string(l.family), l.number, l.evaluations), Network: l.net,
+		Genes: l.Settings.Training, Objective: l.Settings.Objective, Limit: limit, Steps: l.Settings.CycleSteps,
+	}
+	result, err := l.Evaluator.Evaluate(ctx, job)
+	if err != nil || !l.count(result) {
+		return nil, err
+	}
+	l.net = result.Network
+	candidate := newCandidate(job, result, 0)
+	return &candidate, nil
 }
 
 // stagesBetween returns the sizes to stop at on the way down to a goal, which is not among them.
@@ -135,27 +154,36 @@ func stagesBetween(start, goal int) []int {
 	return sizes
 }
 
-// firstNetwork returns the untrained network that a line starts from. It has
-// about as many units as the largest rung can put to use.
-func (s *Search) firstNetwork(number int) *network.Network {
-	schema := &s.Data.Schema
-	random := newRandom(derive(s.Settings.Seed, "wiring", number))
-	if s.Settings.Start == Minimal {
+// startFor returns the network that a rung's founder is cut from, or nil if
+// none of the line's family fits.
+func (l *line) startFor(rung int) *network.Network {
+	schema := &l.Data.Schema
+	random := newRandom(derive(l.Settings.Seed, "wiring "+string(l.family), l.number, rung))
+	switch ancestor := l.ancestorFor(rung); {
+	case ancestor != nil:
+		return ancestor
+	case l.family == network.SwitchNet:
+		// Pruning cannot shorten a transform, so each rung has a mixer of its own.
+		return l.switchNetFounder(rung, l.number, random)
+	case l.net != nil:
+		return l.net
+	case l.Settings.Start == Minimal:
 		return wiring.Dense(schema, nil, random)
 	}
-	largest := s.Settings.connectionsIn(slices.Max(s.Settings.Sizes))
-	width := min(int(2.5*math.Sqrt(float64(largest))), 300, mostFounderConnections/len(schema.Encodings()))
-	width = max(width, 8)
+	// About as many units as the largest rung can put to use.
+	largest := l.Settings.connectionsIn(l.Settings.Sizes[rung])
+	width := max(min(int(2.5*math.Sqrt(float64(largest))), 300, mostFounderConnections/len(schema.Encodings())), 8)
 	return wiring.Dense(schema, []int{width, max(width/2, min(schema.Outputs(), 100))}, random)
 }
 
-// ancestorFor returns the largest ancestor that fits a rung. If none does, the
-// top rung takes the smallest, and the others carry on from the rung above.
-func (s *Search) ancestorFor(rung int) *network.Network {
-	size := func(net *network.Network) int { return pack.Measure(net, &s.Data.Schema).By(s.Settings.SizeBy) }
-	ancestors := slices.SortedStableFunc(slices.Values(s.Ancestors), func(a, b *network.Network) int { return size(a) - size(b) })
+// ancestorFor returns the largest ancestor of the line's family that fits a
+// rung. If none does, the top rung takes the smallest graph, to cut it down.
+func (l *line) ancestorFor(rung int) *network.Network {
+	size := func(net *network.Network) int { return pack.Measure(net, &l.Data.Schema).By(l.Settings.SizeBy) }
+	ancestors := slices.DeleteFunc(slices.Clone(l.Ancestors), func(net *network.Network) bool { return net.Family() != l.family })
+	slices.SortStableFunc(ancestors, func(a, b *network.Network) int { return size(a) - size(b) })
 	for place, ancestor := range slices.Backward(ancestors) {
-		if size(ancestor) <= s.Settings.Sizes[rung] || place == 0 && rung == len(s.Settings.Sizes)-1 {
+		if size(ancestor) <= l.Settings.Sizes[rung] || place == 0 && l.net == nil && l.family == network.Graph {
 			return ancestor
 		}
 	}

@@ -55,6 +55,9 @@ func (g *generation) Apply(population *eaopt.Population) error {
 	if err != nil {
 		return err
 	}
+	if visitor := g.visitor(rung); visitor != nil {
+		g.settle(population.Individuals, *visitor, 1)
+	}
 	if err := g.selectMembers(population); err != nil {
 		return err
 	}
@@ -84,14 +87,17 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 	cycles := int(min(max(math.Round(g.quota/g.cycleWork(parent.Candidate)), 1), mostCycles))
 	for cycle := range cycles {
 		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)
-		child, err := g.breed(result.survivor, g.rules(rung, place, result.survivor), members, seed)
+		rules := g.rules(rung)
+		// A rung stakes only its last lineage, and lets it recover in peace.
+		rules.MayDisrupt = place > 0 && place == len(members)-1 && cycle == 0 && parent.Grace < g.number
+		child, err := g.breed(result.survivor, rules, members, seed)
 		if err != nil {
 			result.count(fitness.Result{Failure: err.Error()})
 			continue
 		}
 		job := fitness.Job{
 			Seed: seed, Network: child.Network, Genes: child.Genes, Audition: child.Audition,
-			Objective: g.Settings.Objective, Limit: g.limit(rung),
+			Objective: g.Settings.Objective, Limit: g.Settings.limit(rung),
 			Work: g.quota / float64(cycles), Urgency: g.quota * float64(cycles-cycle) / float64(cycles),
 		}
 		trained, err := g.Evaluator.Evaluate(g.ctx, job)
@@ -126,12 +132,10 @@ func (g *generation) breed(parent persist.Candidate, rules mutate.Rules, mates e
 	return genomeOf(individual).child, nil
 }
 
-func (g *generation) rules(rung, place int, parent persist.Candidate) mutate.Rules {
+func (g *generation) rules(rung int) mutate.Rules {
 	return mutate.Rules{
-		Schema: &g.Data.Schema, Limit: g.limit(rung),
+		Schema: &g.Data.Schema, Limit: g.Settings.limit(rung),
 		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On,
 		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
-		// A rung never stakes its best lineage, nor one that is still recovering.
-		MayDisrupt: place > 0 && parent.Grace < g.number,
 	}
 }

@@ -5,38 +5,46 @@ import (
 	eaoptrand "math/rand"
 
 	"github.com/MaxHalford/eaopt"
+
+	"github.com/coppice/coppice/persist"
 )
 
-// migrator is the eaopt.Migrator. It puts a neighbour's best in the place of a
-// rung's worst, to be grown or cut down there.
+// migrator is the eaopt.Migrator. It gives the place of a rung's worst member
+// to a neighbour's best, to be grown or cut down there.
 type migrator struct{ *generation }
 
 func (m migrator) Validate() error { return nil }
 
 func (m migrator) Apply(populations eaopt.Populations, _ *eaoptrand.Rand) {
-	if m.Settings.Migration == Off {
-		return
+	for rung, population := range populations {
+		if migrant, generations := m.migrant(rung); migrant != nil && m.Settings.Migration == On {
+			m.settle(population.Individuals, *migrant, generations)
+		}
 	}
+}
+
+// settle puts a newcomer in the place of a rung's last member for at least
+// some generations, unless that member is itself still protected.
+func (g *generation) settle(members eaopt.Individuals, newcomer persist.Candidate, generations int) {
+	if last := genomeOf(members[len(members)-1]); last.Grace < g.number {
+		last.Candidate, last.arrived = newcomer, true
+		last.Grace = g.number + generations - 1
+	}
+}
+
+// migrant returns who moves to a rung, if anyone, and for how many generations it is safe there.
+func (m migrator) migrant(rung int) (candidate *persist.Candidate, generations int) {
 	rungs := m.parents.Rungs
+	if rung > 0 && !m.Settings.Drift && rungs[rung-1][0].Trend*(1+lag) < rungs[rung][0].Trend {
+		return &rungs[rung-1][0], grace
+	}
 	// A network that is cut down has far to catch up, and further the older
 	// the search, so such moves come ever more rarely and with longer grace.
-	descend := m.number >= 4 && bits.OnesCount(uint(m.number)) == 1
-	for rung, population := range populations {
-		last := &population.Individuals[len(population.Individuals)-1]
-		if genomeOf(*last).Grace >= m.number {
-			continue
+	if rung+1 < len(rungs) && len(rungs[rung]) > 1 && m.number >= 4 && bits.OnesCount(uint(m.number)) == 1 {
+		// Pruning cannot shorten a mixer's transforms.
+		if larger := &rungs[rung+1][0]; larger.Network.Mixer == nil {
+			return larger, m.number / 4
 		}
-		migrant := genome{rank: genomeOf(*last).rank, arrived: true}
-		switch {
-		case rung > 0 && !m.Settings.Drift && rungs[rung-1][0].Trend*(1+lag) < rungs[rung][0].Trend:
-			migrant.Candidate = rungs[rung-1][0]
-			migrant.Grace = m.number + grace
-		case rung+1 < len(rungs) && descend && len(population.Individuals) > 1:
-			migrant.Candidate = rungs[rung+1][0]
-			migrant.Grace = m.number + m.number/4
-		default:
-			continue
-		}
-		last.Genome = &migrant
 	}
+	return nil, 0
 }

@@ -60,6 +60,8 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 	switch {
 	case s.SizeBy == network.ByBytes && s.Sizes[0] < least:
 		return s, fmt.Errorf("no network for this data fits in %d bytes: one with no connections takes %d; raise --sizes", s.Sizes[0], least)
+	case s.onlySwitchNets() && s.noSwitchNet(schema) != "":
+		return s, fmt.Errorf("%s; raise --sizes or add graph to --families", s.noSwitchNet(schema))
 	case s.Geometry == On && !schema.IsImage():
 		return s, errors.New("geometry is on, but the data is not images; give --shape or leave --geometry out")
 	case s.Objective.Augment > 0 && s.Geometry == Off:
@@ -81,7 +83,12 @@ const leastWidth = 4
 func (s Settings) Width() int { return len(s.Sizes) * s.Members }
 
 // Notices returns what a user should know about a resolved search, a line each.
-func (s Settings) Notices(*dataset.Data) []string { return nil }
+func (s Settings) Notices(data *dataset.Data) []string {
+	if notice := s.noSwitchNet(&data.Schema); notice != "" {
+		return []string{notice}
+	}
+	return nil
+}
 
 // connectionsIn is about how many connections a size has room for.
 func (s Settings) connectionsIn(size int) int {
@@ -96,6 +103,9 @@ func (s Settings) connectionsIn(size int) int {
 func (s Settings) ladder(data *dataset.Data, leastBytes int) []int {
 	scale := math.Sqrt(float64(len(data.Schema.Encodings()) * max(data.Schema.Outputs(), 2)))
 	low, high := 1.5*scale, max(48*scale, 6*math.Sqrt(float64(data.Train.Rows)))
+	if least := float64(leastSwitchNet(&data.Schema)); s.onlySwitchNets() {
+		low, high = max(low, 1.25*least), max(high, 8*least)
+	}
 	if s.SizeBy == network.ByBytes {
 		low, high = 2*float64(leastBytes)+3*low, 2*float64(leastBytes)+3*high
 	}

@@ -65,12 +65,3 @@ func (s *Search) Evolve(ctx context.Context, from *persist.State, after func(*pe
 	}
 	return ga.Minimize(func(*eaoptrand.Rand) eaopt.Genome { return &genome{} })
 }
-
-// limit returns a rung's size limit.
-func (s *Search) limit(rung int) fitness.Limit {
-	limit := fitness.Limit{Measure: s.Settings.SizeBy, Size: s.Settings.Sizes[rung]}
-	if limit.Measure == network.ByBytes {
-		limit.Connections = s.Settings.MaxConnections
-	}
-	return limit
-}

@@ -72,3 +72,12 @@ func DefaultSettings() Settings {
 		Training:    fitness.DefaultGenes(fitness.Adam),
 	}
 }
+
+// limit returns a rung's size limit.
+func (s Settings) limit(rung int) fitness.Limit {
+	limit := fitness.Limit{Measure: s.SizeBy, Size: s.Sizes[rung]}
+	if limit.Measure == network.ByBytes {
+		limit.Connections = s.MaxConnections
+	}
+	return limit
+}

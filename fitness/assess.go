@@ -22,23 +22,23 @@ func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Ass
 
 // Ranges returns the least and greatest value of each node of net.Expand over
 // the first several thousand rows of a part.
-func Ranges(net *network.Network, part dataset.Part) [][2]float32 {
+func Ranges(net *network.Network, part dataset.Part) []network.Range {
 	engine := network.Compile(net)
-	var ranges [][2]float32
+	var ranges []network.Range
 	for i := range min(len(part.Tiles), rangeTiles) {
 		tile := &part.Tiles[i]
 		engine.Forward(&tile.Tile, network.Distortion{})
 		values := engine.Values()
 		for node := range values {
 			if i == 0 {
-				ranges = append(ranges, [2]float32{values[node][0], values[node][0]})
+				ranges = append(ranges, network.Range{Low: values[node][0], High: values[node][0]})
 			}
 			bounds := &ranges[node]
 			for _, value := range values[node][:tile.Rows] {
-				if value < bounds[0] {
-					bounds[0] = value
-				} else if value > bounds[1] {
-					bounds[1] = value
+				if value < bounds.Low {
+					bounds.Low = value
+				} else if value > bounds.High {
+					bounds.High = value
 				}
 			}
 		}

@@ -44,7 +44,7 @@ type Champion struct {
 	// Test is always by the standard loss, whatever the run trains for.
 	Test fitness.Assessment
 	// Ranges holds the least and greatest value of each node of Network.Expand.
-	Ranges [][2]float32
+	Ranges []network.Range
 }
 
 // Tally counts the children of one mutation.

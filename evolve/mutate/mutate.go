@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
@@ -55,7 +56,9 @@ type mutation struct {
 }
 
 // mutations are tried in this order, each with its own chance.
-var mutations = []mutation{
+var mutations = slices.Concat(mixerMutations, unitMutations, geometryMutations, growthMutations)
+
+var unitMutations = []mutation{
 	{"genes", 0.3, routine, (*editor).changeGenes},
 	{"depth", 0.5, routine, (*editor).changeDepths},
 	{"remove_unit", 0.1, structural, (*editor).removeUnit},
@@ -63,6 +66,9 @@ var mutations = []mutation{
 	{"split_unit", 0.3, structural, (*editor).splitUnits},
 	{"add_unit", 0.6, structural, (*editor).addUnits},
 	{"thresholds", 0.1, routine, (*editor).perturbThresholds},
+}
+
+var growthMutations = []mutation{
 	{"grow_gradient", 0.25, routine, (*editor).growByGradient},
 	{"grow_local", 0.9, routine, (*editor).growLocally},
 	{"grow_random", 1, routine, (*editor).growAtRandom},

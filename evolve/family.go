@@ -1,0 +1,111 @@
+package evolve
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/coppice/coppice/evolve/wiring"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/switchnet"
+	"github.com/coppice/coppice/persist"
+)
+
+// A family that has lost its place in a rung gets one lineage back for one
+// generation in so many, to carry on from its champion. So a family that is
+// far behind has well under a tenth of the work, and is never given up.
+const (
+	closeVisits = 4
+	farVisits   = 16
+	farBehind   = 1.2
+)
+
+// visitor returns the champion whose family is due a visit to a rung, if any.
+func (g *generation) visitor(rung int) *persist.Candidate {
+	members := g.parents.Rungs[rung]
+	for i := range g.parents.Archive {
+		champion := &g.parents.Archive[i].Candidate
+		present := slices.ContainsFunc(members, func(member persist.Candidate) bool {
+			return member.Network.Family() == champion.Network.Family()
+		})
+		period := closeVisits
+		if champion.Selection > farBehind*members[0].Trend {
+			period = farVisits
+		}
+		if !present && g.span(champion.Size) == rung && g.number%period == period-1 && len(members) > 1 {
+			return champion
+		}
+	}
+	return nil
+}
+
+// smallestMixer is a projection alone.
+var smallestMixer = wiring.MixerPlan{Widen: 1, Block: 1}
+
+// founderPlans are the mixers that founders try, the richest first.
+var founderPlans = []wiring.MixerPlan{
+	{Widen: 1, Depth: 2, Block: 4}, {Widen: 1, Depth: 1, Block: 4}, {Widen: 1, Depth: 1, Block: 1}, smallestMixer,
+}
+
+// switchNetFounder returns an untrained Switch Net for a rung, or nil if none
+// fits. The first line takes the richest mixer that leaves a fifth of the limit
+// to its read-out, and the second line the next, if that too has layers.
+func (s *Search) switchNetFounder(rung, line int, random *rand.Rand) *network.Network {
+	schema, limit := &s.Data.Schema, s.Settings.limit(rung)
+	inputs, connections := len(schema.Encodings()), s.Settings.connectionsIn(limit.Size)
+	plans := slices.DeleteFunc(slices.Clone(founderPlans), func(plan wiring.MixerPlan) bool {
+		readOut := schema.Outputs()
+		if plan.Depth > 0 {
+			readOut = max(readOut, connections/5)
+		}
+		return !plan.Fits(inputs, readOut, limit)
+	})
+	if len(plans) == 0 {
+		return nil
+	}
+	plan := plans[0]
+	if line > 0 && len(plans) > 1 && plans[1].Depth > 0 {
+		plan = plans[1]
+	}
+	plan.Signs = wiring.DrawSigns([]switchnet.Rule{switchnet.Subrandom, switchnet.None}[line%2], random)
+	if limit.Measure == network.ByConnections {
+		connections -= plan.Connections(inputs)
+	}
+	var hidden []int
+	if s.Settings.Start == Pruned {
+		hidden = []int{min(max(int(math.Sqrt(float64(connections))), 4), 200)}
+	}
+	net, _ := wiring.SwitchNet(schema, plan, hidden, random) // Fits has checked the plan.
+	return net
+}
+
+// withoutSwitchNet returns the sizes that are too small for any Switch Net.
+func (s Settings) withoutSwitchNet(schema *network.Schema) []int {
+	var sizes []int
+	for rung, size := range s.Sizes {
+		if !smallestMixer.Fits(len(schema.Encodings()), schema.Outputs(), s.limit(rung)) {
+			sizes = append(sizes, size)
+		}
+	}
+	return sizes
+}
+
+// noSwitchNet says in a line which sizes no Switch Net fits, or is empty if one fits all.
+func (s Settings) noSwitchNet(schema *network.Schema) string {
+	sizes := s.withoutSwitchNet(schema)
+	if len(sizes) == 0 || !slices.Contains(s.Families, network.SwitchNet) {
+		return ""
+	}
+	if err := smallestMixer.Check(len(schema.Encodings())); err != nil {
+		return "no Switch Net fits this data: " + err.Error()
+	}
+	return fmt.Sprintf("no Switch Net fits in %d %s or fewer: the smallest for this data has %d connections",
+		slices.Max(sizes), s.SizeBy, leastSwitchNet(schema))
+}
+
+func leastSwitchNet(schema *network.Schema) int {
+	return smallestMixer.Connections(len(schema.Encodings())) + schema.Outputs()
+}
+
+func (s Settings) onlySwitchNets() bool { return !slices.Contains(s.Families, network.Graph) }

@@ -1,0 +1,4 @@
+package mutate
+
+// geometryMutations make and change convolution groups.
+var geometryMutations []mutation
