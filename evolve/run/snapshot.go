@@ -78,11 +78,7 @@ func (s *Snapshot) Front() persist.Front {
 
 // Model returns a champion of the run as a model of its own, ready to predict or to be written.
 func (s *Snapshot) Model(champion *persist.Champion) *network.Model {
-	model := &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone()}
-	for _, bounds := range champion.Ranges {
-		model.Ranges = append(model.Ranges, network.Range{Low: bounds[0], High: bounds[1]})
-	}
-	return model
+	return &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone(), Ranges: champion.Ranges}
 }
 
 // SameArithmetic reports whether this process would continue the run bit for
