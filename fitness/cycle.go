@@ -37,6 +37,11 @@ func (t *trainer) cycle(ctx context.Context) error {
 	if t.job.Audition > 0 {
 		t.audition(t.job.Audition)
 	}
+	if t.job.Regrowth.Every > 0 {
+		if err := t.rewire(ctx); err != nil {
+			return err
+		}
+	}
 	if t.job.Limit.Size == 0 {
 		t.load(open)
 	} else if err := t.prune(ctx); err != nil {
@@ -51,7 +56,7 @@ func (t *trainer) cycle(ctx context.Context) error {
 		sharing.tie(t.net)
 		t.load(frozen)
 	}
-	if err := t.train(ctx, 1, 0); err != nil {
+	if err := t.finish(ctx); err != nil {
 		return err
 	}
 	t.store()
@@ -87,7 +92,7 @@ func (t *trainer) prune(ctx context.Context) error {
 // is zero, for that many steps.
 func (t *trainer) train(ctx context.Context, until float64, steps int) error {
 	for done := 0; t.progress() < until && (steps == 0 || done < steps); done++ {
-		t.step(rateShare(t.progress()))
+		t.step(rateShare(t.position()))
 		if done%checkSteps == 0 && (ctx.Err() != nil || t.diverged()) {
 			break
 		}
@@ -108,6 +113,15 @@ func (t *trainer) progress() float64 {
 	default:
 		return max(float64(t.steps)/float64(job.Steps), t.work/job.Work)
 	}
+}
+
+// position is the share that is done of the whole cycle, of which the job may be a piece.
+func (t *trainer) position() float64 {
+	piece := t.job.Piece
+	if piece.To == 0 {
+		return t.progress()
+	}
+	return piece.From + float64(t.progress()*(piece.To-piece.From))
 }
 
 // rateShare rises through the warm-up and then falls to zero.

@@ -30,10 +30,21 @@ type Job struct {
 	// Audition, unless zero, is how many of the connections at weight zero to
 	// keep for training: those with the strongest gradients.
 	Audition int
+	// Piece, unless zero, makes the job one piece of a longer cycle.
+	Piece Piece
+	// Regrowth, unless zero, moves connections in place of pruning them.
+	Regrowth Regrowth
+	// Checkpoints, unless zero, is how often to score the network once its wiring
+	// is final. The job then returns the best of those, and not the last.
+	Checkpoints int
 	// Urgency is the work that waits on this job. A pool starts the most
 	// urgent job first; the result does not depend on it.
 	Urgency float64
 }
+
+// Piece is a stretch of a cycle, in shares of its length. The rates follow that
+// stretch, so a chain of jobs can warm up and anneal just once.
+type Piece struct{ From, To float64 }
 
 // Limit is the size that a cycle cuts its network back to. Zero is no limit.
 type Limit struct {
