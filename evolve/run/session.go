@@ -39,8 +39,8 @@ type Session struct {
 // Costs says what a session's checkpoints have cost so far.
 type Costs struct {
 	Checkpoints int
-	// Seconds is CPU time.
-	Seconds float64
+	// Seconds is their CPU time, and AllSeconds that of the whole process since Open.
+	Seconds, AllSeconds float64
 }
 
 // Open takes the run file at path for this process and reads it, if it exists.
@@ -88,7 +88,7 @@ func (s *Session) Snapshot() *Snapshot {
 func (s *Session) Costs() Costs {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.costs
+	return Costs{s.costs.Checkpoints, s.costs.Seconds, fitness.ProcessSeconds() - s.openedCPU}
 }
 
 // Run calls work, and commits a checkpoint about once a second and at the end.
@@ -167,7 +167,8 @@ func (s *Session) save() (err error) {
 	seconds := fitness.SecondsOf(func() { err = s.writer.Commit(contents) })
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.costs = Costs{s.costs.Checkpoints + 1, s.costs.Seconds + seconds}
+	s.costs.Checkpoints++
+	s.costs.Seconds += seconds
 	return err
 }
 

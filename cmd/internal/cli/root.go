@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/evolve/run"
 )
 
 const rootHelp = `Coppice finds the smallest accurate neural network for a data set.
@@ -41,7 +43,7 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:               "coppice",
 		Long:              rootHelp,
-		Version:           programVersion(),
+		Version:           run.Version(),
 		Args:              rejectUnknownCommand,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceErrors:     true,

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+var stopPhrases = map[persist.Stop]string{
+	persist.OutOfTime:      "its time was up",
+	persist.AllGenerations: "it reached the generation asked for",
+	persist.OutOfWork:      "it did the work asked for",
+	persist.TargetReached:  "it reached the score asked for",
+	persist.OutOfPatience:  "it was making no progress",
+	persist.Complete:       "it is complete",
+	persist.Interrupted:    "it was interrupted",
+	persist.Killed:         "it was killed or could not save, or this is a copy of a live run",
+	persist.Salvaged:       "it was salvaged from a damaged file",
+}
+
+func describeStop(s *run.Snapshot) string {
+	switch {
+	case s.Running:
+		return "running"
+	case s.Stop == persist.Failed:
+		return "stopped: " + printable(s.Failure)
+	}
+	return "stopped: " + stopPhrases[s.Stop]
+}
+
+func describeData(h *persist.Header) string {
+	goal := fmt.Sprintf("%d classes", len(h.Schema.Classes))
+	if h.Schema.Task == network.Regress {
+		goal = "regression"
+	}
+	rows := fmt.Sprintf("%s training, %s validation and %s test rows",
+		thousands(h.TrainRows), thousands(h.ValidationRows), thousands(h.TestRows))
+	if h.Exhaustive {
+		rows = "scored on all " + plural(h.TrainRows, "row")
+	}
+	return fmt.Sprintf("%s, %s; %s", plural(len(h.Schema.Encodings()), "input"), goal, rows)
+}
+
+func describeLadder(s *run.Snapshot) string {
+	sizes := strings.Trim(fmt.Sprint(s.Settings.Sizes), "[]")
+	return fmt.Sprintf("up to %s %s", strings.ReplaceAll(sizes, " ", ", "), s.Settings.SizeBy)
+}
+
+func describeProgress(s *run.Snapshot) string {
+	if s.State == nil {
+		return "founders, " + plural(len(s.Journal), "evaluation")
+	}
+	text := fmt.Sprintf("generation %s, %s", thousands(s.State.Generation), plural(s.State.Evaluations+len(s.Journal), "evaluation"))
+	if s.State.Failures > 0 {
+		text += fmt.Sprintf(" (%s failed)", thousands(s.State.Failures))
+	}
+	return text
+}
+
+// frontTable lays out the front, a row for each size, and stars the default pick.
+func frontTable(s *run.Snapshot) string {
+	front := s.Front()
+	return championTable(s, front, front.Pick())
+}
+
+func championTable(s *run.Snapshot, champions []persist.Champion, pick *persist.Champion) string {
+	t := newTable("  id", "family", "connections", "bytes", "parameters", "loss", "validation", "test")
+	for _, c := range champions {
+		mark := "  "
+		if c.ID == pick.ID {
+			mark = "* "
+		}
+		t.add(mark+c.ID, c.Network.Family(), c.Size.Connections, c.Size.Bytes, c.Size.Parameters,
+			formatLoss(c.Validation.Loss), headline(c.Validation), headline(c.Test.Score))
+	}
+	return t.String()
+}
+
+// formatLoss keeps the usual losses to one width.
+func formatLoss(loss float64) string {
+	if loss >= 0.001 && loss < 10 {
+		return fmt.Sprintf("%.4f", loss)
+	}
+	return fmt.Sprintf("%.4g", loss)
+}
+
+// frontLegend explains a frontTable that has rows.
+func frontLegend(s *run.Snapshot) string {
+	legend := fmt.Sprintf("Scores are %s, and loss is on the validation rows.\n", headlineName(s.Schema.Task)) +
+		"* The default pick: the smallest within one standard error of the best loss.\n"
+	test := s.Front().Pick().Test.Score
+	const uneven = 0.02
+	if test.Task == network.Regress {
+		legend += fmt.Sprintf("  Its test RMSE is %.4g.\n", test.RMSE)
+	} else if s.Settings.Objective.ClassWeights || test.Accuracy-test.BalancedAccuracy > uneven {
+		legend += fmt.Sprintf("  Its balanced test accuracy, with every class counting equally, is %.2f%%.\n", 100*test.BalancedAccuracy)
+	}
+	return legend
+}
+
+// ending is what a search prints last: the front, and what to type next.
+func ending(path string, s *run.Snapshot, budget run.Budget, elapsed time.Duration) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "\nThe search %s.\nSaved in %s: %s.\n\n", describeStop(s), printable(path), describeProgress(s))
+	file, more := shellWord(path), " --time "+roughly(max(10*time.Minute, min(10*elapsed, 8*time.Hour).Round(10*time.Minute)))
+	if s.Stop == persist.Interrupted {
+		more = remainingFlags(budget, elapsed)
+	}
+	if s.State == nil {
+		fmt.Fprintf(&text, "There is no front until the founders are trained. To go on:\n  coppice resume %s%s\n", file, more)
+		return text.String()
+	}
+	fmt.Fprintf(&text, "%s\n%s\nTo search further, to save the pick, or to see it all:\n", frontTable(s), frontLegend(s))
+	fmt.Fprintf(&text, "  coppice resume %s%s\n", file, more)
+	fmt.Fprintf(&text, "  coppice export %s -o %s\n", file, shellWord(s.Name+".model.json"))
+	fmt.Fprintf(&text, "  coppice report %s -o %s\n", file, shellWord(s.Name+".html"))
+	return text.String()
+}

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/configs"
+	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+func init() { register(newSearchCommand) }
+
+const searchHelp = `Search evolves networks of several sizes at once, and prints the best of each.
+
+DATA is a file, a folder of IDX files or a built-in name; the default is digits.
+The search is saved every second. Stop it at any time: the same command, or
+coppice resume, continues it.`
+
+type searchCommand struct {
+	path, config, from string
+	settings           *settingsFlags
+	reading            *dataset.Reading
+	turn               *turn
+}
+
+func newSearchCommand() *cobra.Command {
+	c := &searchCommand{}
+	cmd := &cobra.Command{
+		Use:   "search [DATA]",
+		Short: "Find small, accurate networks for a data set",
+		Long:  searchHelp,
+		Example: `  coppice search
+  coppice search wine.csv --target quality --time 10m
+  coppice search mnist --sizes 500,3000 --config overnight`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&c.path, "run", "", "the run `FILE` (default: named after the data, as in wine.coppice)")
+	flags.StringVar(&c.config, "config", "", "a TOML `FILE`, or a preset: "+strings.Join(configs.Presets(), ", "))
+	flags.StringVar(&c.from, "from", "", "found the run from the winners of an earlier `RUN|MODEL`")
+	c.turn = newTurn(cmd)
+	c.settings = addSettingsFlags(cmd)
+	c.reading = addReadingFlags(cmd)
+	return cmd
+}
+
+func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
+	config := configs.Default()
+	if c.config != "" {
+		if config, err = configs.Load(c.config); err != nil {
+			return badInput(err)
+		}
+	}
+	plan := run.Plan{Settings: new(c.settings.over(config.Search))}
+	if plan.Budget, err = c.turn.budget.over(config.Budget.Budget); err != nil {
+		return err
+	}
+	plan.Origin = persist.Origin{Source: config.Data, Reading: overReading(config.Reading, *c.reading)}
+	if len(args) > 0 {
+		if plan.Origin.Source = args[0]; args[0] == "" {
+			return badInputf("DATA is empty; name a file, a folder or a built-in set")
+		}
+	}
+	splitSeed := plan.Settings.Seed
+	if c.from != "" {
+		if err := inherit(&plan, c.from); err != nil {
+			return badInput(err)
+		}
+		splitSeed = plan.Ancestors[0].Split.Seed
+	}
+	plan.Origin.Source = cmp.Or(plan.Origin.Source, "digits")
+	if persist.IsRunFile(plan.Origin.Source) {
+		return badInputf("%s is a run, not data; continue it with: coppice resume %s", plan.Origin.Source, shellWord(plan.Origin.Source))
+	}
+	path := cmp.Or(c.path, dataset.Name(absoluteSource(plan.Origin.Source))+".coppice")
+	if sameFile(path, c.from) {
+		return badInputf("%s cannot be founded from itself; name a new file with --run", path)
+	}
+	return c.turn.take(path, func(saved *run.Snapshot) (run.Plan, uint64, error) {
+		if saved != nil {
+			splitSeed = saved.Split.Seed
+		}
+		return plan, splitSeed, nil
+	})
+}
+
+// inherit gives a plan the winners of a run or a model and, unless the plan
+// names its own data, the data of that run.
+func inherit(plan *run.Plan, from string) error {
+	plan.From = absolutePath(from)
+	if !persist.IsRunFile(from) {
+		model, err := network.LoadModel(from)
+		plan.Ancestors = []*network.Model{model}
+		return err
+	}
+	earlier, err := run.Read(from)
+	if err != nil {
+		return err
+	}
+	for _, champion := range earlier.Front() {
+		plan.Ancestors = append(plan.Ancestors, earlier.Model(&champion))
+	}
+	if len(plan.Ancestors) == 0 {
+		return badInputf("%s has no front to found a run from; give --from a search that has trained its founders", from)
+	}
+	if plan.Origin.Source == "" {
+		plan.Origin = persist.Origin{Source: earlier.Source, Reading: overReading(earlier.Reading, plan.Origin.Reading)}
+	}
+	return nil
+}
+
+// overReading returns base with whatever given sets.
+func overReading(base, given dataset.Reading) dataset.Reading {
+	given.Test, given.Target = cmp.Or(given.Test, base.Test), cmp.Or(given.Target, base.Target)
+	given.Task, given.Shape = cmp.Or(given.Task, base.Task), cmp.Or(given.Shape, base.Shape)
+	if given.Ignore == nil {
+		given.Ignore = base.Ignore
+	}
+	return given
+}
+
+// absoluteSource makes a source mean the same from any folder.
+func absoluteSource(source string) string {
+	if dataset.IsBuiltIn(source) {
+		return source
+	}
+	return absolutePath(source)
+}
+
+func absolutePath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

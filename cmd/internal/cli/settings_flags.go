@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+// settingsFlags are the flags for those settings of a search that people often change.
+type settingsFlags struct {
+	flags     *pflag.FlagSet
+	given     evolve.Settings
+	families  []string
+	optimizer string
+}
+
+func addSettingsFlags(cmd *cobra.Command) *settingsFlags {
+	f := &settingsFlags{flags: cmd.Flags()}
+	given, usual := &f.given, evolve.DefaultSettings()
+	f.flags.IntSliceVar(&given.Sizes, "sizes", nil, "size limits, `N,...` (default: a ladder that suits the data)")
+	f.flags.StringVar((*string)(&given.SizeBy), "size-by", string(usual.SizeBy), "the `MEASURE` of size: connections or bytes")
+	f.flags.StringSliceVar(&f.families, "families", nil, "the `KINDS` of network: graph, switchnet (default: both)")
+	f.flags.StringVar((*string)(&given.Geometry), "geometry", "", "let mutations know where pixels lie, `on|off` (default: on for images)")
+	f.flags.StringVar((*string)(&given.Tying), "tying", "", "allow shared weights and convolutions, `on|off` (default: on)")
+	f.flags.IntVar(&given.Members, "members", 0, "keep `N` candidates of each size (default: 2 or a few more)")
+	f.flags.BoolVar(&given.Objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
+	f.flags.IntVar(&given.Objective.Augment, "augment", 0, "shift training images by up to this many `PIXELS`")
+	f.flags.StringVar(&f.optimizer, "optimizer", string(usual.Training.Optimizer), "train weights by `adam|sgd`")
+	f.flags.Uint64Var(&given.Seed, "seed", usual.Seed, "the number `N` that decides the split and every random choice")
+	return f
+}
+
+// over returns the settings with the flags that were given in place of their own.
+func (f *settingsFlags) over(settings evolve.Settings) evolve.Settings {
+	var families []network.Family
+	for _, name := range f.families {
+		families = append(families, network.Family(name))
+	}
+	override(f.flags, "sizes", &settings.Sizes, f.given.Sizes)
+	override(f.flags, "size-by", &settings.SizeBy, f.given.SizeBy)
+	override(f.flags, "families", &settings.Families, families)
+	override(f.flags, "geometry", &settings.Geometry, f.given.Geometry)
+	override(f.flags, "tying", &settings.Tying, f.given.Tying)
+	override(f.flags, "members", &settings.Members, f.given.Members)
+	override(f.flags, "class-weights", &settings.Objective.ClassWeights, f.given.Objective.ClassWeights)
+	override(f.flags, "augment", &settings.Objective.Augment, f.given.Objective.Augment)
+	override(f.flags, "seed", &settings.Seed, f.given.Seed)
+	// Rates that suit one optimizer ruin the other.
+	if optimizer := fitness.Optimizer(f.optimizer); optimizer != settings.Training.Optimizer {
+		override(f.flags, "optimizer", &settings.Training, fitness.DefaultGenes(optimizer))
+	}
+	return settings
+}
