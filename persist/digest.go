@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+
+	"github.com/coppice/coppice/network/wire"
 )
 
 // Digest hashes the generation, the populations and the archive. It leaves out
@@ -14,7 +16,7 @@ func (s *State) Digest() string {
 	add := func(candidate Candidate) {
 		net := candidate.Network
 		candidate.Network = nil
-		digest.Write(appendNetwork(encode(candidate), net))
+		digest.Write(wire.Append(encode(candidate), net))
 	}
 	fmt.Fprintln(digest, "generation", s.Generation)
 	for _, members := range s.Rungs {

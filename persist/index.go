@@ -2,6 +2,7 @@ package persist
 
 import (
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/wire"
 )
 
 // index is the last record of every commit. It names all the others, so that
@@ -109,7 +110,7 @@ func (p *packer) add(id identity, rest any, net *network.Network) hash {
 		name, found = p.stored[id]
 	}
 	if !found {
-		packed := frame(appendNetwork(openFrame(id.kind, encode(rest)), net)).seal()
+		packed := frame(wire.Append(openFrame(id.kind, encode(rest)), net)).seal()
 		p.frames, name = append(p.frames, packed), packed.hash()
 	}
 	p.used[id] = name

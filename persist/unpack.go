@@ -3,6 +3,7 @@ package persist
 import (
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/wire"
 )
 
 // unpacker turns verified frames back into contents. It leaves out, and
@@ -17,7 +18,7 @@ func (u *unpacker) decode(name hash, value any, net **network.Network) bool {
 	if f := u.frames[name]; f != nil {
 		rest, err := decoder.UnmarshalFirst(f.payload(), value)
 		if err == nil && net != nil {
-			*net, err = decodeNetwork(rest)
+			*net, err = wire.Decode(rest)
 		}
 		if err == nil {
 			return true

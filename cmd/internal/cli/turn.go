@@ -96,7 +96,9 @@ func loadUntil(ctx context.Context, origin persist.Origin, splitSeed uint64) (*d
 
 // announce says what is about to happen. saved is nil for a new run.
 func announce(log zerolog.Logger, path string, plan run.Plan, saved, now *run.Snapshot) {
-	say := func(event *zerolog.Event, format string, args ...any) { event.Msg(printable(fmt.Sprintf(format, args...))) }
+	say := func(event *zerolog.Event, format string, args ...any) {
+		event.Msg(printable(fmt.Sprintf(format, args...)))
+	}
 	say(log.Info(), "%s: %s", now.Name, describeData(now.Header))
 	for _, note := range plan.Data.Notes {
 		say(log.Info(), "%s", note)
