@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -120,12 +121,12 @@ func inherit(plan *run.Plan, from string) error {
 
 // overReading returns base with whatever given sets.
 func overReading(base, given dataset.Reading) dataset.Reading {
-	given.Test, given.Target = cmp.Or(given.Test, base.Test), cmp.Or(given.Target, base.Target)
-	given.Task, given.Shape = cmp.Or(given.Task, base.Task), cmp.Or(given.Shape, base.Shape)
-	if given.Ignore == nil {
-		given.Ignore = base.Ignore
+	for field, value := range reflect.ValueOf(given).Fields() {
+		if !value.IsZero() {
+			reflect.ValueOf(&base).Elem().FieldByIndex(field.Index).Set(value)
+		}
 	}
-	return given
+	return base
 }
 
 // absoluteSource makes a source mean the same from any folder.
