@@ -10,12 +10,14 @@ import (
 // localWorker is the name under which an evaluator's work is counted, unless it is a Crew.
 const localWorker = "local"
 
-// Crew is an evaluator that shares jobs among several workers.
+// Crew is an evaluator that shares jobs among several workers. Its counts are
+// for the whole session, and are asked for from any goroutine.
 type Crew interface {
 	fitness.Evaluator
-	// Evaluations returns how many jobs each worker has done for this crew so
-	// far, by the worker's name. It is called from any goroutine.
+	// Evaluations returns how many jobs each worker has done, by its name.
 	Evaluations() map[string]int
+	// RemoteSeconds returns the CPU time that other processes have spent on them.
+	RemoteSeconds() float64
 }
 
 // Journal returns an evaluator that saves each result under name with the next

@@ -185,6 +185,7 @@ func (s *Session) current() persist.Contents {
 	contents.Progress.Seconds += time.Since(s.opened).Seconds()
 	contents.Progress.CPUSeconds += fitness.ProcessSeconds() - s.openedCPU
 	if s.crew != nil {
+		contents.Progress.CPUSeconds += s.crew.RemoteSeconds()
 		for worker, count := range s.crew.Evaluations() {
 			contents.Progress.Workers[worker] += count
 		}
