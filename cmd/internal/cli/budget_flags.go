@@ -19,7 +19,7 @@ type budgetFlags struct {
 
 func addBudgetFlags(cmd *cobra.Command) *budgetFlags {
 	f := &budgetFlags{flags: cmd.Flags()}
-	f.flags.DurationVar(&f.given.Time, "time", 0, "stop after this long, such as 30s or 8h (default 1m, if there is no other stop)")
+	f.flags.DurationVar(&f.given.Time, "time", 0, "stop after this `TIME`, such as 30s or 8h (default: 1m, with no other stop)")
 	f.flags.IntVar(&f.given.Generations, "generations", 0, "stop when the run has `N` generations in all")
 	f.flags.Float64Var(&f.given.Work, "work", 0, "stop when the run has done this many nominal core-`SECONDS` in all")
 	f.flags.Float64Var(&f.given.StopAt, "stop-at", 0, "stop at this validation accuracy or R², a `SCORE` such as 0.97")

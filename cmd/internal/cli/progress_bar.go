@@ -1,52 +1,58 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
+	"github.com/vbauerster/cupwriter"
 
 	"github.com/coppice/coppice/evolve/run"
 )
 
+const barWidth = 24
+
 // showBar draws a progress bar with the front under it until done, then rubs both out.
 func showBar(out io.Writer, session *run.Session, budget run.Budget, began time.Time, done <-chan struct{}) {
-	const notches = 1000
-	first := session.Snapshot()
-	share := func() float64 { return spent(budget, time.Since(began), first, session.Snapshot()) }
-	front := mpb.BarFillerFunc(func(w io.Writer, view decor.Statistics) error {
-		now := session.Snapshot()
-		if now.State == nil {
-			return nil
-		}
-		for line := range strings.Lines("\n" + frontTable(now)) {
-			// A line that wrapped would throw out the redrawing.
-			fmt.Fprintln(w, runewidth.Truncate(strings.TrimSuffix(line, "\n"), view.AvailableWidth-1, "…"))
-		}
-		return nil
-	})
-	screen := mpb.New(mpb.WithOutput(out), mpb.WithRefreshRate(lookEvery))
-	bar := screen.New(notches+1, mpb.BarStyle().Lbound("").Filler("█").Tip("█").Padding("░").Rbound(""),
-		mpb.BarWidth(24), mpb.BarExtender(front, false),
-		mpb.PrependDecorators(decor.Any(func(decor.Statistics) string { return timeLeft(share(), time.Since(began)) }, decor.WC{W: 11})),
-		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return describeProgress(session.Snapshot()) })),
-	)
+	screen, first := cupwriter.New(out, false), session.Snapshot()
+	defer screen.Flush(0)
 	looks := time.NewTicker(lookEvery)
 	defer looks.Stop()
 	for {
+		now, elapsed := session.Snapshot(), time.Since(began)
+		share := spent(budget, elapsed, first, now)
+		filled := int(share * barWidth)
+		view := fmt.Sprintf("\n%s%s %s, %s\n",
+			strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), timeLeft(share, elapsed), describeProgress(now))
+		if now.State != nil {
+			view += "\n" + frontTable(now)
+		}
+		if screen.Flush(writeFitting(screen, view)) != nil {
+			return // the terminal has gone
+		}
 		select {
 		case <-looks.C:
-			bar.SetCurrent(int64(notches * share()))
 		case <-done:
-			bar.Abort(true)
-			screen.Wait()
 			return
 		}
 	}
+}
+
+// writeFitting writes what fits on the screen and counts its lines. One that
+// wrapped or scrolled away could not be drawn over.
+func writeFitting(screen *cupwriter.Writer, view string) (lines int) {
+	width, height, _ := screen.GetTermSize()
+	width, height = cmp.Or(max(width, 0), 80), cmp.Or(max(height, 0), 24)
+	for line := range strings.Lines(view) {
+		if lines < height-1 {
+			fmt.Fprintln(screen, runewidth.Truncate(strings.TrimSuffix(line, "\n"), width-1, "…"))
+			lines++
+		}
+	}
+	return lines
 }
 
 // spent returns how much of this invocation has passed, by whichever limit is nearest.
