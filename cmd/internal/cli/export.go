@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/export"
+)
+
+func init() { register(newExportCommand) }
+
+const exportHelp = `Export writes one network of a run, or a JSON model, in a form to use elsewhere.
+
+  json   the model, for predict, eval, inspect and the Go library   .json
+  c      one C99 header; with --integer, without floating point     .h .c
+  onnx   standard operators, for ONNX Runtime and its kin           .onnx
+  dot    the wiring, for Graphviz                                   .dot .gv
+  scad   the input weights as columns, for OpenSCAD                 .scad
+
+The format follows the extension of -o unless --format gives it.`
+
+var (
+	exportFormats     = []string{"json", "c", "onnx", "dot", "scad"}
+	formatByExtension = map[string]string{
+		".json": "json", ".h": "c", ".c": "c", ".onnx": "onnx", ".dot": "dot", ".gv": "dot", ".scad": "scad",
+	}
+)
+
+type exportFlags struct {
+	choice
+	output, format, name, data string
+	integer                    bool
+}
+
+func newExportCommand() *cobra.Command {
+	var f exportFlags
+	cmd := &cobra.Command{
+		Use:   "export RUN|MODEL -o FILE",
+		Short: "Write a network as JSON, C, ONNX, Graphviz or OpenSCAD",
+		Long:  exportHelp,
+		Args:  cobra.ExactArgs(1),
+		RunE:  func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.output, "output", "o", "", "the `FILE` to write, or - for stdout")
+	flags.StringVar(&f.format, "format", "", "the `FORMAT`: "+strings.Join(exportFormats, ", "))
+	flags.StringVar(&f.id, "pick", "", "the network with this `ID` in coppice status, not the default pick")
+	flags.IntVar(&f.maxSize, "max-size", 0, "the best network of at most `N` connections, or bytes if the run counts those")
+	flags.StringVar(&f.name, "name", export.DefaultName, "the `PREFIX` of the C names")
+	flags.BoolVar(&f.integer, "integer", false, "write fixed-point C")
+	flags.StringVar(&f.data, "data", "", "with --integer, measure what fixed point costs on this `DATA`")
+	cmd.MarkFlagsMutuallyExclusive("pick", "max-size")
+	return cmd
+}
+
+func (f *exportFlags) check(cmd *cobra.Command) error {
+	if f.format == "" {
+		f.format = formatByExtension[strings.ToLower(filepath.Ext(f.output))]
+	}
+	switch {
+	case f.output == "":
+		return badInputf("export needs a file to write, such as -o model.json or -o model.h")
+	case f.format == "":
+		return badInputf("the name %s does not say what to write; pass --format with one of %s", f.output, strings.Join(exportFormats, ", "))
+	case !slices.Contains(exportFormats, f.format):
+		return badInputf("--format is %q; use one of %s", f.format, strings.Join(exportFormats, ", "))
+	case f.format != "c" && (f.integer || cmd.Flags().Changed("name")):
+		return badInputf("--integer and --name apply to C alone; drop them or pass --format c")
+	case f.data != "" && !f.integer:
+		return badInputf("--data measures the fixed-point export; add --integer or drop it")
+	case cmd.Flags().Changed("max-size") && f.maxSize < 1:
+		return badInputf("--max-size is %d; use a size of at least 1", f.maxSize)
+	}
+	if err := export.CheckName(f.name); err != nil {
+		return badInputf("--name: %w", err)
+	}
+	return nil
+}
+
+func (f *exportFlags) run(cmd *cobra.Command, source string) error {
+	if err := checkOutput(f.output, source, f.data); err != nil {
+		return err
+	}
+	if err := f.check(cmd); err != nil {
+		return err
+	}
+	model, err := f.load(source)
+	if err != nil {
+		return err
+	}
+	render, results := func(w io.Writer) error { return f.render(w, model) }, cmd.OutOrStdout()
+	summary := fmt.Sprintf("Wrote %s: %s.\n", printable(f.output), plural(model.Network.Connections(), "connection"))
+	if f.integer {
+		integer, err := export.NewInteger(model)
+		if err != nil {
+			return badInputf("%s: %w", source, err)
+		}
+		render = func(w io.Writer) error { return integer.WriteC(w, f.name) }
+	}
+	if f.output == "-" {
+		return render(results)
+	}
+	if err := writeOutput(f.output, render); err != nil {
+		return err
+	}
+	_, err = io.WriteString(results, summary)
+	return err
+}
+
+func (f *exportFlags) render(w io.Writer, model *network.Model) error {
+	switch f.format {
+	case "c":
+		return export.C(w, model, f.name)
+	case "onnx":
+		return export.ONNX(w, model)
+	case "dot":
+		return export.DOT(w, model)
+	case "scad":
+		return export.SCAD(w, model)
+	default:
+		return model.Write(w)
+	}
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/inspect"
+)
+
+func init() { register(newInspectCommand) }
+
+const inspectHelp = `Inspect describes a model, or a run's default pick: its sizes, wiring and ties,
+and the inputs that it reads. For images it measures how far the network
+resembles a convolutional one, each figure beside what chance would give.`
+
+func newInspectCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "inspect MODEL",
+		Short: "Describe a network's structure",
+		Long:  inspectHelp,
+		Args:  cobra.ExactArgs(1),
+	}
+	asJSON := addJSONFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		model, err := loadModel(args[0])
+		if err != nil {
+			return err
+		}
+		report := inspect.Inspect(model)
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), report)
+		}
+		sections := []string{describeStructure(report, model.Network.Mixer)}
+		if len(report.Groups) > 0 {
+			sections = append(sections, describeGroups(report.Groups))
+		}
+		if len(report.Columns) > 0 {
+			sections = append(sections, describeColumnsRead(report.Columns))
+		}
+		if report.Geometry != nil && model.Network.Mixer == nil {
+			sections = append(sections, describeGeometry(report.Geometry))
+		}
+		_, err = io.WriteString(cmd.OutOrStdout(), strings.Join(sections, "\n"))
+		return err
+	}
+	return cmd
+}
+
+func describeStructure(r inspect.Report, mixer *network.Mixer) string {
+	t := newTable("family", string(r.Family))
+	t.add("size", strings.Join([]string{plural(r.Connections, "connection"), plural(r.Bytes, "byte"), plural(r.Parameters, "parameter")}, ", "))
+	t.add("inputs used", thousands(r.InputsUsed)+" of "+thousands(r.Inputs))
+	if mixer != nil {
+		t.add("mixer", fmt.Sprintf("width %d, %s signs, %s of block %d", mixer.Width, mixer.Signs.Rule, plural(len(mixer.Layers), "layer"), mixer.Block))
+	}
+	t.add("depth", r.Depth)
+	units := plural(r.Units, "hidden unit")
+	if r.Cells > 0 {
+		units += ", " + plural(r.Cells, "cell") + " in " + plural(len(r.Groups), "group")
+	}
+	t.add("units", units)
+	var activations []string
+	for _, activation := range slices.Sorted(maps.Keys(r.Activations)) {
+		activations = append(activations, thousands(r.Activations[activation])+" "+activation.String())
+	}
+	if activations != nil {
+		t.add("activations", strings.Join(activations, ", "))
+	}
+	t.add("fan-in", fmt.Sprintf("%.1f on average, %s at most", r.MeanFanIn, thousands(r.MaxFanIn)))
+	t.add("skips", fmt.Sprintf("%.1f%% of connections", 100*r.SkipShare))
+	if len(r.Ties) == 0 {
+		t.add("ties", "none")
+	} else {
+		t.add("ties", fmt.Sprintf("%s for %.1f%% of the weights", plural(len(r.Ties), "shared value"), 100*r.TiedShare))
+	}
+	return t.String()
+}
+
+func describeGroups(groups []inspect.Group) string {
+	t := newTable("group", "kind", "taps", "reads", "cells", "stride", "cells read")
+	for _, g := range groups {
+		kind, reads := g.Activation.String(), []string{}
+		if g.Pool {
+			kind = "average"
+		}
+		for _, owner := range g.Reads {
+			if owner == network.Features {
+				reads = append(reads, "image")
+			} else {
+				reads = append(reads, fmt.Sprint("group ", owner))
+			}
+		}
+		t.add(g.ID, kind, g.Taps, strings.Join(reads, ", "), fmt.Sprintf("%d×%d", g.Height, g.Width), g.Stride, g.CellsRead)
+	}
+	return t.String()
+}
+
+func describeColumnsRead(columns []inspect.Column) string {
+	const shown = 20
+	t := newTable("column", "connections")
+	for _, column := range columns[:min(len(columns), shown)] {
+		t.add(column.Name, column.Connections)
+	}
+	if len(columns) > shown {
+		return t.String() + fmt.Sprintf("and %s more; --json lists them all\n", thousands(len(columns)-shown))
+	}
+	return t.String()
+}
+
+func describeGeometry(g *inspect.Geometry) string {
+	t := newTable("", "measured", "chance", "p")
+	t.add("locality", fmt.Sprintf("%.2f", g.Locality), "1.00")
+	t.add("convolution share", fmt.Sprintf("%.1f%%", 100*g.ConvolutionShare), fmt.Sprintf("%.1f%%", 100*g.ConvolutionShareChance))
+	if g.PooledShare > 0 {
+		t.add("  that only averages", fmt.Sprintf("%.1f%%", 100*g.PooledShare))
+	}
+	if g.Shapes.Fields == 0 {
+		return t.String() + "No field has the five pixels that it takes to judge its shape.\n"
+	}
+	add := func(kind inspect.Kind, shape inspect.ShapeCount) {
+		t.add(fmt.Sprintf("%s fields, of %s", kind, thousands(g.Shapes.Fields)), shape.Count, fmt.Sprintf("%.1f", shape.Chance), fmt.Sprintf("%.2f", shape.P))
+		t.add("  mean fit", fmt.Sprintf("%.2f", shape.Fit), fmt.Sprintf("%.2f", shape.FitChance))
+	}
+	add(inspect.CentreSurround, g.Shapes.CentreSurround)
+	add(inspect.Edge, g.Shapes.Edge)
+	return t.String()
+}

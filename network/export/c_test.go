@@ -1,0 +1,241 @@
+package export
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/pack"
+)
+
+var strictC = []string{"-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic"}
+
+func gcc(t testing.TB, dir string, arguments ...string) {
+	t.Helper()
+	execute(t, dir, slices.Concat([]string{"gcc"}, strictC, arguments)...)
+}
+
+// program puts many headers in one C file, which also shows that their names
+// do not clash. Each model reads its rows from one file and prints a line.
+type program struct {
+	headers, calls strings.Builder
+	rows           bytes.Buffer
+	models         int
+}
+
+func (p *program) add(t testing.TB, write func(io.Writer, string) error, inputType, outputType string, rows []any) {
+	name := fmt.Sprint("M", p.models)
+	p.models++
+	p.headers.WriteString(rendered(t, func(w io.Writer) error { return write(w, name) }))
+	fmt.Fprintf(&p.headers, `
+void run_%[1]s(FILE *rows) {
+    %[2]s in[%[1]s_INPUTS];
+    %[3]s out[%[1]s_OUTPUTS];
+    for (int row = 0; row < %[4]d && fread(in, sizeof in, 1, rows); row++) {
+        %[1]s_predict(in, out);
+        for (int i = 0; i < %[1]s_OUTPUTS; i++) printf("%%.12g ", (double)out[i]);
+    }
+    puts("");
+}
+`, name, inputType, outputType, len(rows))
+	fmt.Fprintf(&p.calls, "run_%s(rows);\n", name)
+	for _, row := range rows {
+		p.rows.Write(must(binary.Append(nil, binary.NativeEndian, row)))
+	}
+}
+
+func (p *program) run(t *testing.T, flags ...string) (scores [][]float64) {
+	dir := t.TempDir()
+	save(t, dir, "rows", p.rows.String())
+	save(t, dir, "main.c", fmt.Sprintf("#include <stdio.h>\n%s\nint main(void) {\nFILE *rows = fopen(\"rows\", \"rb\");\n%s}\n", &p.headers, &p.calls))
+	gcc(t, dir, append(flags, "main.c", "-o", "main", "-lm")...)
+	return parseLines(t, execute(t, dir, "./main"), p.models)
+}
+
+func parseLines(t *testing.T, text string, count int) (lines [][]float64) {
+	for line := range strings.Lines(text) {
+		var numbers []float64
+		for _, word := range strings.Fields(line) {
+			numbers = append(numbers, must(strconv.ParseFloat(word, 64)))
+		}
+		lines = append(lines, numbers)
+	}
+	if len(lines) != count {
+		t.Fatalf("got %d lines, want %d", len(lines), count)
+	}
+	return lines
+}
+
+// builds gives the flags to compile with, and how many samples. The optimiser
+// finds more to warn of, but is slow. The traps need no run-time library.
+var builds = []struct {
+	samples int
+	flags   []string
+}{
+	{40, []string{"-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"}},
+	{16, []string{"-O2"}},
+}
+
+func TestCAgreesWithPredict(t *testing.T) {
+	need(t, "gcc", "--version")
+	for _, build := range builds {
+		var p program
+		all := samples(build.samples)
+		for _, s := range all {
+			var rows []any
+			for _, row := range s.rows {
+				rows = append(rows, row)
+			}
+			p.add(t, func(w io.Writer, name string) error { return C(w, s.Model, name) }, "float", "float", rows)
+		}
+		for i, scores := range p.run(t, build.flags...) {
+			all[i].check(t, i, scores, 1e-4)
+		}
+	}
+}
+
+func TestIntegerCAgreesWithScoresBitForBit(t *testing.T) {
+	need(t, "gcc", "--version")
+	for _, build := range builds {
+		var p program
+		var want [][]float64
+		for _, s := range samples(build.samples) {
+			n := must(NewInteger(s.Model))
+			var rows []any
+			var outputs []float64
+			// The last row drives values to their clamps.
+			for _, row := range append(s.rows, slices.Repeat([]float32{math.MaxFloat32}, s.Schema.RawWidth())) {
+				inputs := n.inputs(row)
+				rows = append(rows, asInputType(n, inputs))
+				for _, output := range n.predict(inputs) {
+					outputs = append(outputs, float64(output))
+				}
+			}
+			p.add(t, n.WriteC, n.InputType(), "int32_t", rows)
+			want = append(want, outputs)
+		}
+		for i, got := range p.run(t, build.flags...) {
+			if !slices.Equal(got, want[i]) {
+				t.Errorf("sample %d: got %v, want %v", i, got, want[i])
+			}
+		}
+	}
+}
+
+func asInputType(n *Integer, inputs []int32) any {
+	if !n.bytePixels {
+		return inputs
+	}
+	pixels := make([]uint8, len(inputs))
+	for i, input := range inputs {
+		pixels[i] = uint8(input)
+	}
+	return pixels
+}
+
+func TestIntegerScoresAreNearTheFloats(t *testing.T) {
+	widths := map[[2]int]bool{}
+	for i, s := range samples(200) {
+		n := must(NewInteger(s.Model))
+		widths[[2]int{n.ValueBits, n.WeightBits}] = true
+		var scores []float64
+		for _, row := range s.rows {
+			scores = append(scores, n.Scores(row)...)
+		}
+		s.check(t, i, scores, 0.01)
+	}
+	if len(widths) < 3 {
+		t.Errorf("the samples reached only the widths %v", widths)
+	}
+}
+
+func TestIntegerRefusesWhatCannotFit(t *testing.T) {
+	model := hostileModel()
+	model.Network.Outputs[0].Bias = 1e9
+	if _, err := NewInteger(model); err == nil || !strings.Contains(err.Error(), "too large") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestIntegerCNeedsNoLibraryOnCortexM0(t *testing.T) {
+	need(t, "arm-none-eabi-gcc", "--version")
+	var source strings.Builder
+	for i, s := range samples(16) {
+		n, name := must(NewInteger(s.Model)), fmt.Sprint("m", i)
+		source.WriteString(rendered(t, func(w io.Writer) error { return n.WriteC(w, name) }))
+		fmt.Fprintf(&source, "void run_%[1]s(const %[2]s *in, int32_t *out) { %[1]s_predict(in, out); }\n", name, n.InputType())
+	}
+	dir := t.TempDir()
+	save(t, dir, "chip.c", source.String())
+	execute(t, dir, slices.Concat([]string{"arm-none-eabi-gcc"}, strictC, cortexM0, []string{"-Wl,-e,run_m0", "chip.c", "-lgcc", "-o", "chip"})...)
+	for _, softFloat := range []string{"__aeabi_f", "__aeabi_d"} {
+		if symbols := execute(t, dir, "arm-none-eabi-nm", "chip"); strings.Contains(symbols, softFloat) {
+			t.Errorf("floating point was linked:\n%s", symbols)
+		}
+	}
+}
+
+var cortexM0 = []string{"-mcpu=cortex-m0", "-mthumb", "-Os", "-ffreestanding", "-nostdlib"}
+
+func TestTheCompiledTableIsTheSizeInBytes(t *testing.T) {
+	need(t, "gcc", "--version")
+	need(t, "nm", "--version")
+	for i, s := range samples(16)[12:] {
+		dir := t.TempDir()
+		save(t, dir, "model.c", rendered(t, func(w io.Writer) error { return C(w, s.Model, DefaultName) })+
+			"void run(const float *in, float *out) { coppice_predict(in, out); }\n")
+		gcc(t, dir, "-c", "model.c")
+		data := 0
+		for line := range strings.Lines(execute(t, dir, "nm", "-P", "-t", "d", "model.o")) {
+			if fields := strings.Fields(line); len(fields) == 4 && !strings.EqualFold(fields[1], "t") {
+				data += must(strconv.Atoi(fields[3]))
+			}
+		}
+		s.Network.Trim()
+		if want := pack.Measure(s.Network, &s.Schema).Bytes; data != want {
+			t.Errorf("sample %d: the object holds %d bytes of data, and the size is %d", i, data, want)
+		}
+	}
+}
+
+func TestNamesStayTextInC(t *testing.T) {
+	need(t, "gcc", "--version")
+	model, dir := hostileModel(), t.TempDir()
+	save(t, dir, "main.c", rendered(t, func(w io.Writer) error { return C(w, model, "a") })+
+		rendered(t, func(w io.Writer) error { return must(NewInteger(model)).WriteC(w, "b") })+`
+#include <stdio.h>
+int main(void) {
+    for (int i = 0; i < A_OUTPUTS; i++, puts(""))
+        for (const char *c = b_class_name(i); *c; c++) printf("%02x", (unsigned char)*c);
+}`)
+	gcc(t, dir, "main.c", "-o", "main")
+	lines := strings.Split(strings.ReplaceAll(execute(t, dir, "./main"), "\r", ""), "\n")
+	for i, name := range hostileNames {
+		if got := string(must(hex.DecodeString(lines[i]))); got != strings.TrimSuffix(name, "\x00") {
+			t.Errorf("got %q, want %q", got, name)
+		}
+	}
+}
+
+func TestBadNamesAndModelsAreRefused(t *testing.T) {
+	for _, name := range []string{"", "9lives", "my-model", "_x", "a b", "a\n"} {
+		if C(io.Discard, hostileModel(), name) == nil {
+			t.Errorf("the prefix %q was accepted", name)
+		}
+	}
+	broken := hostileModel()
+	broken.Network.Outputs[0].Connections[0].Index = 99
+	for _, write := range []func(io.Writer, *network.Model) error{ONNX, DOT, SCAD} {
+		if write(io.Discard, broken) == nil {
+			t.Error("a model with a bad index was exported")
+		}
+	}
+}
