@@ -60,7 +60,7 @@ func (p *program) run(t *testing.T, flags ...string) (scores [][]float64) {
 	return parseLines(t, execute(t, dir, "./main"), p.models)
 }
 
-func parseLines(t *testing.T, text string, count int) (lines [][]float64) {
+func parseLines(t testing.TB, text string, count int) (lines [][]float64) {
 	for line := range strings.Lines(text) {
 		var numbers []float64
 		for _, word := range strings.Fields(line) {

@@ -41,7 +41,7 @@ func DOT(w io.Writer, model *network.Model) error {
 	for _, unit := range net.Hidden {
 		d.owners[unit.ID] = d.add(fmt.Sprint("unit", unit.ID), "ellipse", unit.Connections, fmt.Sprint(unit.ID, " ", unit.Activation))
 	}
-	for i, name := range outputNames(&model.Schema) {
+	for i, name := range model.Schema.OutputNames() {
 		d.add(fmt.Sprint("output", i), "doubleoctagon", net.Outputs[i].Connections, name)
 	}
 	text, err := dot.Marshal(d, "coppice", "", "  ")
@@ -65,7 +65,7 @@ func (drawing) DOTAttributers() (graph, node, edge encoding.Attributer) {
 }
 
 func (d *drawing) addFeatures(model *network.Model) {
-	used, names := inspect.InputsUsed(model.Network), inputNames(&model.Schema)
+	used, names := inspect.InputsUsed(model.Network), model.Schema.InputNames()
 	var sources []*dotNode
 	if shape := model.Schema.Shape; len(model.Network.Groups) > 0 || model.Schema.IsImage() && len(used) > maxDrawnPixels {
 		d.owners[network.Features] = d.add("image", "box", nil, fmt.Sprintf("image %d×%d×%d", shape.Height, shape.Width, shape.Channels))

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -19,38 +18,6 @@ func trimmed(model *network.Model) (*network.Model, error) {
 	clone.Network = model.Network.Clone()
 	clone.Network.Trim()
 	return &clone, nil
-}
-
-// inputNames names each input of the network. Users' text in them is as it came.
-func inputNames(schema *network.Schema) []string {
-	var names []string
-	for _, e := range schema.Encodings() {
-		if schema.IsImage() {
-			row, column, channel := schema.Shape.Position(e.Column)
-			name := fmt.Sprintf("pixel %d,%d", row, column)
-			if schema.Shape.Channels > 1 {
-				name += "," + strconv.Itoa(channel)
-			}
-			names = append(names, name)
-			continue
-		}
-		switch column := schema.Columns[e.Column]; e.Form {
-		case network.Equals:
-			names = append(names, column.Name+" = "+column.Categories[int(e.Mean)])
-		case network.Missing:
-			names = append(names, column.Name+" is missing")
-		default:
-			names = append(names, column.Name)
-		}
-	}
-	return names
-}
-
-func outputNames(schema *network.Schema) []string {
-	if schema.Task == network.Regress {
-		return []string{schema.Target}
-	}
-	return schema.Classes
 }
 
 // outputScaling is what turns an output of the network into a score or a value.

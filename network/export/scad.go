@@ -38,7 +38,7 @@ func SCAD(w io.Writer, model *network.Model) error {
 	if err != nil {
 		return err
 	}
-	net, inputs := model.Network, inputNames(&model.Schema)
+	net, inputs := model.Network, model.Schema.InputNames()
 	if net.Mixer != nil {
 		inputs = make([]string, net.Mixer.Width)
 		for i := range inputs {
@@ -66,7 +66,7 @@ func SCAD(w io.Writer, model *network.Model) error {
 	for _, unit := range net.Hidden {
 		add(fmt.Sprint("unit ", unit.ID), unit.Connections)
 	}
-	for i, name := range outputNames(&model.Schema) {
+	for i, name := range model.Schema.OutputNames() {
 		add(name, net.Outputs[i].Connections)
 	}
 	_, err = fmt.Fprintf(w, "%sinputs = [\n%s];\nunits = [\n%s];\n\n// [input, unit, weight]\nweights = [\n%s];\nlargest = %g;\n%s",
