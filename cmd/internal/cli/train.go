@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/evolve/compare/method"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
+)
+
+func init() { register(newTrainCommand) }
+
+const trainHelp = `Train trains one network on one core, by one of these methods:
+
+  dense      fully connected, with layers of 300 and 100 units unless --hidden says otherwise
+  static     one random wiring of those layers, with exactly --size connections
+  threshold  a dense network that prunes itself to --size by learned thresholds
+  magnitude  a dense network pruned to --size by the magnitudes of its weights
+  rigl       sparse from the start, dropping by magnitude and growing by gradient
+  narrow     the best of several dense networks that fit --size
+  random     the best of several random wirings
+  switchnet  a Switch Net, with --hidden layers behind it if any
+
+DATA is a file, a folder of IDX files or a built-in name; the default is digits.`
+
+// wiringTrials is how many networks narrow and random choose from, without --work.
+const wiringTrials = 6
+
+func newTrainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "train [DATA]",
+		Short: "Train one network by pruning, regrowth or a fixed wiring",
+		Long:  trainHelp,
+		Example: `  coppice train mnist --method threshold --size 500 -o small.json
+  coppice train mnist --method switchnet --depth 2 --block 4 --epochs 8`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	cmd.Flags().SortFlags = false
+	flags := addTrainFlags(cmd)
+	output := cmd.Flags().StringP("output", "o", "", "write the model to this JSON `FILE`")
+	asJSON, reading := addJSONFlag(cmd), addReadingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		source, err := dataArgument(args)
+		if err = cmp.Or(err, flags.check()); err != nil {
+			return err
+		}
+		if *output != "" {
+			if err := checkOutput(*output, source, reading.Test); err != nil {
+				return err
+			}
+		}
+		data, err := dataset.Load(source, *reading, flags.seed)
+		if err != nil {
+			return badInput(err)
+		}
+		problem, recipe, err := flags.resolve(data)
+		if err != nil {
+			return badInput(err)
+		}
+		for _, note := range data.Notes {
+			fmt.Fprintln(cmd.ErrOrStderr(), printable(note))
+		}
+		tuning, err := flags.train(cmd.Context(), problem, recipe)
+		if err != nil {
+			return err
+		}
+		net := tuning.Best.Network
+		if *output != "" {
+			model := network.Model{Schema: data.Schema, Split: data.Split, Network: net, Ranges: fitness.Ranges(net, data.Train)}
+			if err := writeOutput(*output, model.Write); err != nil {
+				return err
+			}
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), newTrainJSON(tuning, data))
+		}
+		_, err = io.WriteString(cmd.OutOrStdout(), newTrainJSON(tuning, data).text(*output))
+		return err
+	}
+	return cmd
+}
+
+// dataArgument returns the source that a command's optional argument names.
+func dataArgument(args []string) (string, error) {
+	switch {
+	case len(args) == 0:
+		return "digits", nil
+	case args[0] == "":
+		return "", badInputf("DATA is empty; name a file, a folder or a built-in set")
+	}
+	return args[0], nil
+}
+
+func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe method.Recipe) (tuning *method.Tuning, err error) {
+	tuning = &method.Tuning{Recipe: recipe}
+	switch {
+	case f.work > 0:
+		err = problem.Tune(ctx, tuning, f.seed, f.work, func() {})
+	case recipe.Method == method.Random, recipe.Method == method.Narrow && !f.flags.Changed("hidden"):
+		err = problem.TryWirings(ctx, tuning, f.seed, wiringTrials)
+	default:
+		err = problem.TryWirings(ctx, tuning, f.seed, 1)
+	}
+	if err == nil && tuning.Best.Network == nil {
+		err = errors.New(tuning.Best.Failure + "; lower --rate, or look for extreme values in the data")
+	}
+	return tuning, err
+}
+
+type trainJSON struct {
+	Method method.Name `json:"method"`
+	network.Size
+	Validation    fitness.Score `json:"validation"`
+	Test          fitness.Score `json:"test"`
+	Kernel        string        `json:"kernel"`
+	RowsPerSecond float64       `json:"rows_per_second"`
+	Epochs        float64       `json:"epochs"`
+	Trials        int           `json:"trials"`
+	Work          float64       `json:"work"`
+	CPUSeconds    float64       `json:"cpu_seconds"`
+	Settings      method.Recipe `json:"settings"`
+}
+
+func newTrainJSON(t *method.Tuning, data *dataset.Data) trainJSON {
+	report := trainJSON{
+		Method: t.Recipe.Method, Size: t.Best.Size, Validation: t.Best.Validation,
+		Test: fitness.Assess(t.Best.Network, &data.Schema, data.Test).Score, Kernel: kernel.Name(),
+		Epochs: float64(t.Best.Steps) / float64(len(data.Train.Tiles)),
+		Trials: t.Trials, Work: t.Work, CPUSeconds: t.CPUSeconds, Settings: t.Recipe,
+	}
+	if t.Best.StepSeconds > 0 {
+		report.RowsPerSecond = report.Epochs * float64(data.Train.Rows) / t.Best.StepSeconds
+	}
+	return report
+}
+
+func (r trainJSON) text(output string) string {
+	var text strings.Builder
+	line := func(label, format string, args ...any) {
+		fmt.Fprintf(&text, "%-11s %s\n", label, printable(fmt.Sprintf(format, args...)))
+	}
+	if r.Trials > 1 {
+		line("method", "%s, the best of %d trials", r.Method, r.Trials)
+	} else {
+		line("method", "%s", r.Method)
+	}
+	line("size", "%s, %s, %s", plural(r.Connections, "connection"), plural(r.Bytes, "byte"), plural(r.Parameters, "parameter"))
+	line("validation", "%s", describeScore(r.Validation))
+	line("test", "%s", describeScore(r.Test))
+	line("training", "%s at %s rows per second on the %s kernels; %.1f s of CPU in all",
+		plural(int(r.Epochs+0.5), "epoch"), thousands(int(r.RowsPerSecond)), r.Kernel, r.CPUSeconds)
+	if output != "" {
+		line("model", "%s", output)
+	}
+	return text.String()
+}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/evolve/compare/method"
+	"github.com/coppice/coppice/evolve/wiring"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/switchnet"
+)
+
+// trainFlags are the flags that make a recipe.
+type trainFlags struct {
+	flags     *pflag.FlagSet
+	method    method.Name
+	limit     fitness.Limit
+	hidden    []int
+	epochs    int
+	work      float64
+	genes     fitness.Genes
+	mixer     wiring.MixerPlan
+	objective fitness.Objective
+	seed      uint64
+}
+
+func addTrainFlags(cmd *cobra.Command) *trainFlags {
+	f := &trainFlags{flags: cmd.Flags()}
+	f.flags.StringVar((*string)(&f.method), "method", "", "the method's `NAME`")
+	f.flags.IntVar(&f.limit.Size, "size", 0, "the size limit, `N` (default: one that suits the data)")
+	f.flags.StringVar((*string)(&f.limit.Measure), "size-by", string(network.ByConnections), "the `MEASURE` of size: connections or bytes")
+	f.flags.IntSliceVar(&f.hidden, "hidden", nil, "the widths of the hidden layers, `N,...`, or 0 for none")
+	f.flags.IntVar(&f.epochs, "epochs", 0, "make `N` passes over the training rows (default: by method and data)")
+	f.flags.Float64Var(&f.work, "work", 0, "tune the settings as a study does, for this many nominal core-`SECONDS`")
+	f.flags.IntVar(&f.genes.Sharing.Values, "share", 0, "tie the weights to `N` magnitudes (default: 16 when size is in bytes)")
+	f.flags.StringVar((*string)(&f.genes.Optimizer), "optimizer", "", "train weights by `adam|sgd` (default: by method)")
+	f.flags.Float64Var(&f.genes.Rate, "rate", 0, "the peak learning `RATE` (default: by method)")
+	f.flags.Float64Var(&f.genes.Decay, "decay", 0, "the weight `DECAY` (default: by method)")
+	f.flags.Float64Var(&f.genes.Dropout, "dropout", 0, "the `CHANCE` that an input is hidden from a training row")
+	f.flags.IntVar(&f.mixer.Depth, "depth", 2, "switchnet: `N` Switch Net layers")
+	f.flags.IntVar(&f.mixer.Block, "block", 1, "switchnet: blocks `N` wide, a power of two")
+	f.flags.StringVar((*string)(&f.mixer.Signs.Rule), "signs", string(switchnet.Random), "switchnet: the sign `RULE`: "+listed(switchnet.Rules))
+	f.flags.IntVar(&f.mixer.Widen, "widen", 1, "switchnet: repeat the inputs `1|2|4` times")
+	f.flags.BoolVar(&f.objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
+	f.flags.IntVar(&f.objective.Augment, "augment", 0, "shift training images by up to this many `PIXELS`")
+	f.flags.Uint64Var(&f.seed, "seed", evolve.DefaultSettings().Seed, "the number `N` that decides the split and every random choice")
+	return f
+}
+
+func listed[T ~string](names []T) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, ", ")
+}
+
+// checkChoice refuses a flag's value that is not among its choices.
+func checkChoice[T ~string](flag string, value T, choices []T) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	if meant := likelyMeant(string(value), strings.Split(listed(choices), ", ")); meant != "" {
+		return badInputf("--%s is %q; did you mean %s?", flag, value, meant)
+	}
+	return badInputf("--%s is %q; use one of %s", flag, value, listed(choices))
+}
+
+// checkRange refuses a flag that was given a value out of range.
+func checkRange[T int | float64](flags *pflag.FlagSet, name string, value, low, high T) error {
+	if !flags.Changed(name) || value >= low && value <= high {
+		return nil
+	}
+	return badInputf("--%s is %v; use a value from %v to %v", name, value, low, high)
+}
+
+// check refuses what is wrong whatever the data.
+func (f *trainFlags) check() error {
+	const mostLayers, most = 32, 10_000_000
+	if f.method == "" {
+		return badInputf("train needs --method; use one of %s", listed(method.Names))
+	}
+	if slices.Equal(f.hidden, []int{0}) {
+		f.hidden = nil
+	}
+	checks := []error{
+		checkChoice("method", f.method, method.Names),
+		checkChoice("signs", f.mixer.Signs.Rule, switchnet.Rules),
+		checkChoice("optimizer", cmp.Or(f.genes.Optimizer, fitness.Adam), []fitness.Optimizer{fitness.Adam, fitness.SGD}),
+		checkRange(f.flags, "size", f.limit.Size, 1, most),
+		checkRange(f.flags, "epochs", f.epochs, 1, most),
+		checkRange(f.flags, "work", f.work, 0.01, most),
+		checkRange(f.flags, "share", f.genes.Sharing.Values, 0, fitness.MaxShared),
+	}
+	for _, width := range f.hidden {
+		checks = append(checks, checkRange(f.flags, "hidden", width, 1, method.MaxWidth))
+	}
+	for _, name := range []string{"depth", "block", "signs", "widen"} {
+		if f.flags.Changed(name) && f.method != method.SwitchNet {
+			checks = append(checks, badInputf("--%s is for --method switchnet; for layers of units use --hidden", name))
+		}
+	}
+	switch {
+	case len(f.hidden) > mostLayers:
+		checks = append(checks, badInputf("--hidden has %d layers; use at most %d", len(f.hidden), mostLayers))
+	case f.method == method.Dense && f.limit.Size > 0:
+		checks = append(checks, badInputf("dense has no size limit; set its widths with --hidden, or use --method narrow"))
+	}
+	return cmp.Or(checks...)
+}
+
+// resolve fills in from the data all that the flags leave open.
+func (f *trainFlags) resolve(data *dataset.Data) (problem method.Problem, recipe method.Recipe, err error) {
+	// A search of one rung checks the same settings, and knows a size that suits the data.
+	settings := evolve.DefaultSettings()
+	settings.Rungs, settings.SizeBy, settings.Objective = 1, f.limit.Measure, f.objective
+	if f.limit.Size > 0 {
+		settings.Sizes = []int{f.limit.Size}
+	}
+	if settings, err = settings.Resolve(data); err != nil {
+		return problem, recipe, fmt.Errorf("%s", strings.ReplaceAll(err.Error(), "--sizes", "--size"))
+	}
+	problem = method.Problem{Data: data, Objective: f.objective, Limit: f.limit, Evaluator: fitness.Local{Data: data}}
+	if f.method != method.Dense && f.method != method.SwitchNet {
+		problem.Limit.Size = settings.Sizes[0]
+	}
+	recipe = problem.Usual(f.method, f.genes.Optimizer, f.seed)
+	override(f.flags, "hidden", &recipe.Hidden, f.hidden)
+	if f.method == method.SwitchNet {
+		recipe.Mixer = f.mixer
+		if len(f.hidden) > 0 || f.mixer.Depth == 0 {
+			recipe.Genes.Rate = fitness.DefaultGenes(recipe.Genes.Optimizer).Rate
+		}
+	}
+	override(f.flags, "epochs", &recipe.Steps, f.epochs*len(data.Train.Tiles))
+	override(f.flags, "share", &recipe.Genes.Sharing.Values, f.genes.Sharing.Values)
+	override(f.flags, "rate", &recipe.Genes.Rate, f.genes.Rate)
+	override(f.flags, "decay", &recipe.Genes.Decay, f.genes.Decay)
+	override(f.flags, "dropout", &recipe.Genes.Dropout, f.genes.Dropout)
+	if room := wiring.Capacity(&data.Schema, recipe.Hidden); f.method == method.Static && f.limit.Measure == network.ByConnections && f.limit.Size > room {
+		return problem, recipe, fmt.Errorf("these layers have room for %d connections, not %d; lower --size or widen --hidden", room, f.limit.Size)
+	}
+	_, err = problem.Build(recipe)
+	return problem, recipe, cmp.Or(recipe.Genes.Validate(), err)
+}

@@ -1,0 +1,154 @@
+package method
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+// A budget goes first to short trials, then to a longer one, and what is left to one more.
+const (
+	shortShare, shortUntil   = 0.04, 0.38
+	longerShare, longerUntil = 0.18, 0.52
+	spentAt                  = 0.98
+	// A trial of fewer steps says nothing about a longer one.
+	leastTrialSteps = 1000
+)
+
+// Tuning is the state of a search for a method's best settings. It climbs one
+// setting at a time, by validation loss, and repeats a move for as long as it helps.
+type Tuning struct {
+	// Recipe gave Best, the best trial so far. Until one succeeds it is the next to try.
+	Recipe Recipe         `json:"recipe"`
+	Best   fitness.Result `json:"-"`
+	// Start, unless nil, is trained in place of the network that Recipe describes.
+	Start *network.Network `json:"-"`
+
+	Trials     int     `json:"trials"`
+	Work       float64 `json:"work"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// Move counts the moves that have been given up.
+	Move int `json:"move"`
+	// Pace is Best's steps per work if it ran out of work before steps, and else zero.
+	Pace float64 `json:"pace"`
+	// Overtrained counts the longer trials in a row that were no better.
+	Overtrained int `json:"overtrained"`
+}
+
+// Tune carries a tuning on until it has spent that much work, and calls save after each trial.
+// If every trial fails, Best has the last Failure and no network.
+func (p Problem) Tune(ctx context.Context, t *Tuning, seed uint64, work float64, save func()) error {
+	for t.Work < spentAt*work && !t.hopeless() {
+		allowed, short := work-t.Work, t.Work < shortUntil*work
+		if short {
+			net, err := p.start(t, t.Recipe)
+			if err != nil {
+				return err
+			}
+			allowed = min(allowed, max(shortShare*work, fitness.CycleWork(net, leastTrialSteps)))
+		} else if t.Work < longerUntil*work {
+			allowed = longerShare * work
+		}
+		var err error
+		if short || t.Pace == 0 {
+			err = p.tryMove(ctx, t, p.moves(t), seed, allowed)
+		} else {
+			err = p.tryLonger(ctx, t, seed, allowed)
+		}
+		if err != nil {
+			return err
+		}
+		save()
+	}
+	return nil
+}
+
+// TryWirings makes that many trials of a recipe that differ only in their wiring.
+func (p Problem) TryWirings(ctx context.Context, t *Tuning, seed uint64, trials int) error {
+	moves := []move{redraw}
+	if t.Recipe.Method == Narrow {
+		moves = narrowMoves
+	}
+	for t.Trials < trials {
+		if err := p.tryMove(ctx, t, moves, seed, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryMove takes the moves in turn, each up in one round and down in the next.
+func (p Problem) tryMove(ctx context.Context, t *Tuning, moves []move, seed uint64, work float64) error {
+	recipe := t.Recipe
+	if t.Best.Network != nil {
+		for !moves[t.Move%len(moves)](&recipe, t.Move/len(moves)%2 == 0, t) {
+			recipe = t.Recipe
+			t.Move++
+		}
+	}
+	moved := t.Best.Network != nil
+	improved, err := p.try(ctx, t, recipe, seed, work)
+	if moved && !improved && err == nil {
+		t.Move++
+	}
+	return err
+}
+
+// tryLonger trains the best recipe for as long as the work allows. If that has
+// failed before, it was by overfitting, which dropout and decay hold back.
+func (p Problem) tryLonger(ctx context.Context, t *Tuning, seed uint64, work float64) error {
+	recipe := t.Recipe
+	recipe.Steps = min(int(math.Ceil(1.5*t.Pace*work)), mostSteps)
+	for range t.Overtrained {
+		dropout(&recipe, true, t)
+		recipe.Genes.Decay = min(1.5*recipe.Genes.Decay, mostDecay)
+	}
+	improved, err := p.try(ctx, t, recipe, seed, work)
+	if t.Overtrained++; improved {
+		t.Overtrained = 0
+	}
+	return err
+}
+
+func (p Problem) try(ctx context.Context, t *Tuning, recipe Recipe, seed uint64, work float64) (improved bool, err error) {
+	net, err := p.start(t, recipe)
+	if err != nil {
+		// A move that leads to no network is only a move that did not help.
+		if t.Best.Network != nil {
+			err = nil
+		}
+		return false, err
+	}
+	result, err := p.train(ctx, net, recipe, rand.NewPCG(seed, uint64(t.Trials)).Uint64(), work)
+	if err != nil {
+		return false, err
+	}
+	t.Trials, t.Work, t.CPUSeconds = t.Trials+1, t.Work+result.Work, t.CPUSeconds+result.CPUSeconds
+	switch {
+	case result.Network != nil && (t.Best.Network == nil || result.Validation.Loss < t.Best.Validation.Loss):
+		t.Recipe, t.Best, t.Pace = recipe, result, 0
+		if float64(result.Steps) < 0.9*float64(recipe.Steps) {
+			t.Pace = float64(result.Steps+1) / result.Work
+		}
+		return true, nil
+	case t.Best.Network != nil:
+		return false, nil
+	}
+	t.Best.Failure, t.Recipe.Genes.Rate = result.Failure, t.Recipe.Genes.Rate/4
+	return false, nil
+}
+
+// mostFailures is how many trials, at falling rates, may fail before a first success.
+const mostFailures = 6
+
+func (t *Tuning) hopeless() bool { return t.Best.Network == nil && t.Trials >= mostFailures }
+
+func (p Problem) start(t *Tuning, recipe Recipe) (*network.Network, error) {
+	if t.Start != nil {
+		return Reinitialised(t.Start, recipe.Draw), nil
+	}
+	return p.Build(recipe)
+}
