@@ -1,6 +1,10 @@
 package network
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/coppice/coppice/network/kernel"
+)
 
 // Cost is the nominal time of each pass over one tile, in seconds. It comes
 // from counting operations, so it is the same on every machine.
@@ -9,20 +13,107 @@ type Cost struct{ Forward, Backward float64 }
 // Cost returns the engine's nominal times.
 func (e *Engine) Cost() Cost { return e.cost }
 
+// price is the time of one operation on a tile, in picoseconds. Whole numbers
+// add up alike on every processor.
+type price struct{ forward, backward int64 }
+
+// The prices were fitted on one core of an Ice Lake Xeon, with AVX-512, to 38
+// networks of every kind. Changing one changes the results of searches.
+var (
+	perPass = price{40_000, 25_000}
+	perLoad = price{forward: 2300}
+	// A data set with more than farInputs inputs is taken to live outside the caches.
+	perFarLoad      = price{forward: 7200}
+	perForwardNode  = price{forward: 3100}
+	perBackwardNode = price{backward: 4600}
+	// perCurve is extra, for a tanh or a sigmoid.
+	perCurve        = price{forward: 12_800}
+	perForwardTerm  = price{forward: 2100}
+	perCellTerm     = price{forward: 1700}
+	perBackwardTerm = price{backward: 1900}
+	perPair         = price{backward: 2950}
+	perTapCell      = price{backward: 8800}
+
+	perBlockSum = price{forward: 760}
+	// A product narrower than a lane cannot keep the registers full.
+	perWideProduct   = price{backward: 830}
+	perNarrowProduct = price{backward: 2000}
+	perTransposition = price{backward: 6100}
+
+	perFirstAddition = price{forward: 1750}
+	perAddition      = price{1750, 1650}
+	perSwitch        = price{2700, 3000}
+	perSwitchPlace   = price{2000, 6300}
+
+	// These are extra, for terms and lanes beyond the first and second cache.
+	perDistantTerm = price{forward: 600}
+	perDistantLane = price{5000, 8500}
+)
+
+const (
+	farInputs        = 256
+	firstCacheLanes  = 160
+	secondCacheLanes = 4000
+)
+
+type bill price
+
+func (b *bill) add(each price, count int) {
+	b.forward += each.forward * int64(count)
+	b.backward += each.backward * int64(count)
+}
+
 func (c *compiler) estimate() Cost {
-	forward := 50 + 6*float64(c.features) + 4*float64(c.nodes) + 2*float64(len(c.forwardTerms))
-	backward := 50 + 4*float64(c.nodes) + 2*float64(len(c.backwardTerms)) + 2.2*float64(len(c.weightPairs)+len(c.biasPairs))
-	for _, set := range c.taps {
-		backward += 8 * float64(len(set.cells))
+	b := bill(perPass)
+	b.add(perLoad, c.features)
+	if c.network.Inputs > farInputs {
+		b.add(perFarLoad, min(c.features, c.network.Inputs))
 	}
-	for _, b := range c.blocks {
-		forward += 0.85 * float64(len(b.sums.Lines)*len(b.sources))
-		backward += 0.85 * float64(len(b.gradients.Lines)*len(b.padded)+len(b.deltas.Lines)*len(b.units))
+	c.billGraph(&b)
+	for _, block := range c.blocks {
+		block.bill(&b)
 	}
+	lanes := len(c.values) + c.nodes
 	if m := c.network.Mixer; m != nil {
-		layers, transform := float64(len(m.Layers)), 1.6*float64(m.Width*bits.TrailingZeros(uint(m.Width)))
-		forward += (layers+1)*transform + layers*4*float64(m.Width*m.Block)
-		backward += layers * (transform + 7*float64(m.Width*m.Block))
+		additions, layers := m.Width*bits.TrailingZeros(uint(m.Width)), len(m.Layers)
+		b.add(perFirstAddition, additions)
+		b.add(perAddition, layers*additions)
+		b.add(perSwitch, layers*m.Width)
+		b.add(perSwitchPlace, layers*m.Width*m.Block)
+		lanes += (layers + min(layers, 1)) * m.Width
 	}
-	return Cost{Forward: forward * 1e-9, Backward: backward * 1e-9}
+	b.add(perDistantLane, max(0, lanes-secondCacheLanes))
+	return Cost{Forward: float64(b.forward) / 1e12, Backward: float64(b.backward) / 1e12}
+}
+
+func (c *compiler) billGraph(b *bill) {
+	terms := len(c.forwardTerms)
+	for _, node := range c.graph {
+		if node.Activation == Tanh || node.Activation == Sigmoid {
+			b.add(perCurve, 1)
+		}
+		if node.Group != nil {
+			b.add(perCellTerm, len(node.Reads))
+			terms -= len(node.Reads)
+		}
+	}
+	for _, stage := range c.stages {
+		b.add(perForwardNode, len(stage.forward))
+		b.add(perBackwardNode, len(stage.backward))
+	}
+	b.add(perForwardTerm, terms)
+	b.add(perDistantTerm, max(0, terms-terms*firstCacheLanes/len(c.values)))
+	b.add(perBackwardTerm, len(c.backwardTerms))
+	b.add(perPair, len(c.weightPairs)+len(c.biasPairs))
+	for _, set := range c.taps {
+		b.add(perTapCell, len(set.cells))
+	}
+}
+
+func (b *block) bill(total *bill) {
+	lines, narrow := len(b.sums.Lines), len(b.padded)%kernel.Rows
+	total.add(perBlockSum, lines*len(b.sources))
+	total.add(perWideProduct, lines*(len(b.padded)-narrow)+len(b.deltas.Lines)*len(b.units))
+	total.add(perNarrowProduct, lines*narrow)
+	total.add(perTransposition, len(b.padded))
 }

@@ -43,12 +43,18 @@ func (s *State) checked() State {
 	return state
 }
 
-// UpdateCost is the nominal time of one update, in seconds.
+// UpdateCost is the nominal time of one update, in seconds. It is bound by
+// memory, and a slot costs nearly twice as much once the arrays outgrow their
+// share of the second cache.
 func UpdateCost(slots int, gated bool) float64 {
+	const cachedFloats = 100_000
+	const perCall, perCachedFloat, perDistantFloat = 20_000, 82, 160 // picoseconds
+	floats := 4 * int64(slots)
 	if gated {
-		return float64(slots) * 0.6e-9
+		floats = 7 * int64(slots)
 	}
-	return float64(slots) * 0.4e-9
+	cached := min(floats, cachedFloats)
+	return float64(perCall+perCachedFloat*cached+perDistantFloat*(floats-cached)) / 1e12
 }
 
 func adamGo(s State, p Step) {
