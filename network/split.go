@@ -48,4 +48,6 @@ type Layout struct {
 	Delimiter string   `json:"delimiter,omitempty"`
 	Decimal   string   `json:"decimal,omitempty"`
 	Dates     string   `json:"dates,omitempty"`
+	// TargetUnit is to a regression's target what Column.Unit is to an input.
+	TargetUnit string `json:"target_unit,omitempty"`
 }

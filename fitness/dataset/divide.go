@@ -42,9 +42,11 @@ func (s *Set) divide(seed uint64) division {
 	return parts
 }
 
+func heldOut(rows int) int { return min((rows+heldOutShare/2)/heldOutShare, maxHeldOut) }
+
 // holdOut deals whole groups of duplicates to the parts.
 func (s *Set) holdOut(strata []int32, random *rand.Rand) division {
-	quota := min(max((s.main.len()+heldOutShare/2)/heldOutShare, 1), maxHeldOut)
+	quota := heldOut(s.main.len())
 	testQuota := quota
 	if s.test.len() > 0 {
 		testQuota = 0

@@ -14,7 +14,7 @@ import (
 const maxCategories = 100
 
 // fit completes the schema from the training rows, and says what it left out.
-func (s *Set) fit(train []int32) (schema network.Schema, notes []string, err error) {
+func (s *Set) fit(train []int32) (schema network.Schema, notes notes, err error) {
 	schema = s.schema
 	if schema.Task == network.Regress {
 		var target moments
@@ -23,7 +23,7 @@ func (s *Set) fit(train []int32) (schema network.Schema, notes []string, err err
 		}
 		schema.TargetMean, schema.TargetSpread = float32(target.mean()), float32(target.spread())
 		if schema.TargetSpread == 0 {
-			return schema, nil, fmt.Errorf("%s: the target %q is the same in all training rows; add rows or pass another --target", s.name, schema.Target)
+			return schema, nil, fmt.Errorf("%s: the target %q is the same in all training rows; add rows or pass another --target", s.path, schema.Target)
 		}
 	}
 	varies := false
@@ -35,7 +35,7 @@ func (s *Set) fit(train []int32) (schema network.Schema, notes []string, err err
 		varies = len(schema.Encodings()) > 0
 	}
 	if !varies {
-		return schema, nil, fmt.Errorf("%s: no column varies among the training rows, so there is nothing to learn from; check --target and --ignore", s.name)
+		return schema, nil, fmt.Errorf("%s: no column varies among the training rows, so there is nothing to learn from; check --target and --ignore", s.path)
 	}
 	return schema, notes, nil
 }
@@ -43,7 +43,7 @@ func (s *Set) fit(train []int32) (schema network.Schema, notes []string, err err
 // smallestSpread keeps a scale, which is the inverse of a spread, finite.
 const smallestSpread = 1e-37
 
-func (s *Set) fitColumns(train []int32) (columns []network.Column, notes []string) {
+func (s *Set) fitColumns(train []int32) (columns []network.Column, notes notes) {
 	columns = slices.Clone(s.schema.Columns)
 	stats := make([]moments, len(columns))
 	counts := make([][]int, len(columns))
@@ -71,11 +71,11 @@ func (s *Set) fitColumns(train []int32) (columns []network.Column, notes []strin
 		switch {
 		case constant && !column.MarksMissing:
 			*column = network.Column{Name: column.Name, Kind: network.Unused}
-			notes = append(notes, fmt.Sprintf("column %q is left out: it is constant in the training rows", column.Name))
+			notes.leaveOut(column.Name, "constant in the training rows")
 		case column.Kind == network.Category:
 			column.Categories = commonest(column.Categories, counts[i])
 			if len(column.Categories) > maxCategories {
-				notes = append(notes, fmt.Sprintf("column %q has %d categories: the commonest %d are used", column.Name, len(column.Categories), maxCategories))
+				notes.addf("column %q has %d categories: the commonest %d are used", column.Name, len(column.Categories), maxCategories)
 				column.Categories = column.Categories[:maxCategories]
 			}
 			slices.Sort(column.Categories)

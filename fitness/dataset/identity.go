@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"hash"
 	"math"
-)
 
-// fewPatterns is the number of distinct inputs below which repeats are the
-// nature of a table, as in a survey of three yes/no questions. Keeping those
-// together would hide whole kinds of row from training.
-const fewPatterns = 30
+	"github.com/coppice/coppice/network"
+)
 
 // identify hashes the content and finds the duplicates, in one pass.
 //
@@ -21,8 +18,10 @@ const fewPatterns = 30
 func (s *Set) identify() {
 	content := sha256.New()
 	fmt.Fprintf(content, "%s %q %v %d %d\n", s.schema.Task, s.schema.Classes, s.schema.Shape, s.main.len(), s.test.len())
-	for _, column := range s.schema.Columns {
-		fmt.Fprintf(content, "%s %q\n", column.Kind, column.Categories)
+	for i, column := range s.schema.Columns {
+		if column.Kind == network.Category {
+			fmt.Fprintf(content, "%d %q\n", i, column.Categories)
+		}
 	}
 	groupOf := make(map[[16]byte]int32, s.main.len())
 	s.main.digest(content, func(row int32, inputs [16]byte) {
@@ -35,19 +34,7 @@ func (s *Set) identify() {
 		s.groups[group] = append(s.groups[group], row)
 	})
 	s.test.digest(content, func(int32, [16]byte) {})
-	s.hash = hex.EncodeToString(content.Sum(nil))
-
-	switch repeats := s.main.len() - len(s.groups); {
-	case repeats == 0:
-	case len(s.groups) < fewPatterns:
-		s.notef("the rows have only %d distinct inputs, so equal rows fall on all sides of the split", len(s.groups))
-		s.groups = make([][]int32, s.main.len())
-		for row := range s.groups {
-			s.groups[row] = []int32{int32(row)}
-		}
-	default:
-		s.notef("duplicate rows, each kept on the same side of the split as its original: %d", repeats)
-	}
+	s.recipe.DataHash = hex.EncodeToString(content.Sum(nil))
 }
 
 // digest adds every row to content, and gives visit a digest of its inputs alone.
@@ -78,10 +65,4 @@ func appendCanonical(buffer []byte, value float32) []byte {
 		bits = math.MaxUint32
 	}
 	return binary.LittleEndian.AppendUint32(buffer, bits)
-}
-
-func isMissing(value float32) bool { return value != value }
-
-func (s *Set) notef(format string, args ...any) {
-	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }

@@ -1,83 +1,147 @@
 package dataset
 
 import (
-	"bytes"
-	"cmp"
-	"compress/gzip"
-	"encoding/binary"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
-	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/builtin"
+	"github.com/coppice/coppice/fitness/dataset/arrays"
+	"github.com/coppice/coppice/fitness/dataset/delimited"
 	"github.com/coppice/coppice/network"
 )
 
-// Load reads a file, a folder or a built-in set, and splits it.
-func Load(source string, reading Reading, seed uint64) (*Data, error) {
-	set, err := Read(source, reading)
+// Load reads a file, a folder or a built-in set ("" is digits), and splits it.
+func Load(path string, reading Reading, seed uint64) (*Data, error) {
+	set, err := Read(path, reading)
 	if err != nil {
 		return nil, err
 	}
+	defer releaseMemory(set.values())
 	return set.Split(seed)
 }
 
-// IsBuiltIn reports whether source names a data set instead of a path.
-func IsBuiltIn(source string) bool { return source == "" || builtin.Sets[source] != nil }
-
-// Name is the short name of a source: wine for tables/wine.csv.gz.
-func Name(source string) string {
-	name := strings.TrimSuffix(filepath.Base(cmp.Or(source, "digits")), ".gz")
-	return strings.TrimSuffix(name, filepath.Ext(name))
-}
-
-// Read reads a file, a folder or a built-in set.
-func Read(source string, _ Reading) (*Set, error) {
-	s := &Set{name: Name(source), schema: network.Schema{Task: network.Classify, Target: "label"}}
-	if IsBuiltIn(source) {
-		made := builtin.Sets[s.name]()
-		s.schema.Shape, s.main.bytes, s.main.floats = made.Shape, made.Pixels, made.Values
-		for _, name := range made.Columns {
-			s.schema.Columns = append(s.schema.Columns, network.Column{Name: name, Kind: network.Number})
-		}
-		s.schema.Classes = slices.Compact(slices.Sorted(slices.Values(made.Labels)))
-		for _, label := range made.Labels {
-			s.main.targets = append(s.main.targets, float32(slices.Index(s.schema.Classes, label)))
-		}
-		s.exhaustive = s.name == "xor" || s.name == "parity"
-	} else {
-		s.schema.Classes = strings.Split("0123456789", "")
-		for prefix, into := range map[string]*rows{"train": &s.main, "t10k": &s.test} {
-			images, err := readIDX(filepath.Join(source, prefix+"-images-idx3-ubyte"))
-			if err != nil {
-				return nil, err
-			}
-			labels, err := readIDX(filepath.Join(source, prefix+"-labels-idx1-ubyte"))
-			if err != nil {
-				return nil, err
-			}
-			s.schema.Shape = network.Shape{Height: int(binary.BigEndian.Uint32(images[8:])), Width: int(binary.BigEndian.Uint32(images[12:])), Channels: 1}
-			into.bytes = slices.Collect(slices.Chunk(images[16:], s.schema.Shape.Len()))
-			for _, label := range labels[8:] {
-				into.targets = append(into.targets, float32(label))
-			}
-		}
+// Read reads a file, a folder or a built-in set ("" is digits).
+func Read(path string, reading Reading) (*Set, error) {
+	shape, err := checkReading(reading)
+	if err != nil {
+		return nil, err
 	}
-	s.identify()
+	named := slices.Concat([]string{reading.Target}, reading.Ignore, reading.Categories, reading.Numbers)
+	expected := delimited.Expected{Names: slices.DeleteFunc(named, func(name string) bool { return name == "" || isPlace(name) })}
+	in, err := open(path, reading, arrays.Options{Target: reading.Target, Shape: shape}, expected)
+	if err != nil {
+		return nil, err
+	}
+	defer in.close()
+	s := &Set{name: Name(path)}
+	if err := s.read(in, reading, shape); err != nil {
+		return nil, err
+	}
+	if !IsBuiltIn(reading.Test) {
+		s.recipe.Reading.Test = relativeTo(path, reading.Test)
+	}
+	releaseMemory(s.values())
 	return s, nil
 }
 
-func readIDX(path string) ([]byte, error) {
-	packed, err := os.ReadFile(path + ".gz")
+// FromRows makes a set of rows in memory, which it copies. NaN is a missing
+// value. Names are the columns' and may be nil. Of the reading, Task, Shape,
+// Ignore and Numbers apply; targets that are strings are always classes.
+func FromRows[Value float32 | float64, Target string | int | float32 | float64](
+	name string, names []string, inputs [][]Value, targets []Target, reading Reading,
+) (*Set, error) {
+	shape, err := checkReading(reading)
 	if err != nil {
-		return os.ReadFile(path)
+		return nil, err
 	}
-	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if len(targets) != len(inputs) {
+		return nil, fmt.Errorf("%s: %d rows have %d targets; give one for each", name, len(inputs), len(targets))
+	}
+	labels := make([]string, len(targets))
+	for i, target := range targets {
+		labels[i] = fmt.Sprint(target)
+	}
+	array := arrays.InMemory(name, inputs, labels)
+	if names != nil && len(names) != array.Width {
+		return nil, fmt.Errorf("%s: %d columns have %d names; give one for each, or none", name, array.Width, len(names))
+	}
+	array.Names = names
+	_, array.Classes = any(targets).([]string)
+	s := &Set{name: name}
+	if err := s.read(input{array: array}, reading, shape); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Set) read(in input, reading Reading, shape network.Shape) (err error) {
+	s.recipe.Reading, s.schema.Shape = reading, shape
+	if in.table != nil {
+		err = s.readTable(in.table, reading)
+	} else {
+		err = s.readArray(in.array, reading)
+	}
+	if err == nil {
+		err = s.readTest(in, reading)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return err
 	}
-	return io.ReadAll(unpacked)
+	s.identify()
+	return s.planSplit()
+}
+
+// readTest reads a separate test set as a model would read it, so that it has
+// no say in what the columns hold.
+func (s *Set) readTest(main input, reading Reading) (err error) {
+	var test input
+	// The recipe knows the target and the ignored columns by now.
+	form := reading
+	form.Target, form.Ignore = "", nil
+	r := newRereader(form, &s.schema, &s.recipe, true)
+	switch {
+	case reading.Test != "":
+		if main.array != nil && main.array.Test != nil {
+			s.notes.addf("the test set that came with the data is not used, since --test gives another")
+		}
+		if test, err = r.open(reading.Test); err != nil {
+			return err
+		}
+		defer test.close()
+		if test.array != nil && test.array.Test != nil {
+			test.array = test.array.Test
+		}
+	case main.array != nil && main.array.Test != nil:
+		test.array = main.array.Test
+	default:
+		return nil
+	}
+	s.test, err = r.collect(test)
+	for _, note := range r.notes {
+		s.notes.addf("in the test set, %s", note)
+	}
+	return err
+}
+
+// relativeTo keeps a path useful on another machine, and the user's folders out of a model.
+func relativeTo(data, path string) string {
+	data, dataErr := filepath.Abs(data)
+	absolute, pathErr := filepath.Abs(path)
+	relative, err := filepath.Rel(filepath.Dir(data), absolute)
+	if dataErr != nil || pathErr != nil || err != nil {
+		return filepath.Base(path)
+	}
+	return filepath.ToSlash(relative)
+}
+
+func (s *Set) values() int { return s.main.len() * s.schema.RawWidth() }
+
+// releaseMemory ends a stage of loading large data. Left alone, the collector
+// would let the garbage grow as large as the raw rows and the tiles together.
+func releaseMemory(values int) {
+	const large = 4 << 20
+	if values > large {
+		debug.FreeOSMemory()
+	}
 }

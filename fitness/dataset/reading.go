@@ -1,6 +1,49 @@
 package dataset
 
-import "github.com/coppice/coppice/network"
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/network"
+)
 
 // Reading says how to read a source. The zero value works everything out.
 type Reading = network.Reading
+
+// checkReading finds what is wrong whatever the data, and returns the shape.
+func checkReading(reading Reading) (network.Shape, error) {
+	if task := reading.Task; task != "" && task != network.Classify && task != network.Regress {
+		return network.Shape{}, fmt.Errorf("--task %q is not known; use classify or regress", task)
+	}
+	if _, err := cell.NewStyle(reading, "", network.Layout{}); err != nil || reading.Shape == "" {
+		return network.Shape{}, err
+	}
+	return parseShape(reading.Shape)
+}
+
+var shapePattern = regexp.MustCompile(`^([1-9]\d{0,5}) ?[xX×,] ?([1-9]\d{0,5})(?: ?[xX×,] ?([1-9]\d{0,5}))?$`)
+
+func parseShape(text string) (network.Shape, error) {
+	parts := shapePattern.FindStringSubmatch(text)
+	if parts == nil {
+		return network.Shape{}, fmt.Errorf("--shape %q is not understood; use HEIGHTxWIDTH or HEIGHTxWIDTHxCHANNELS, such as 28x28", text)
+	}
+	var sizes [3]int
+	values := int64(1)
+	for i := range sizes {
+		sizes[i], _ = strconv.Atoi(cmp.Or(parts[i+1], "1"))
+		values *= int64(sizes[i])
+	}
+	if values > source.MaxColumns {
+		return network.Shape{}, fmt.Errorf("--shape %s is more than the limit of %d values; use a smaller one", text, source.MaxColumns)
+	}
+	return network.Shape{Height: sizes[0], Width: sizes[1], Channels: sizes[2]}, nil
+}
+
+func describeShape(shape network.Shape) string {
+	return fmt.Sprintf("%dx%dx%d", shape.Height, shape.Width, shape.Channels)
+}

@@ -1,37 +1,35 @@
 package dataset
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/source"
 	"github.com/coppice/coppice/network"
 )
 
 // Set is data that has been read but not split. It may be split many times,
 // from many goroutines.
 type Set struct {
-	name string
+	// name is short, and path is what errors call the data.
+	name, path string
+	// recipe lacks only the seed.
+	recipe network.Split
 	// schema has nothing fitted yet, and lists every category that was read.
 	schema network.Schema
 	main   rows
 	// test is empty unless the test rows came apart from the others.
 	test       rows
 	exhaustive bool
-	notes      []string
+	notes      notes
 
-	hash string
+	// missing counts the missing cells of each column, among the main rows.
+	missing []int
+	// dropped counts the main rows that had no target.
+	dropped int
 	// groups are the main rows that have to stay together, being duplicates.
 	groups [][]int32
 }
-
-// rows holds raw rows, as bytes if they are images of bytes and otherwise as floats.
-type rows struct {
-	floats [][]float32
-	bytes  [][]uint8
-	// targets are class indices, or values in their own units.
-	targets []float32
-}
-
-func (r *rows) len() int { return len(r.targets) }
 
 // Split divides the rows, fits the schema on the training rows and lays all
 // three parts out in tiles. The seed decides which rows go where, and their order.
@@ -41,6 +39,11 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	if inputs := len(schema.Encodings()); int64(inputs)*int64(s.main.len()) > source.MaxValues || inputs > network.MaxInputs {
+		return nil, fmt.Errorf("%s: with an input for each category, %d rows of %d inputs are past the limits; --ignore a column of many categories", s.path, s.main.len(), inputs)
+	}
+	recipe := s.recipe
+	recipe.Seed = seed
 	test := &s.main
 	if s.test.len() > 0 {
 		test = &s.test
@@ -49,11 +52,33 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 	return &Data{
 		Name:       s.name,
 		Schema:     schema,
-		Split:      network.Split{DataHash: s.hash, Seed: seed},
+		Split:      recipe,
 		Exhaustive: s.exhaustive,
 		Train:      layout.part(&s.main, parts.train),
 		Validation: layout.part(&s.main, parts.validation),
 		Test:       layout.part(test, parts.test),
-		Notes:      slices.Concat(s.notes, notes),
+		Notes:      slices.Concat(s.notes, notes).shortened(),
 	}, nil
+}
+
+// Census counts what was read.
+type Census struct {
+	// Rows includes a separate test set, but not rows that had no target.
+	Rows int
+	// ClassRows counts the rows of each class.
+	ClassRows []int
+	// Missing counts the missing cells of each column, a separate test set aside.
+	Missing []int
+}
+
+// Census counts the rows, the classes and the missing cells.
+func (s *Set) Census() Census {
+	census := Census{Rows: s.main.len() + s.test.len(), Missing: slices.Clone(s.missing)}
+	if s.schema.Task == network.Classify {
+		census.ClassRows = make([]int, len(s.schema.Classes))
+		for _, class := range slices.Concat(s.main.targets, s.test.targets) {
+			census.ClassRows[int(class)]++
+		}
+	}
+	return census
 }

@@ -2,23 +2,13 @@
 // same rows.
 package builtin
 
-import "github.com/coppice/coppice/network"
-
-// Set is a classification, with Pixels if it has a Shape and otherwise Values.
-type Set struct {
-	Shape  network.Shape
-	Pixels [][]uint8
-	// Columns names the Values.
-	Columns []string
-	Values  [][]float32
-	Labels  []string
-}
+import "github.com/coppice/coppice/fitness/dataset/arrays"
 
 // Sets makes each set, by name.
-var Sets = map[string]func() Set{
+var Sets = map[string]func() *arrays.Source{
 	"digits":  digits,
 	"edges":   edges,
-	"parity":  func() Set { return parity(6) },
+	"parity":  func() *arrays.Source { return parity("parity", 6) },
 	"spirals": spirals,
-	"xor":     func() Set { return parity(2) },
+	"xor":     func() *arrays.Source { return parity("xor", 2) },
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"io"
 
+	"github.com/coppice/coppice/fitness/dataset/arrays"
 	"github.com/coppice/coppice/network"
 )
 
@@ -16,18 +17,22 @@ import (
 //go:embed digits.bin.gz
 var digitsFile []byte
 
-func digits() Set {
-	set := Set{Shape: network.Shape{Height: 8, Width: 8, Channels: 1}}
+func digits() *arrays.Source {
+	shape := network.Shape{Height: 8, Width: 8, Channels: 1}
+	var rows [][]uint8
+	var labels []string
 	unpacked, err := gzip.NewReader(bytes.NewReader(digitsFile))
 	for err == nil {
-		row := make([]uint8, set.Shape.Len()+1)
+		row := make([]uint8, shape.Len()+1)
 		if _, err = io.ReadFull(unpacked, row); err == nil {
-			set.Pixels = append(set.Pixels, row[:set.Shape.Len()])
-			set.Labels = append(set.Labels, string('0'+rune(row[set.Shape.Len()])))
+			rows = append(rows, row[:shape.Len()])
+			labels = append(labels, string('0'+rune(row[shape.Len()])))
 		}
 	}
 	if err != io.EOF {
 		panic("the embedded digits are damaged: " + err.Error())
 	}
+	set := arrays.InMemory("digits", rows, labels)
+	set.Shape = shape
 	return set
 }

@@ -3,6 +3,7 @@ package builtin
 import (
 	"math/rand/v2"
 
+	"github.com/coppice/coppice/fitness/dataset/arrays"
 	"github.com/coppice/coppice/network"
 )
 
@@ -28,11 +29,13 @@ var shades = map[rune]int{'-': -1, '+': 1, '#': 2, '@': 4}
 
 // edges puts one small figure anywhere on a noisy grey ground. What the figure
 // is does not depend on where it is, so a convolution is the right answer.
-func edges() Set {
+func edges() *arrays.Source {
 	const images, side, ground, noise = 14000, 16, 96, 24
 	const faintest, strongest = 40, 64
 	random := rand.New(rand.NewPCG(2, 2))
-	set := Set{Shape: network.Shape{Height: side, Width: side, Channels: 1}}
+	shape := network.Shape{Height: side, Width: side, Channels: 1}
+	var rows [][]uint8
+	var labels []string
 	for image := range images {
 		stamp := stamps[image%len(stamps)]
 		top, left := random.IntN(side-stampSide+1), random.IntN(side-stampSide+1)
@@ -40,7 +43,7 @@ func edges() Set {
 		var levels [side * side]int
 		for y, marks := range stamp.rows {
 			for x, mark := range marks {
-				levels[set.Shape.Index(top+y, left+x, 0)] = contrast * shades[mark]
+				levels[shape.Index(top+y, left+x, 0)] = contrast * shades[mark]
 			}
 		}
 		pixels := make([]uint8, len(levels))
@@ -48,8 +51,10 @@ func edges() Set {
 			grain := random.IntN(noise+1) - random.IntN(noise+1)
 			pixels[i] = uint8(min(max(ground+level+grain, 0), 255))
 		}
-		set.Pixels = append(set.Pixels, pixels)
-		set.Labels = append(set.Labels, stamp.name)
+		rows = append(rows, pixels)
+		labels = append(labels, stamp.name)
 	}
+	set := arrays.InMemory("edges", rows, labels)
+	set.Shape = shape
 	return set
 }

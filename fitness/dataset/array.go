@@ -1,0 +1,162 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/coppice/coppice/fitness/dataset/arrays"
+	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/network"
+)
+
+// labelName is the target's name where the labels come apart from the columns.
+const labelName = "label"
+
+func arrayNames(a *arrays.Source, width int) []string {
+	if !a.ZeroBased {
+		return nameColumns(a.Names, width)
+	}
+	return append([]string{numbered(-1)}, nameColumns(nil, width-1)...)
+}
+
+func (s *Set) readArray(a *arrays.Source, reading Reading) error {
+	s.path, s.notes = a.Path, a.Notes
+	width := a.Width
+	if a.Sparse {
+		width = max(width, s.schema.Shape.Len())
+	}
+	names := arrayNames(a, width)
+	r, err := arrayRoles(a, names, reading)
+	if err != nil {
+		return err
+	}
+	if !s.schema.IsImage() {
+		s.schema.Shape = a.Shape
+	} else if s.schema.Shape.Len() != len(r.kept) {
+		return errShape(a.Path, s.schema.Shape, len(r.kept))
+	}
+	if !s.schema.IsImage() || len(r.kept) < len(names) {
+		s.recipe.Layout.Columns = names
+		for _, place := range r.kept {
+			s.schema.Columns = append(s.schema.Columns, network.Column{Name: names[place], Kind: network.Number})
+		}
+		s.missing = make([]int, len(r.kept))
+	}
+	labels, err := labelCollector(a, names, r, reading)
+	if err != nil {
+		return err
+	}
+	labels.images = s.schema.IsImage()
+	raw := make([]float32, len(r.kept))
+	err = a.Each(func(row arrays.Row) error {
+		kept := len(labels.rows)
+		if err := labels.add([]string{labelOf(row, r.target)}, row.Line); err != nil || len(labels.rows) == kept {
+			return err
+		}
+		if err := source.CheckSize(len(labels.rows), len(raw)); err != nil {
+			return source.Wrap(a.Path, err)
+		}
+		if err := gather(raw, a, row, r.kept); err != nil {
+			return err
+		}
+		for i := range s.missing {
+			if isMissing(raw[i]) {
+				s.missing[i]++
+			}
+		}
+		s.main.add(raw, s.schema.IsImage())
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	labelled, err := labels.finish()
+	if err != nil {
+		return err
+	}
+	s.main.targets, s.dropped, s.notes = labelled.targets, labels.dropped, slices.Concat(s.notes, labels.notes)
+	if err := s.adoptTarget(labels.target()); err != nil {
+		return err
+	}
+	if !s.schema.IsImage() {
+		s.leaveOutRowNumbers(r)
+	}
+	return nil
+}
+
+func arrayRoles(a *arrays.Source, names []string, reading Reading) (roles, error) {
+	switch {
+	case a.Width == 0:
+		return roles{}, fmt.Errorf("%s: there are no rows or no columns; give it some", a.Path)
+	case !a.Labelled && a.Classes:
+		return roles{}, fmt.Errorf("%s: the images have no classes; put them in a sub-folder for each class, and name the folder above", a.Path)
+	case !a.Labelled && (a.Shape.Len() > 0 || a.Sparse):
+		return roles{}, fmt.Errorf("%s: there are no labels; add them, or for an array pass their file as --target", a.Path)
+	case !a.Labelled && a.Width == 1:
+		return roles{}, fmt.Errorf("%s: there is only one column; name the array of inputs, and pass the file of labels as --target", a.Path)
+	case a.Labelled && reading.Target != "" && !a.Targeted && reading.Target != labelName:
+		return roles{}, fmt.Errorf("%s: the data comes with its labels; leave out --target", a.Path)
+	case a.Shape.Len() > 0 && len(reading.Ignore) > 0:
+		return roles{}, fmt.Errorf("%s: images keep every pixel; leave out --ignore", a.Path)
+	case len(reading.Categories) > 0:
+		return roles{}, fmt.Errorf("%s: only a table of text can have --categories; leave it out, or save the data as CSV", a.Path)
+	}
+	if a.Labelled {
+		reading.Target = ""
+	}
+	return assignRoles(newIndex(a.Path, names), reading, func(candidates []int) (int, error) {
+		if a.Labelled {
+			return absent, nil
+		}
+		return candidates[len(candidates)-1], nil
+	})
+}
+
+// labelCollector reads labels as a table of one column.
+func labelCollector(a *arrays.Source, names []string, r roles, reading Reading) (*collector, error) {
+	name, alone := labelName, roles{forced: map[int]network.Kind{}}
+	if r.target != absent {
+		name = names[r.target]
+	}
+	for r.target == absent && slices.Contains(names, name) {
+		name += "_"
+	}
+	if a.Classes && reading.Task != network.Regress {
+		alone.forced[0], reading.Task = network.Category, network.Classify
+	}
+	reading.Decimal = "point"
+	style, err := cell.NewStyle(reading, "", network.Layout{})
+	c := newCollector(a.Path, style, reading, []string{name}, alone)
+	if r.target != absent && reading.Target == "" {
+		c.notes.addf("there are no labels apart, so the target is the last column, number %d", r.target+1)
+	}
+	return c, err
+}
+
+func labelOf(row arrays.Row, target int) string {
+	if target == absent {
+		return row.Label
+	}
+	return strconv.FormatFloat(float64(row.Values[target]), 'f', -1, 32)
+}
+
+// gather copies values to a raw row from their places. One past the end of a
+// sparse row is zero, and one that is absent is missing.
+func gather(raw []float32, a *arrays.Source, row arrays.Row, places []int) error {
+	for i, place := range places {
+		switch {
+		case place == absent:
+			raw[i] = float32(math.NaN())
+		case place >= len(row.Values):
+			raw[i] = 0
+		case row.Values[place] > math.MaxFloat32 || row.Values[place] < -math.MaxFloat32:
+			return fmt.Errorf("%s: the value in row %d, column %d is infinite or too large; correct it, or make it NaN to mark it as missing", a.Path, row.Line, place+1)
+		default:
+			raw[i] = row.Values[place]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package delimited
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/coppice/coppice/network"
+)
+
+// Expected is what is known of a table before it is read.
+type Expected struct {
+	// Names are some of its columns' names.
+	Names []string
+	// Headless settles it for a first row that could be names or data.
+	Headless bool
+}
+
+func (e Expected) namedIn(row Row) bool {
+	cells := map[string]bool{}
+	for _, text := range row.Cells {
+		cells[strings.ToLower(text)] = !isTyped(text)
+	}
+	found := 0
+	for _, name := range e.Names {
+		if cells[strings.ToLower(name)] {
+			found++
+		}
+	}
+	return found > 0 && 2*found > len(e.Names)
+}
+
+// readTop finds the header among the first rows, and returns the rows of data.
+func (t *Table) readTop(rows []Row, reading network.Reading, expected Expected) ([]Row, error) {
+	p := newProfile(rows)
+	start := 0
+	for start < len(rows)-1 && p.isAbove(rows[start], rows[start+1], reading, expected) {
+		start++
+	}
+	named := reading.Header == "yes" || reading.Header == "" && p.isHeader(rows[start], expected)
+	if !named && reading.Header == "" {
+		var err error
+		if start, named, err = t.lookAbove(p, rows, start); err != nil {
+			return nil, err
+		}
+	}
+	t.Width, t.Filled = p.width, p.filled
+	if slices.ContainsFunc(rows[:start], func(row Row) bool { return !row.Blank() }) {
+		t.notef("the table starts on line %d; what stands above it is skipped", rows[start].Line)
+	}
+	if !named {
+		return rows[start:], nil
+	}
+	t.header = rows[start].Cells
+	t.Filled = max(t.Filled, rows[start].filled())
+	t.Width = max(t.Width, t.Filled)
+	if len(t.header) < t.Filled {
+		return nil, t.ragged(rows[start])
+	}
+	t.Names = append(slices.Clone(t.header), make([]string, t.Width)...)[:t.Width]
+	// NumPy writes its header as a comment.
+	t.Names[0] = strings.TrimPrefix(t.Names[0], "# ")
+	if start++; start < len(rows)-1 && p.isWordy(rows[start], 2) {
+		t.notef("line %d is skipped: it has units or notes where numbers belong", rows[start].Line)
+		start++
+	}
+	return rows[start:], nil
+}
+
+// isAbove reports whether a row is a title, a comment or a row of group names.
+func (p profile) isAbove(row, next Row, reading network.Reading, expected Expected) bool {
+	switch {
+	case row.Blank():
+		return true
+	case reading.Skip > 0, p.fits(row) && expected.namedIn(row):
+		return false
+	case row.isComment() && !p.fits(row), p.mayBeTitle(row):
+		return true
+	case reading.Header == "no" || !p.fits(next):
+		return false
+	}
+	// Of two rows of words, the names are the fuller; units come after them.
+	_, words := p.inTypedColumns(row)
+	apart := next.Line > row.Line+1 || row.isComment()
+	return p.isWordy(next, 1) && (distinctCells(next) > distinctCells(row) && words > 0 || apart && !p.mayBeTitle(next) || expected.namedIn(next))
+}
+
+// lookAbove makes sure that a table with no header did not lose its header, or
+// its first rows, as a title.
+func (t *Table) lookAbove(p profile, rows []Row, start int) (top int, named bool, err error) {
+	top = start
+	for top > 0 && (rows[top-1].Blank() || p.fits(rows[top-1]) && distinctCells(rows[top-1]) > 1 && !rows[top-1].isComment()) {
+		top--
+	}
+	for top < start && rows[top].Blank() {
+		top++
+	}
+	if top < start {
+		return top, p.isWordy(rows[top], 1), nil
+	}
+	if top == 0 {
+		return top, false, nil
+	}
+	above := &rows[top-1]
+	if t.delimiter == spaces && len(above.Cells) == p.width+1 && above.Cells[0] == "#" {
+		above.Cells = above.Cells[1:]
+		return top - 1, true, nil
+	}
+	if above.isComment() || distinctCells(*above) < 2 {
+		return top, false, nil
+	}
+	// R names every column but the first, which holds the rows' names.
+	if len(above.Cells) == p.width-1 && t.delimiter != ',' && p.firstColumnIsUnique() {
+		above.Cells = slices.Insert(above.Cells, 0, "")
+		return top - 1, true, nil
+	}
+	return 0, false, fmt.Errorf("%s:%d: the line has %d cells, but the rows below have %d; correct it, pass the right --delimiter, or pass --skip %[2]d if it is a title",
+		t.Path, above.Line, len(above.Cells), p.width)
+}
+
+func (p profile) firstColumnIsUnique() bool {
+	seen := map[string]bool{}
+	for _, row := range p.body {
+		seen[row.Cells[0]] = true
+	}
+	return len(seen) == len(p.body)
+}

@@ -1,0 +1,94 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/coppice/coppice/network"
+)
+
+const (
+	// fewestRows leaves a row each for validation and test.
+	fewestRows = heldOutShare
+	// A larger truth table has rows to spare for a split.
+	largestTruthTable = 1 << 12
+)
+
+// planSplit decides what the split does about rows with equal inputs.
+//
+// Copies normally stay together, or the test would reward learning by heart.
+// But where the inputs can take only a few combinations, as in a survey of
+// yes/no questions, new rows will repeat them too, and holding a combination
+// out would only hide it from training.
+func (s *Set) planSplit() error {
+	rows, distinct := s.main.len(), len(s.groups)
+	switch {
+	case rows == distinct && s.isTruthTable():
+		s.exhaustive = true
+		s.notes.addf("this is a whole truth table, so all its rows are trained on and scored, with no split")
+	case rows < fewestRows:
+		return fmt.Errorf("%s: only %d rows, too few to split for training, validation and test; add rows", s.path, rows)
+	case rows == distinct:
+	case s.rowsThatFit() <= heldOut(rows) || 2*distinct <= rows && s.combinations(4*distinct) <= 4*distinct:
+		s.notes.addf("the inputs take only %d combinations, so equal rows fall on all sides of the split", distinct)
+		all := sequence(rows)
+		s.groups = make([][]int32, rows)
+		for row := range s.groups {
+			s.groups[row] = all[row : row+1]
+		}
+	default:
+		s.notes.addf("duplicate rows, each kept on the same side of the split as its original: %d", rows-distinct)
+	}
+	return nil
+}
+
+// rowsThatFit counts the rows whose group is small enough to be held out.
+func (s *Set) rowsThatFit() (rows int) {
+	for _, group := range s.groups {
+		if len(group) <= heldOut(s.main.len()) {
+			rows += len(group)
+		}
+	}
+	return rows
+}
+
+// isTruthTable reports whether distinct rows hold every combination of two-valued inputs.
+func (s *Set) isTruthTable() bool {
+	rows := s.main.len()
+	if s.schema.Task != network.Classify || s.test.len() > 0 || s.schema.IsImage() || rows > largestTruthTable {
+		return false
+	}
+	for column := range s.schema.Columns {
+		if s.levels(column, 2) > 2 {
+			return false
+		}
+	}
+	return s.combinations(rows) == rows
+}
+
+// combinations counts the rows that the columns' values could form, as far as just past limit.
+func (s *Set) combinations(limit int) int {
+	if s.schema.IsImage() {
+		return limit + 1
+	}
+	count := 1
+	for column := 0; column < len(s.schema.Columns) && count <= limit; column++ {
+		count *= s.levels(column, limit/count)
+	}
+	return count
+}
+
+// levels counts a column's distinct values, as far as just past limit.
+func (s *Set) levels(column, limit int) int {
+	seen := map[float32]bool{}
+	for _, group := range s.groups {
+		value := s.main.floats[group[0]][column]
+		if isMissing(value) {
+			value = float32(math.Inf(1))
+		}
+		if seen[value] = true; len(seen) > limit {
+			break
+		}
+	}
+	return len(seen)
+}

@@ -1,0 +1,189 @@
+package dataset
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/coppice/coppice/fitness/dataset/arrays"
+	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/delimited"
+	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/network"
+)
+
+// rereader reads data by a schema that exists, instead of working one out.
+type rereader struct {
+	reading Reading
+	schema  *network.Schema
+	split   *network.Split
+	// scoring needs the target, and drops the rows without one.
+	scoring bool
+	dropped int
+	notes   notes
+}
+
+func newRereader(reading Reading, schema *network.Schema, split *network.Split, scoring bool) *rereader {
+	reading.Missing = slices.Concat(reading.Missing, split.Reading.Missing)
+	return &rereader{reading: reading, schema: schema, split: split, scoring: scoring}
+}
+
+func (r *rereader) open(path string) (input, error) {
+	expected := delimited.Expected{Headless: r.headless()}
+	for _, column := range r.schema.Columns {
+		if column.Kind != network.Unused {
+			expected.Names = append(expected.Names, column.Name)
+		}
+	}
+	options := arrays.Options{Target: r.reading.Target, Shape: r.schema.Shape, Unlabelled: !r.scoring}
+	// The name of an array carries over to another archive. That of a file or a column does not.
+	array := r.split.Reading.Target
+	if options.Target == "" && strings.HasSuffix(path, ".npz") && r.split.Layout.Delimiter == "" && !isPlace(array) && !strings.Contains(array, ".") {
+		options.Target = array
+	}
+	return open(path, r.reading, options, expected)
+}
+
+func (r *rereader) targetColumn() network.Column {
+	if r.schema.Task == network.Regress {
+		return network.Column{Name: r.schema.Target, Kind: network.Number, Unit: r.split.Layout.TargetUnit}
+	}
+	return network.Column{Name: r.schema.Target, Kind: network.Category, Categories: r.schema.Classes}
+}
+
+// collect reads all rows with their targets.
+func (r *rereader) collect(in input) (all rows, err error) {
+	err = r.each(in, func(row Row) error {
+		all.add(row.Raw, r.schema.IsImage())
+		all.targets = append(all.targets, row.target)
+		return source.CheckSize(all.len(), len(row.Raw))
+	})
+	return all, err
+}
+
+// each visits the rows, and then those of any test set that came with them.
+func (r *rereader) each(in input, visit func(Row) error) (err error) {
+	visited, path := false, ""
+	counted := func(row Row) error {
+		visited = true
+		return visit(row)
+	}
+	if in.table != nil {
+		path, err = in.table.Path, r.eachOfTable(in.table, counted)
+	}
+	for a := in.array; a != nil && err == nil; a = a.Test {
+		path, err = a.Path, r.eachOfArray(a, counted)
+	}
+	r.notes.dropped(r.dropped)
+	switch {
+	case err != nil || visited:
+		return err
+	case r.dropped > 0:
+		return errNoTargets(path, r.schema.Target)
+	}
+	return errNoRows(path)
+}
+
+func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error {
+	style, err := cell.NewStyle(r.reading, t.Delimiter(), r.split.Layout)
+	if err != nil {
+		return err
+	}
+	sample := func(place int) *cell.Tally { return sampleColumn(t, place, style.IsMissing) }
+	b, err := r.bind(offer{index: newIndex(t.Path, nameColumns(t.Names, t.Width)), named: t.Names != nil, filled: t.Filled, sample: sample})
+	if err != nil {
+		return err
+	}
+	for place := range t.Width {
+		style.Observe(sample(place))
+	}
+	columns := slices.Clone(r.schema.Columns)
+	for pixel := len(columns); pixel < len(b.places); pixel++ {
+		columns = append(columns, network.Column{Name: numbered(b.places[pixel]), Kind: network.Number})
+	}
+	parsers := make([]*cell.Parser, len(columns))
+	for i, place := range b.places {
+		if place != absent {
+			parsers[i] = style.Parser(columns[i], sample(place))
+			parsers[i].BareUnit = true
+		}
+	}
+	var target *cell.Parser
+	if r.scoring {
+		target = style.Parser(r.targetColumn(), sample(b.target))
+		target.BareUnit = true
+	}
+	row := Row{Raw: make([]float32, len(columns))}
+	err = t.Each(func(text delimited.Row) (err error) {
+		if r.scoring && text.Blank() {
+			return nil
+		} else if r.scoring {
+			if row.target, err = r.parseTarget(target, t.Path, text.Line, text.Cells[b.target]); err != nil || isMissing(row.target) {
+				return err
+			}
+		}
+		for i, place := range b.places {
+			if place == absent {
+				row.Raw[i] = float32(math.NaN())
+			} else if row.Raw[i], err = parsers[i].Parse(text.Cells[place]); err != nil {
+				return errCell(t.Path, text.Line, columns[i].Name, text.Cells[place], err)
+			}
+		}
+		return visit(row)
+	})
+	r.notes = append(r.notes, t.Notes...)
+	for i, parser := range parsers {
+		if parser != nil && parser.Unknown > 0 {
+			r.notes.addf("column %q has cells of a category that the model does not know: %d", columns[i].Name, parser.Unknown)
+		}
+	}
+	return err
+}
+
+var errUnknownClass = errors.New("is not a class of the training data; correct it, or remove the row")
+
+func (r *rereader) parseTarget(parser *cell.Parser, path string, line int, text string) (float32, error) {
+	target, err := parser.Parse(text)
+	if err == nil && parser.Unknown > 0 {
+		err = errUnknownClass
+	}
+	if err != nil {
+		return 0, errCell(path, line, r.schema.Target, text, err)
+	}
+	if isMissing(target) {
+		r.dropped++
+	}
+	return target, nil
+}
+
+func (r *rereader) eachOfArray(a *arrays.Source, visit func(Row) error) error {
+	b, err := r.bindArray(a)
+	if err != nil {
+		return err
+	}
+	style, err := cell.NewStyle(Reading{Decimal: "point", Missing: r.reading.Missing}, "", network.Layout{})
+	if err != nil {
+		return err
+	}
+	target := style.Parser(r.targetColumn(), &cell.Tally{})
+	for i, column := range r.schema.Columns {
+		if column.Kind == network.Unused {
+			b.places[i] = absent
+		}
+	}
+	r.notes = append(r.notes, a.Notes...)
+	row := Row{Raw: make([]float32, len(b.places))}
+	return a.Each(func(values arrays.Row) (err error) {
+		if r.scoring {
+			if row.target, err = r.parseTarget(target, a.Path, values.Line, labelOf(values, b.target)); err != nil || isMissing(row.target) {
+				return err
+			}
+		}
+		if err := gather(row.Raw, a, values, b.places); err != nil {
+			return err
+		}
+		row.File = values.File
+		return visit(row)
+	})
+}

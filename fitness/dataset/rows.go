@@ -1,0 +1,45 @@
+package dataset
+
+import "slices"
+
+// rows holds raw rows, as bytes if they are images of bytes and otherwise as floats.
+type rows struct {
+	floats [][]float32
+	bytes  [][]uint8
+	// targets are class indices, or values in their own units.
+	targets []float32
+}
+
+func (r *rows) len() int { return len(r.targets) }
+
+// add appends a copy of a raw row.
+func (r *rows) add(raw []float32, image bool) {
+	if image && r.floats == nil {
+		if pixels, ok := asBytes(raw); ok {
+			r.bytes = append(r.bytes, pixels)
+			return
+		}
+		for _, pixels := range r.bytes {
+			row := make([]float32, len(pixels))
+			for i, pixel := range pixels {
+				row[i] = float32(pixel)
+			}
+			r.floats = append(r.floats, row)
+		}
+		r.bytes = nil
+	}
+	r.floats = append(r.floats, slices.Clone(raw))
+}
+
+func asBytes(raw []float32) ([]uint8, bool) {
+	pixels := make([]uint8, len(raw))
+	for i, value := range raw {
+		// Whatever a value out of range converts to, it does not convert back.
+		if pixels[i] = uint8(int32(value)); float32(pixels[i]) != value {
+			return nil, false
+		}
+	}
+	return pixels, true
+}
+
+func isMissing(value float32) bool { return value != value }

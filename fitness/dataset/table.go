@@ -1,0 +1,143 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/delimited"
+	"github.com/coppice/coppice/network"
+)
+
+func (s *Set) readTable(t *delimited.Table, reading Reading) error {
+	s.path = t.Path
+	if !slices.ContainsFunc(t.Head, func(row delimited.Row) bool { return !row.Blank() }) {
+		return errNoRows(t.Path)
+	}
+	if t.Filled < 2 {
+		return fmt.Errorf("%s: there is only one column, and a target needs others to be predicted from; add them, or pass the right --delimiter", t.Path)
+	}
+	names := nameColumns(t.Names, t.Width)
+	r, err := assignRoles(newIndex(t.Path, names), reading, func(candidates []int) (int, error) {
+		return s.defaultTarget(t, names, slices.DeleteFunc(slices.Clone(candidates), func(place int) bool { return place >= t.Filled }))
+	})
+	if err != nil {
+		return err
+	}
+	style, err := cell.NewStyle(reading, t.Delimiter(), network.Layout{})
+	if err != nil {
+		return err
+	}
+	c := newCollector(t.Path, style, reading, names, r)
+	c.images, c.named = s.schema.IsImage(), t.Names != nil
+	err = t.Each(func(row delimited.Row) error {
+		if row.Blank() {
+			return nil
+		}
+		return c.add(row.Cells, row.Line)
+	})
+	if err != nil {
+		return err
+	}
+	if s.main, err = c.finish(); err != nil {
+		return err
+	}
+	s.notes = slices.Concat(t.Notes, s.notes, c.notes)
+	s.recipe.Layout, s.dropped = style.Layout(), c.dropped
+
+	// Trailing delimiters make columns with no name and no content, which do not count.
+	inputs := c.columns[:len(c.columns)-1]
+	for len(inputs) > 1 {
+		last := inputs[len(inputs)-1]
+		if last.place < t.Filled || last.missing < s.main.len() {
+			break
+		}
+		inputs, names = inputs[:len(inputs)-1], names[:last.place]
+	}
+	for row, raw := range s.main.floats {
+		s.main.floats[row] = raw[:len(inputs)]
+	}
+	s.recipe.Layout.Columns = names
+	for _, column := range inputs {
+		s.schema.Columns, s.missing = append(s.schema.Columns, column.Column), append(s.missing, column.missing)
+	}
+	if err := s.adoptTarget(c.target()); err != nil {
+		return err
+	}
+	if s.schema.IsImage() {
+		return s.makeImages()
+	}
+	s.leaveOutRowNumbers(r)
+	return nil
+}
+
+func (s *Set) defaultTarget(t *delimited.Table, names []string, candidates []int) (int, error) {
+	if t.Names == nil && len(candidates) > 0 {
+		last := candidates[len(candidates)-1]
+		s.notes.addf("there is no header, so the target is the last column, number %d", last+1)
+		return last, nil
+	}
+	if place := plainTarget(names, candidates); place != absent {
+		return place, nil
+	}
+	// The likeliest are those named like a target, then words that repeat, then the two ends.
+	rank := map[int]int{}
+	for i, place := range candidates {
+		sample := sampleColumn(t, place, cell.IsMissing)
+		kind, _ := cell.Infer(sample)
+		_, unique := sample.Useless()
+		switch {
+		case delimited.NamesTarget(names[place]):
+			rank[place] = 5
+		case (kind == network.Category || kind == network.Flag) && !unique:
+			rank[place] = 4
+		case i == len(candidates)-1:
+			rank[place] = 3
+		case len(sample.Entries) == 2:
+			rank[place] = 2
+		case i == 0 && kind == network.Number:
+			rank[place] = 1
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b int) int { return rank[b] - rank[a] })
+	likely := make([]string, len(candidates))
+	for i, place := range candidates {
+		likely[i] = names[place]
+	}
+	return absent, fmt.Errorf("%s: no one column is plainly the target; pass --target with one of these, the likeliest first: %s", t.Path, quoteSome(likely))
+}
+
+// sampleColumn tallies a column in the head of a table.
+func sampleColumn(t *delimited.Table, place int, isMissing func(string) bool) *cell.Tally {
+	var sample cell.Tally
+	for _, row := range t.Head {
+		if place < len(row.Cells) && !isMissing(row.Cells[place]) {
+			sample.Add(row.Cells[place], row.Line)
+		}
+	}
+	return &sample
+}
+
+// makeImages turns a table's columns into pixels.
+func (s *Set) makeImages() error {
+	if columns, shape := len(s.schema.Columns), s.schema.Shape; columns != shape.Len() {
+		return errShape(s.path, shape, columns)
+	}
+	for _, column := range s.schema.Columns {
+		if column.Kind != network.Number {
+			return fmt.Errorf("%s: column %s does not hold numbers, so it cannot be a pixel; --ignore it or leave out --shape", s.path, cell.Quote(column.Name))
+		}
+	}
+	images := rows{targets: s.main.targets}
+	for i, raw := range s.main.floats {
+		images.add(raw, true)
+		s.main.floats[i] = nil
+	}
+	s.main = images
+	return nil
+}
+
+func errShape(path string, shape network.Shape, values int) error {
+	return fmt.Errorf("%s: --shape %s needs %d values in a row, but there are %d besides the target; correct it, or --ignore the columns that are not pixels",
+		path, describeShape(shape), shape.Len(), values)
+}

@@ -1,0 +1,102 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/network"
+)
+
+const (
+	maxClasses = 1000
+	// fewClasses is the most whole numbers that are taken for classes unasked,
+	// unless the target's name or the images say that they are labels.
+	fewClasses = 20
+)
+
+// settleTarget chooses the task, by making the target a category or a number.
+func (c *collector) settleTarget(whole bool) error {
+	target, task := c.target(), c.reading.Task
+	name := cell.Quote(target.Name)
+	switch {
+	case task == network.Regress && target.Kind != network.Date:
+		target.Kind = network.Number
+		return nil
+	case target.Kind == network.Date && task != network.Classify:
+		return fmt.Errorf("%s: the target %s holds dates; turn them into numbers, pass --task classify or choose another --target", c.path, name)
+	case target.Kind == network.Number:
+		values, err := c.parseTally(target)
+		if err != nil {
+			return err
+		}
+		if task == "" && (!whole || target.forced == network.Number || !c.lookLikeClasses(values)) {
+			return nil
+		}
+	}
+	if _, useless := target.tally.Useless(); len(target.tally.Entries) > maxClasses || useless && task == "" {
+		return fmt.Errorf("%s: the target %s has too many distinct values to be classes (the limit is %d, and they must repeat); check --target and --task",
+			c.path, name, maxClasses)
+	}
+	target.Kind, target.Unit = network.Category, ""
+	return nil
+}
+
+func (c *collector) lookLikeClasses(values []float32) bool {
+	if slices.ContainsFunc(values, func(value float32) bool { return float64(value) != math.Trunc(float64(value)) }) {
+		return false
+	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(values))))
+	const rowsPerLabel = 5
+	name := strings.ToLower(c.target().Name)
+	if (c.images || c.named && (name == "class" || name == "label")) && distinct <= maxClasses && rowsPerLabel*distinct <= len(c.rows) {
+		return true
+	}
+	return distinct <= 2 || distinct <= fewClasses && 2*distinct <= len(c.rows)
+}
+
+// adoptTarget takes the task from a settled target, and checks that it can be learned.
+func (s *Set) adoptTarget(target *column) error {
+	s.schema.Target, s.schema.Classes, s.schema.Task = target.Name, target.Categories, network.Classify
+	s.recipe.Layout.TargetUnit = target.Unit
+	if target.Kind == network.Number {
+		s.schema.Task = network.Regress
+		s.dropTotals()
+		if slices.Min(s.main.targets) == slices.Max(s.main.targets) {
+			return fmt.Errorf("%s: the target %s has only one value; check --target", s.path, cell.Quote(target.Name))
+		}
+		return nil
+	}
+	if len(target.Categories) < 2 {
+		return fmt.Errorf("%s: the target %s has only one class, %s; add rows of another, or check --target",
+			s.path, cell.Quote(target.Name), cell.Quote(target.Categories[0]))
+	}
+	var rare []string
+	for class, count := range s.Census().ClassRows {
+		if count < 3 && s.main.len() > 4 {
+			rare = append(rare, s.schema.Classes[class])
+		}
+	}
+	if rare != nil {
+		s.notes.addf("classes with under 3 rows, too few to learn and to test: %s", quoteSome(rare))
+	}
+	return nil
+}
+
+// dropTotals drops a last row whose target is the sum of all the others, as a
+// spreadsheet's row of totals is, whatever its label and language.
+func (s *Set) dropTotals() {
+	last := s.main.len() - 1
+	others, sum := s.main.targets[:last], 0.0
+	for _, value := range others {
+		sum += float64(value)
+	}
+	const tolerance = 1e-5
+	if last >= 4 && s.main.floats != nil && math.Abs(sum) > 2*float64(max(slices.Max(others), -slices.Min(others))) &&
+		math.Abs(float64(s.main.targets[last])-sum) <= tolerance*math.Abs(sum) {
+		s.main.targets, s.main.floats = others, s.main.floats[:last]
+		s.notes.addf("the last row is skipped: its target is the total of the others")
+	}
+}
