@@ -6,13 +6,28 @@ import (
 	"github.com/coppice/coppice/fitness/dataset"
 )
 
-// addReadingFlags adds the flags that say how to read data.
+// addReadingFlags adds the flags of a command that works out what the data holds.
 func addReadingFlags(cmd *cobra.Command) *dataset.Reading {
+	reading, flags := addFileFlags(cmd), cmd.Flags()
+	flags.StringVar(&reading.Test, "test", "", "`DATA` to use as the test set")
+	flags.StringVar((*string)(&reading.Task), "task", "", "`classify` or regress (default: by the target's values)")
+	flags.StringVar(&reading.Shape, "shape", "", "read rows as images, or scale images, to `HxW[xC]`")
+	flags.StringSliceVar(&reading.Categories, "categories", nil, "`COLUMNS` to read as categories, such as numeric codes")
+	flags.StringSliceVar(&reading.Numbers, "numbers", nil, "`COLUMNS` to read as numbers, even if they look like identifiers")
+	return reading
+}
+
+// addFileFlags adds the reading flags that still apply when a model says what the columns hold.
+func addFileFlags(cmd *cobra.Command) *dataset.Reading {
 	reading, flags := &dataset.Reading{}, cmd.Flags()
-	flags.StringVar(&reading.Test, "test", "", "a second `DATA` that holds the test rows")
 	flags.StringVar(&reading.Target, "target", "", "the `COLUMN` to predict, by name or by number from 1")
-	flags.StringSliceVar(&reading.Ignore, "ignore", nil, "leave out these `COLUMNS`")
-	flags.StringVar((*string)(&reading.Task), "task", "", "`classify|regress` (default: worked out from the target)")
-	flags.StringVar(&reading.Shape, "shape", "", "read each row as an image of `HEIGHTxWIDTH[xCHANNELS]`")
+	flags.StringSliceVar(&reading.Ignore, "ignore", nil, "`COLUMNS` to leave out, with commas between them")
+	flags.StringSliceVar(&reading.Missing, "missing", nil, "further `TEXTS` that mark a missing cell, such as -999")
+	flags.StringVar(&reading.Delimiter, "delimiter", "", "`comma`, semicolon, tab, space or a character (default: detected)")
+	flags.StringVar(&reading.Header, "header", "", "whether the first row names the columns: `yes` or no (default: detected)")
+	flags.IntVar(&reading.Skip, "skip", 0, "skip `N` lines above the table (default: detected)")
+	flags.StringVar(&reading.Decimal, "decimal", "", "the decimal mark: `point` or comma (default: detected)")
+	flags.StringVar(&reading.Dates, "dates", "", "the order in dates like 03/04/2024: `dmy` or mdy (default: detected)")
+	flags.StringVar(&reading.Encoding, "encoding", "", "the text's encoding, by a `NAME` such as windows-1252 (default: UTF-8)")
 	return reading
 }
