@@ -33,7 +33,15 @@ func (s *Set) identify() {
 		}
 		s.groups[group] = append(s.groups[group], row)
 	})
-	s.test.digest(content, func(int32, [16]byte) {})
+	shared := 0
+	s.test.digest(content, func(_ int32, inputs [16]byte) {
+		if _, seen := groupOf[inputs]; seen {
+			shared++
+		}
+	})
+	if shared > 0 {
+		s.notes.addf("rows of the separate test set that also occur in the training data: %d", shared)
+	}
 	s.recipe.DataHash = hex.EncodeToString(content.Sum(nil))
 }
 

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/configs"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+)
+
+func init() { register(newDataCommand) }
+
+func newDataCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "data DATA",
+		Short: "Show how data is read and split",
+		Long: `Data shows what a search would make of DATA: its rows, each column's kind and
+missing cells, the target, the classes and the split.
+
+DATA is a table (CSV, TSV), a NumPy, LIBSVM or IDX file, a folder of IDX or
+NumPy files, a folder of images with a sub-folder for each class, or one of
+digits, xor, parity, spirals, edges, mnist and fashion-mnist.`,
+		Args: cobra.ExactArgs(1),
+	}
+	seed := cmd.Flags().Uint64("seed", configs.Default().Search.Seed, "the seed of the split")
+	asJSON, reading := addJSONFlag(cmd), addReadingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		set, err := dataset.Read(args[0], *reading)
+		if err != nil {
+			return badInput(err)
+		}
+		data, err := set.Split(*seed)
+		if err != nil {
+			return badInput(err)
+		}
+		summary := summariseData(data, set.Census())
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), summary)
+		}
+		_, err = io.WriteString(cmd.OutOrStdout(), summary.String())
+		return err
+	}
+	return cmd
+}
+
+type dataSummary struct {
+	Rows int `json:"rows"`
+	// Features counts the columns or pixels used, and Inputs what they are encoded to.
+	Features  int           `json:"features"`
+	Inputs    int           `json:"inputs"`
+	Shape     network.Shape `json:"shape,omitzero"`
+	Target    string        `json:"target"`
+	Task      network.Task  `json:"task"`
+	Classes   []string      `json:"classes"`
+	ClassRows []int         `json:"class_rows"`
+	Split     struct {
+		Train      int `json:"train"`
+		Validation int `json:"validation"`
+		Test       int `json:"test"`
+	} `json:"split"`
+	Columns []columnSummary `json:"columns"`
+	Hash    string          `json:"hash"`
+	Notes   []string        `json:"notes"`
+
+	data *dataset.Data
+}
+
+type columnSummary struct {
+	Name       string       `json:"name"`
+	Kind       network.Kind `json:"kind"`
+	Missing    int          `json:"missing"`
+	Categories []string     `json:"categories,omitempty"`
+}
+
+func summariseData(data *dataset.Data, census dataset.Census) *dataSummary {
+	schema := &data.Schema
+	s := &dataSummary{
+		Rows: census.Rows, Features: schema.RawWidth(), Inputs: len(schema.Encodings()), Shape: schema.Shape,
+		Target: schema.Target, Task: schema.Task, Hash: data.Split.DataHash, data: data,
+		// Lists stay lists in JSON when they are empty.
+		Classes: append([]string{}, schema.Classes...), ClassRows: append([]int{}, census.ClassRows...),
+		Columns: []columnSummary{}, Notes: append([]string{}, data.Notes...),
+	}
+	s.Split.Train, s.Split.Validation, s.Split.Test = data.Train.Rows, data.Validation.Rows, data.Test.Rows
+	for i, column := range schema.Columns {
+		if column.Kind == network.Unused {
+			s.Features--
+		}
+		if !schema.IsImage() {
+			s.Columns = append(s.Columns, columnSummary{column.Name, column.Kind, census.Missing[i], column.Categories})
+		}
+	}
+	return s
+}
+
+func (s *dataSummary) String() string {
+	var text strings.Builder
+	schema := &s.data.Schema
+	features := fmt.Sprintf("%s used, as %s", plural(s.Features, "column"), plural(s.Inputs, "input"))
+	if schema.IsImage() {
+		features = fmt.Sprintf("images of %d×%d with %s", s.Shape.Height, s.Shape.Width, plural(s.Shape.Channels, "channel"))
+	}
+	goal := fmt.Sprintf("%d classes", len(s.Classes))
+	if s.Task == network.Regress {
+		goal = fmt.Sprintf("mean %.6g, spread %.4g", schema.TargetMean, schema.TargetSpread)
+	}
+	split := fmt.Sprintf("%s training, %s validation and %s test rows", thousands(s.Split.Train), thousands(s.Split.Validation), thousands(s.Split.Test))
+	if s.data.Exhaustive {
+		split = "none"
+	}
+	fmt.Fprintf(&text, "data    %s: %s; %s\ntarget  %s\ntask    %s: %s\nsplit   %s\n",
+		printable(s.data.Name), plural(s.Rows, "row"), features, printable(s.Target), s.Task, goal, split)
+	if len(s.Columns) > 0 {
+		columns := newTable("column", "kind", "missing", "in the training rows")
+		for i, column := range s.Columns {
+			columns.add(column.Name, column.Kind, column.Missing, describeColumn(schema.Columns[i]))
+		}
+		fmt.Fprintf(&text, "\n%s", columns)
+	}
+	if len(s.Classes) > 0 {
+		classes := newTable("class", "rows", "share")
+		for i, class := range s.Classes {
+			classes.add(class, s.ClassRows[i], fmt.Sprintf("%.1f%%", 100*float64(s.ClassRows[i])/float64(s.Rows)))
+		}
+		fmt.Fprintf(&text, "\n%s", classes)
+	}
+	if len(s.Notes) > 0 {
+		text.WriteString("\n")
+		printNotes(&text, s.Notes)
+	}
+	return text.String()
+}
+
+func describeColumn(column network.Column) string {
+	switch column.Kind {
+	case network.Number:
+		return strings.TrimSpace(fmt.Sprintf("mean %.6g, spread %.4g %s", column.Mean, 1/column.Scale, strings.Trim(column.Unit, "%")))
+	case network.Date:
+		return fmt.Sprintf("around %s, spread %.0f days", time.Unix(0, 0).UTC().AddDate(0, 0, int(column.Mean)).Format(time.DateOnly), 1/column.Scale)
+	case network.Flag:
+		return fmt.Sprintf("%.0f%% yes", 100*column.Mean)
+	case network.Category:
+		const shown = 5
+		if more := len(column.Categories) - shown; more > 0 {
+			return fmt.Sprintf("%s and %d more", strings.Join(column.Categories[:shown], ", "), more)
+		}
+		return strings.Join(column.Categories, ", ")
+	}
+	return ""
+}
