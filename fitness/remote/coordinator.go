@@ -1,0 +1,182 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
+)
+
+// Options say how a coordinator works. None of them bears on a result.
+type Options struct {
+	// JoinFile is where the join string is kept.
+	JoinFile string
+	// Cores is how many jobs the coordinator runs itself at once. With zero it
+	// runs only those that workers cannot do.
+	Cores int
+	// Width, unless zero, is the most jobs that the run asks for at once. The
+	// coordinator says when that leaves cores idle.
+	Width int
+	// Notify, unless nil, is told of workers that come and go, a line at a time.
+	// It must not call the coordinator.
+	Notify func(line string)
+}
+
+// Coordinator shares jobs between its own cores and remote workers.
+type Coordinator struct {
+	link
+	stream     jetstream.Stream
+	options    Options
+	join       Join
+	build      build
+	notify     *notifier
+	stopServer func()
+	// ctx ends at Close, which then waits for the goroutines in busy.
+	ctx    context.Context
+	cancel context.CancelFunc
+	busy   sync.WaitGroup
+
+	mutex sync.Mutex
+	schedule
+	members       map[string]*member
+	evaluations   map[string]int
+	remoteSeconds float64
+}
+
+var errClosed = errors.New("the coordinator is closed")
+
+// start makes a coordinator on a connection. earlier is the join string of the one before, if any.
+func start(conn *nats.Conn, join, earlier Join, options Options, stopServer func()) (*Coordinator, error) {
+	c := &Coordinator{
+		options: options, join: join, notify: &notifier{show: options.Notify}, stopServer: stopServer,
+		schedule: newSchedule(), members: map[string]*member{}, evaluations: map[string]int{},
+	}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	if err := c.open(conn, earlier); err != nil {
+		c.Close()
+		return nil, err
+	}
+	c.busy.Go(c.keepWatch)
+	return c, nil
+}
+
+func (c *Coordinator) open(conn *nats.Conn, earlier Join) (err error) {
+	if c.link, err = newLink(conn, c.join, rand.Text()); err != nil {
+		return err
+	}
+	if c.build, err = ownBuild(); err != nil {
+		return err
+	}
+	if _, err := conn.Request(c.join.heartbeats(), nil, patience()); err == nil {
+		return fmt.Errorf("%s: another run is using this join string; delete the file to get a new one", c.options.JoinFile)
+	}
+	if err := c.createQueue(); err != nil {
+		return fmt.Errorf("cannot make a queue on %s: %w; the account needs JetStream with file storage", c.join, err)
+	}
+	if _, err := conn.Subscribe(c.answers(), c.receive); err != nil {
+		return err
+	}
+	if _, err := conn.Subscribe(c.join.heartbeats(), c.greet); err != nil {
+		return err
+	}
+	if err := conn.Flush(); err != nil {
+		return err
+	}
+	if len(earlier.servers) > 0 && earlier.secretText() != c.join.secretText() {
+		c.notify.printf("the join string has changed; give workers the new one")
+	}
+	return writeSecret(c.options.JoinFile, c.join.secretText())
+}
+
+// Close stops all jobs and removes the queue. Workers wait for the next coordinator.
+func (c *Coordinator) Close() {
+	c.mutex.Lock()
+	c.cancel()
+	c.mutex.Unlock()
+	if c.store != nil && c.conn.IsConnected() {
+		c.removeQueue()
+	}
+	c.conn.Close()
+	c.busy.Wait()
+	c.stopServer()
+}
+
+// Address says where workers find the coordinator. It holds no secret.
+func (c *Coordinator) Address() string { return c.join.String() }
+
+// Evaluator returns the evaluator for one data set. All of them share the cores and the workers.
+func (c *Coordinator) Evaluator(data *dataset.Data) *Evaluator {
+	return &Evaluator{coordinator: c, data: data}
+}
+
+// Evaluator is a fitness.Evaluator that needs no fitness.Pool: it bounds the
+// jobs that run at once, and starts the most urgent first.
+type Evaluator struct {
+	coordinator *Coordinator
+	data        *dataset.Data
+
+	// The data is uploaded when the first job leaves.
+	mutex    sync.Mutex
+	uploaded parcel
+	hash     dataHash
+}
+
+// Evaluate waits for the first sound result of a job, wherever it is computed.
+func (e *Evaluator) Evaluate(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+	c := e.coordinator
+	t := c.submit(e, job)
+	select {
+	case <-t.ctx.Done():
+	case <-ctx.Done():
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if t.result != nil {
+		return *t.result, nil
+	}
+	c.settle(t, nil)
+	return fitness.Result{}, cmp.Or(ctx.Err(), errClosed)
+}
+
+// Evaluations counts the results that each worker has given the coordinator,
+// for any data set. Its own are under "local".
+func (e *Evaluator) Evaluations() map[string]int {
+	e.coordinator.mutex.Lock()
+	defer e.coordinator.mutex.Unlock()
+	return maps.Clone(e.coordinator.evaluations)
+}
+
+// RemoteSeconds is the CPU time that workers spent on those results.
+func (e *Evaluator) RemoteSeconds() float64 {
+	e.coordinator.mutex.Lock()
+	defer e.coordinator.mutex.Unlock()
+	return e.coordinator.remoteSeconds
+}
+
+// keepWatch does what only the passing of time calls for.
+func (c *Coordinator) keepWatch() {
+	ticker := time.NewTicker(pulse / 40)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-c.ctx.Done():
+			return
+		case <-ticker.C:
+			c.mutex.Lock()
+			c.dismissSilent()
+			c.dispatch()
+			c.chaseLate()
+			c.mutex.Unlock()
+		}
+	}
+}

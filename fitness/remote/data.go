@@ -1,0 +1,76 @@
+package remote
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"slices"
+
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network/kernel"
+)
+
+// dataOutline is a data set without the inputs of its tiles, which follow it
+// as plain bytes: CBOR would take many times as long over them.
+type dataOutline struct {
+	Data dataset.Data
+	// Every tile has this many lanes of each kind.
+	ByteLanes, FloatLanes int
+}
+
+// encodeData writes what training needs, and so neither test rows nor file names.
+func encodeData(data *dataset.Data) []byte {
+	outline := dataOutline{
+		Data:      dataset.Data{Schema: data.Schema, Exhaustive: data.Exhaustive, Train: data.Train, Validation: data.Validation},
+		ByteLanes: len(data.Train.Tiles[0].Bytes), FloatLanes: len(data.Train.Tiles[0].Floats),
+	}
+	outline.Data.Train.Tiles, outline.Data.Validation.Tiles = slices.Clone(data.Train.Tiles), slices.Clone(data.Validation.Tiles)
+	for _, tile := range tilesOf(&outline.Data) {
+		tile.Bytes, tile.Floats = nil, nil
+	}
+	tiles := tilesOf(data)
+	out := slices.Grow(encode(outline), len(tiles)*kernel.Rows*(outline.ByteLanes+4*outline.FloatLanes))
+	for _, tile := range tiles {
+		for i := range tile.Bytes {
+			out = append(out, tile.Bytes[i][:]...)
+		}
+		for i := range tile.Floats {
+			out, _ = binary.Append(out, binary.LittleEndian, tile.Floats[i][:]) // Floats have a fixed size.
+		}
+	}
+	return out
+}
+
+func decodeData(encoded []byte) (*dataset.Data, error) {
+	var outline dataOutline
+	rest, err := decoder.UnmarshalFirst(encoded, &outline)
+	if err != nil {
+		return nil, err
+	}
+	lanes := bytes.NewReader(rest)
+	for _, tile := range tilesOf(&outline.Data) {
+		tile.Bytes = slices.Grow(tile.Bytes, outline.ByteLanes)[:outline.ByteLanes]
+		tile.Floats = slices.Grow(tile.Floats, outline.FloatLanes)[:outline.FloatLanes]
+		for i := range tile.Bytes {
+			if _, err := io.ReadFull(lanes, tile.Bytes[i][:]); err != nil {
+				return nil, err
+			}
+		}
+		for i := range tile.Floats {
+			if err := binary.Read(lanes, binary.LittleEndian, tile.Floats[i][:]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &outline.Data, nil
+}
+
+func tilesOf(data *dataset.Data) []*dataset.Tile {
+	var tiles []*dataset.Tile
+	for _, part := range []dataset.Part{data.Train, data.Validation} {
+		for i := range part.Tiles {
+			tiles = append(tiles, &part.Tiles[i])
+		}
+	}
+	return tiles
+}
