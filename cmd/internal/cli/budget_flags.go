@@ -37,6 +37,9 @@ func (f *budgetFlags) over(budget run.Budget) (run.Budget, error) {
 		{"time", f.given.Time.Seconds()}, {"generations", float64(f.given.Generations)},
 		{"work", f.given.Work}, {"workers", float64(f.given.Workers)},
 	} {
+		if flag.name == "workers" && flag.value == 0 && wantsMachines(f.flags) {
+			continue
+		}
 		if f.flags.Changed(flag.name) && !(flag.value > 0) {
 			return budget, badInputf("--%s is %s; use a value above zero, or leave it out", flag.name, f.flags.Lookup(flag.name).Value)
 		}

@@ -103,13 +103,14 @@ func frontLegend(s *run.Snapshot) string {
 }
 
 // ending is what a search prints last: the front, and what to type next.
-func ending(path string, s *run.Snapshot, budget run.Budget, elapsed time.Duration) string {
+func ending(path string, s *run.Snapshot, budget run.Budget, elapsed time.Duration, machines string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\nThe search %s.\nSaved in %s: %s.\n\n", describeStop(s), printable(path), describeProgress(s))
 	file, more := shellWord(path), " --time "+roughly(max(10*time.Minute, min(10*elapsed, 8*time.Hour).Round(10*time.Minute)))
 	if s.Stop == persist.Interrupted {
 		more = remainingFlags(budget, elapsed)
 	}
+	more += machines
 	if s.State == nil {
 		fmt.Fprintf(&text, "There is no front until the founders are trained. To go on:\n  coppice resume %s%s\n", file, more)
 		return text.String()

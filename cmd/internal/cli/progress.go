@@ -31,11 +31,14 @@ type progress struct {
 	log      zerolog.Logger
 	terminal bool
 	debug    bool
+	// notices are lines about workers, which are listed only if some may join.
+	notices      chan string
+	listsWorkers bool
 }
 
 func newProgress(out io.Writer, debug bool) *progress {
 	file, isFile := out.(*os.File)
-	p := &progress{out: out, debug: debug}
+	p := &progress{out: out, debug: debug, notices: make(chan string, noticeBacklog)}
 	p.terminal = isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && !debug
 	console := zerolog.ConsoleWriter{Out: out, NoColor: true, TimeFormat: time.DateTime}
 	if p.terminal {
@@ -52,7 +55,7 @@ func (p *progress) watch(session *run.Session, path string, budget run.Budget, b
 	go func() {
 		defer close(finished)
 		if p.terminal {
-			showBar(p.out, session, budget, began, done)
+			p.showBar(session, budget, began, done)
 		} else {
 			p.logUntil(done, session, path, began)
 		}
@@ -78,6 +81,9 @@ func (p *progress) logUntil(done <-chan struct{}, session *run.Session, path str
 		select {
 		case <-done:
 			return
+		case notice := <-p.notices:
+			p.log.Info().Msg(notice)
+			continue
 		case <-looks.C:
 		}
 		now, elapsed := session.Snapshot(), time.Since(began)
@@ -92,15 +98,19 @@ func (p *progress) logUntil(done <-chan struct{}, session *run.Session, path str
 }
 
 func (p *progress) logFront(now *run.Snapshot) {
+	event := p.log.Info()
+	if p.listsWorkers {
+		event.Str("workers", describeWorkers(now.Workers))
+	}
 	if now.State == nil {
-		p.log.Info().Int("evaluations", len(now.Journal)).Msg("training the founders")
+		event.Int("evaluations", len(now.Journal)).Msg("training the founders")
 		return
 	}
 	var front []string
 	for _, champion := range now.Front() {
 		front = append(front, fmt.Sprintf("%d:%s", champion.Size.By(now.Settings.SizeBy), headline(champion.Validation)))
 	}
-	p.log.Info().Int("evaluations", now.State.Evaluations+len(now.Journal)).Str("front", strings.Join(front, " ")).
+	event.Int("evaluations", now.State.Evaluations+len(now.Journal)).Str("front", strings.Join(front, " ")).
 		Msgf("generation %d", now.State.Generation)
 }
 

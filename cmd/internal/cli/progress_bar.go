@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -16,8 +15,8 @@ import (
 const barWidth = 24
 
 // showBar draws a progress bar with the front under it until done, then rubs both out.
-func showBar(out io.Writer, session *run.Session, budget run.Budget, began time.Time, done <-chan struct{}) {
-	screen, first := cupwriter.New(out, false), session.Snapshot()
+func (p *progress) showBar(session *run.Session, budget run.Budget, began time.Time, done <-chan struct{}) {
+	screen, first := cupwriter.New(p.out, false), session.Snapshot()
 	defer screen.Flush(0)
 	looks := time.NewTicker(lookEvery)
 	defer looks.Stop()
@@ -29,6 +28,12 @@ func showBar(out io.Writer, session *run.Session, budget run.Budget, began time.
 			strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), timeLeft(share, elapsed), describeProgress(now))
 		if now.State != nil {
 			view += "\n" + frontTable(now)
+		}
+		if p.listsWorkers && len(now.Workers) > 0 {
+			view += "\n" + workerTable(now.Workers)
+		}
+		for len(p.notices) > 0 {
+			fmt.Fprintln(screen, <-p.notices) // It is not counted, so it stays.
 		}
 		if screen.Flush(writeFitting(screen, view)) != nil {
 			return // the terminal has gone

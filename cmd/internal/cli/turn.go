@@ -18,12 +18,13 @@ import (
 type turn struct {
 	cmd           *cobra.Command
 	budget        *budgetFlags
+	machines      *machineFlags
 	asJSON, debug *bool
 }
 
 func newTurn(cmd *cobra.Command) *turn {
 	return &turn{
-		cmd: cmd, budget: addBudgetFlags(cmd), asJSON: addJSONFlag(cmd),
+		cmd: cmd, budget: addBudgetFlags(cmd), machines: addMachineFlags(cmd), asJSON: addJSONFlag(cmd),
 		debug: cmd.Flags().Bool("debug", false, "log memory and the cost of checkpoints every ten seconds"),
 	}
 }
@@ -57,9 +58,18 @@ func (t *turn) take(path string, makePlan planner) error {
 	}
 
 	view := newProgress(t.cmd.ErrOrStderr(), *t.debug)
+	evaluator := run.LocalPool(plan.Data, nil, plan.Budget.Workers)
+	coordinator, err := t.machines.open(view, path, plan.Budget.Workers, session.Snapshot().Settings.Width())
+	if err != nil {
+		return err
+	}
+	if coordinator != nil {
+		defer coordinator.Close()
+		evaluator = coordinator.Evaluator(plan.Data)
+	}
 	announce(view.log, path, plan, saved, session.Snapshot())
 	stopWatching := view.watch(session, path, plan.Budget, began)
-	err = session.RunSearch(ctx, plan.Budget, run.LocalPool(plan.Data, nil, plan.Budget.Workers))
+	err = session.RunSearch(ctx, plan.Budget, evaluator)
 	stopWatching()
 
 	ended := session.Snapshot()
@@ -70,7 +80,7 @@ func (t *turn) take(path string, makePlan planner) error {
 	if *t.asJSON {
 		_ = printJSON(t.cmd.OutOrStdout(), newStatusJSON(ended))
 	} else {
-		fmt.Fprint(t.cmd.OutOrStdout(), ending(path, ended, plan.Budget, time.Since(began)))
+		fmt.Fprint(t.cmd.OutOrStdout(), ending(path, ended, plan.Budget, time.Since(began), t.machines.again()))
 	}
 	return err
 }

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/coppice/coppice/fitness/remote"
+)
+
+// noticeBacklog is how many lines may wait for output that has stalled.
+const noticeBacklog = 256
+
+// machineFlags are the flags that let workers on other machines join a run.
+type machineFlags struct {
+	flags        *pflag.FlagSet
+	listen, nats string
+	// start is nil unless one of them was given.
+	start func(remote.Options) (*remote.Coordinator, error)
+}
+
+func addMachineFlags(cmd *cobra.Command) *machineFlags {
+	f := &machineFlags{flags: cmd.Flags()}
+	f.flags.StringVar(&f.listen, "listen", "", "let workers join at `ADDR`: 0.0.0.0:4222 from anywhere, :4222 from this machine")
+	f.flags.StringVar(&f.nats, "nats", "", "let workers join through the NATS cluster at `URL`")
+	cmd.MarkFlagsMutuallyExclusive("listen", "nats")
+	cmd.PreRunE = f.parse
+	return f
+}
+
+// parse refuses a mistyped address before any data is read.
+func (f *machineFlags) parse(*cobra.Command, []string) error {
+	switch {
+	case f.flags.Changed("listen"):
+		address, err := remote.ParseAddress(f.listen)
+		if err != nil {
+			return badInputf("--listen: %w", err)
+		}
+		f.start = func(options remote.Options) (*remote.Coordinator, error) { return remote.Listen(address, options) }
+	case f.flags.Changed("nats"):
+		cluster, err := remote.ParseCluster(f.nats)
+		if err != nil {
+			return badInputf("--nats: %w", err)
+		}
+		f.start = func(options remote.Options) (*remote.Coordinator, error) { return remote.Connect(cluster, options) }
+	}
+	return nil
+}
+
+// wantsMachines reports whether workers may join, without which --workers 0 makes no sense.
+func wantsMachines(flags *pflag.FlagSet) bool {
+	return flags.Changed("listen") || flags.Changed("nats")
+}
+
+// open starts the coordinator of the run at path, which the caller has locked,
+// or returns nil if the flags ask for none. cores is zero for every core, and
+// width is the most jobs that the run has at once, or zero if that varies.
+func (f *machineFlags) open(view *progress, path string, cores, width int) (*remote.Coordinator, error) {
+	if f.start == nil {
+		return nil, nil
+	}
+	if !f.flags.Changed("workers") {
+		cores = cmp.Or(cores, runtime.GOMAXPROCS(0))
+	}
+	leaveRoomForMessages(cores)
+	coordinator, err := f.start(remote.Options{JoinFile: path + ".join", Cores: cores, Width: width, Notify: view.notify})
+	if err != nil {
+		return nil, badInput(err)
+	}
+	view.listsWorkers = true
+	view.notify(fmt.Sprintf(`Workers can join at %s with: COPPICE_JOIN="$(cat %s)" coppice worker`, coordinator.Address(), shellWord(path+".join")))
+	if cores == 0 {
+		view.notify("With --workers 0, nothing is trained until one does")
+	}
+	return coordinator, nil
+}
+
+// again spells out the flags that would bring the same workers back. A URL may hold a password.
+func (f *machineFlags) again() string {
+	var flags string
+	switch {
+	case f.flags.Changed("listen"):
+		flags = " --listen " + shellWord(f.listen)
+	case f.flags.Changed("nats") && strings.Contains(f.nats, "@"):
+		flags = " --nats URL"
+	case f.flags.Changed("nats"):
+		flags = " --nats " + shellWord(f.nats)
+	}
+	if cores, _ := f.flags.GetInt("workers"); f.flags.Changed("workers") && cores == 0 {
+		flags += " --workers 0"
+	}
+	return flags
+}
+
+// leaveRoomForMessages gives Go threads to spare. With every one of them
+// training, each message would wait up to 10 ms for a turn.
+func leaveRoomForMessages(cores int) { runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), cores+2)) }
+
+// notify shows a line with the progress. It never blocks: a search does not wait for its output.
+func (p *progress) notify(line string) {
+	select {
+	case p.notices <- printable(line):
+	default:
+	}
+}
+
+// describeWorkers lists each worker with its evaluations.
+func describeWorkers(evaluations map[string]int) string {
+	var workers []string
+	for _, name := range slices.Sorted(maps.Keys(evaluations)) {
+		workers = append(workers, fmt.Sprintf("%s:%d", printable(name), evaluations[name]))
+	}
+	return strings.Join(workers, " ")
+}
+
+func workerTable(evaluations map[string]int) string {
+	workers := newTable("worker", "evaluations")
+	for _, name := range slices.Sorted(maps.Keys(evaluations)) {
+		workers.add(name, evaluations[name])
+	}
+	return workers.String()
+}
