@@ -31,7 +31,7 @@ func NewInteger(model *network.Model) (*Integer, error) {
 		return nil, err
 	}
 	net := model.Network
-	n := &Integer{model: model, packed: pack.Pack(net, &model.Schema), encodings: model.Schema.Encodings(), nodes: net.Expand()}
+	n := &Integer{model: model, packed: pack.Narrow(net, &model.Schema), encodings: model.Schema.Encodings(), nodes: net.Expand()}
 	if n.fixedPoint, err = chooseFixedPoint(model, n.packed); err != nil {
 		return nil, err
 	}

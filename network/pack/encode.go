@@ -106,9 +106,14 @@ func (e *encoder) unit(u *network.Unit) {
 	e.field(len(u.Connections)-len(e.links), e.Bits.Untied)
 	e.field(len(e.links), e.Bits.Tied)
 	e.number(u.Bias)
+	width := e.Bits.Address
+	if e.AddressBytes > 0 {
+		width = 8 * e.AddressBytes
+		e.field(0, -e.bits&7)
+	}
 	for i := range u.Connections {
 		if c := &u.Connections[i]; !isTied(&c.Weight) {
-			e.field(e.address(c.Source), e.Bits.Address)
+			e.field(e.address(c.Source), width)
 			e.number(c.Value)
 		}
 	}

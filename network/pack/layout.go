@@ -26,6 +26,9 @@ type Layout struct {
 	UntiedCode, OffCode int
 	// Short says that each trained number is stored as its top two bytes.
 	Short bool
+	// AddressBytes, unless zero, is the whole bytes that the address of an
+	// untied connection takes in place of Bits.Address.
+	AddressBytes int
 	Bits  Widths
 }
 
@@ -124,6 +127,16 @@ func (p *plan) planColumns() {
 		}
 	}
 	p.Features = len(p.Encodings)
+}
+
+// alignAddresses trades an eighth of the size for a third of the time, in a
+// network whose four-byte numbers show that bytes are not what it is sparing.
+// Where there are groups, the time goes on cells instead.
+func (p *plan) alignAddresses() *plan {
+	if !p.Short && len(p.net.Groups) == 0 && p.Bits.Untied > 0 && p.Bits.Address <= 16 {
+		p.AddressBytes = (p.Bits.Address + 7) / 8
+	}
+	return p
 }
 
 func formField(e network.Encoding) int {

@@ -29,9 +29,17 @@ type Packed struct {
 
 // Pack packs a trimmed network.
 func Pack(net *network.Network, schema *network.Schema) *Packed {
-	e := encoder{plan: newPlan(net, schema), into: &Packed{}}
+	return newPlan(net, schema).alignAddresses().pack()
+}
+
+// Narrow is Pack with narrow addresses whatever the numbers, for a caller that
+// will store them in a shorter form of its own.
+func Narrow(net *network.Network, schema *network.Schema) *Packed { return newPlan(net, schema).pack() }
+
+func (p *plan) pack() *Packed {
+	e := encoder{plan: p, into: &Packed{}}
 	e.into.Layout = e.Layout
-	e.kept, e.into.KeptCells = chooseKept(net)
+	e.kept, e.into.KeptCells = chooseKept(p.net)
 	e.encode()
 	return e.into
 }
@@ -62,7 +70,7 @@ func (l *Layout) NumberBytes() int {
 
 // Measure returns the sizes of a trimmed network without building its table.
 func Measure(net *network.Network, schema *network.Schema) network.Size {
-	e := encoder{plan: newPlan(net, schema)}
+	e := encoder{plan: newPlan(net, schema).alignAddresses()}
 	e.encode()
 	return network.Size{
 		Connections: net.Connections(),
@@ -103,7 +111,7 @@ type Cost struct {
 func Costs(net *network.Network, schema *network.Schema) Cost {
 	// What a network does not have yet is priced at these usual widths.
 	const usualCode, usualCount, usualSide, usualOffset, savedByGaps = 6, 6, 5, 7, 2
-	p := newPlan(net, schema)
+	p := newPlan(net, schema).alignAddresses()
 	b, number := p.Bits, float64(p.NumberBytes())
 	if b.TiedCode == 0 {
 		b.TiedCode = usualCode
@@ -116,7 +124,7 @@ func Costs(net *network.Network, schema *network.Schema) Cost {
 		unit += b.GapWidth + savedByGaps
 	}
 	return Cost{
-		Untied: float64(b.Address)/8 + number,
+		Untied: float64(max(b.Address, 8*p.AddressBytes))/8 + number,
 		Tied:   float64(max(b.Address-savedByGaps, 0)+b.TiedCode) / 8,
 		Unit:   float64(unit)/8 + number,
 		Group:  float64(2*b.Side+b.Stride+2+b.Activation+b.Taps)/8 + number,
