@@ -62,7 +62,12 @@ func OpenWriter(path string) (_ *Writer, _ Contents, err error) {
 }
 
 // Close lets other processes take the run. It commits nothing.
-func (w *Writer) Close() error { return release(w.lock) }
+func (w *Writer) Close() error {
+	if !w.lock.Locked() {
+		return nil
+	}
+	return release(w.lock)
+}
 
 // Commit replaces the file's contents durably. If it fails, or the process
 // dies, the file holds one whole checkpoint, the old or the new.

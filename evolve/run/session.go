@@ -12,7 +12,8 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-const checkpointEvery = time.Second
+// checkpointEvery is a variable so that tests can kill a process in many a commit.
+var checkpointEvery = time.Second
 
 var errOutOfTime = errors.New("out of time")
 

@@ -71,6 +71,8 @@ func (t *turn) take(path string, makePlan planner) error {
 	stopWatching := view.watch(session, path, plan.Budget, began)
 	err = session.RunSearch(ctx, plan.Budget, evaluator)
 	stopWatching()
+	// All is saved, so a signal may now end the process, even while its output is blocked.
+	release()
 
 	ended := session.Snapshot()
 	if ended.Stop == persist.Failed {

@@ -1,0 +1,84 @@
+package run
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+	"time"
+)
+
+const victimVariable = "COPPICE_TEST_VICTIM"
+
+// TestMain turns the test binary into a search that is to be killed, if asked.
+// That search commits all the time, so that many kills land in a commit.
+func TestMain(m *testing.M) {
+	if path := os.Getenv(victimVariable); path != "" {
+		checkpointEvery = 2 * time.Millisecond
+		plan := cheapPlan(Budget{Time: time.Minute, Workers: must(strconv.Atoi(os.Args[1]))})
+		fmt.Println("ready")
+		must(Search(context.Background(), path, plan))
+		return
+	}
+	os.Exit(m.Run())
+}
+
+func killAfter(t *testing.T, delay time.Duration, path string, workers int) {
+	t.Helper()
+	victim := exec.Command(os.Args[0], strconv.Itoa(workers))
+	victim.Env, victim.Stderr = append(os.Environ(), victimVariable+"="+path), os.Stderr
+	output := must(victim.StdoutPipe())
+	if err := victim.Start(); err != nil {
+		t.Fatal(err)
+	}
+	must(bufio.NewReader(output).ReadString('\n'))
+	time.Sleep(delay)
+	if err := victim.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	if _ = victim.Wait(); victim.ProcessState.ExitCode() == 2 {
+		t.Fatal("the search panicked")
+	}
+}
+
+func TestKillsLeaveNoTrace(t *testing.T) {
+	const rounds, killsEach = 5, 12
+	random := rand.New(rand.NewPCG(1, 1))
+	found := map[string]int{}
+	for range rounds {
+		path, generation := tempRun(t), 0
+		// The delays grow until the search gets somewhere, however slow the machine.
+		longest := 2 * time.Millisecond
+		for kill := 0; kill < killsEach || generation == 0; kill++ {
+			killAfter(t, time.Duration(random.Int64N(int64(longest))), path, 1+random.IntN(8))
+			saved, err := Read(path)
+			switch {
+			case errors.Is(err, fs.ErrNotExist):
+				found["no file"]++
+			case err != nil:
+				t.Fatal(err)
+			case saved.Running:
+				t.Fatal("a killed search is said to be running")
+			case saved.State == nil:
+				found["founding"]++
+			case saved.State.Generation < generation:
+				t.Fatalf("the run went back from generation %d to %d", generation, saved.State.Generation)
+			default:
+				generation = saved.State.Generation
+				found["evolving"]++
+			}
+			if generation == 0 {
+				longest += longest / 2
+			}
+		}
+		budget := Budget{Generations: generation + 1}
+		expectSameRun(t, search(path, budget), search("", budget))
+	}
+	t.Log("kills by what they left:", found)
+}
