@@ -24,13 +24,13 @@ func TestOnlyTheUsersChoicesAreCompared(t *testing.T) {
 		then, now Task
 		want      string
 	}{
-		"the same":                   {chosen, chosen, ""},
-		"new defaults":               {plain, task(tuned, tuned, 8), ""},
-		"an old default spelled out": {plain, task(settings{1, 4}, tuned, 8), ""},
+		"the same":                    {chosen, chosen, ""},
+		"new defaults":                {plain, task(tuned, tuned, 8), ""},
+		"an old default spelled out":  {plain, task(settings{1, 4}, tuned, 8), ""},
 		"a choice became the default": {chosen, task(settings{Rate: 7}, settings{Rate: 7}, 4), ""},
-		"resuming":                   {chosen, Task{}, ""},
-		"a new choice":               {plain, task(settings{1, 5}, usual, 4), "Members was 4, now 5"},
-		"a choice left out":          {chosen, plain, "Rate was 7, now 1"},
+		"resuming":                    {chosen, Task{}, ""},
+		"a new choice":                {plain, task(settings{1, 5}, usual, 4), "Members was 4, now 5"},
+		"a choice left out":           {chosen, plain, "Rate was 7, now 1"},
 	} {
 		header := &persist.Header{Resolved: must(json.Marshal(c.then.Resolved)), Asked: c.then.asked()}
 		if got := strings.Join(c.now.changesFrom(header), "; "); got != c.want {

@@ -3,9 +3,11 @@ package run
 import (
 	"context"
 	"flag"
+	"math"
 	"os"
-	"strings"
 	"testing"
+
+	"github.com/coppice/coppice/fitness"
 )
 
 const fixture = "testdata/format1.coppice"
@@ -15,24 +17,22 @@ var update = flag.Bool("update", false, "write the fixture again, after a change
 func TestFixtureOpensAndResumes(t *testing.T) {
 	if *update {
 		os.Remove(fixture)
-		digest := search(fixture, Budget{Generations: 3}).State.Digest()
-		if err := os.WriteFile(fixture+".digest", []byte(digest+"\n"), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		search(fixture, Budget{Generations: 3})
 	}
 	saved := must(Read(fixture))
-	if want := strings.TrimSpace(string(must(os.ReadFile(fixture + ".digest")))); saved.State.Digest() != want {
-		t.Errorf("the digest is %s, but was %s when the file was written: a record's fields have changed", saved.State.Digest(), want)
-	}
+	path, plan := tempRun(t), cheapPlan(Budget{Generations: 5})
 	if len(saved.History) != 4 || len(saved.Front()) == 0 {
 		t.Fatalf("%d points of history and a front of %d", len(saved.History), len(saved.Front()))
 	}
 	for _, champion := range saved.Front() {
 		if err := saved.Model(&champion).Validate(); err != nil {
-			t.Error(err)
+			t.Fatal(err)
+		}
+		got, want := fitness.Assess(champion.Network, &saved.Schema, plan.Data.Test).Score.Loss, champion.Test.Score.Loss
+		if !(math.Abs(got-want) < 1e-3) {
+			t.Errorf("%s has a test loss of %v, but had %v when the file was written", champion.ID, got, want)
 		}
 	}
-	path, plan := tempRun(t), cheapPlan(Budget{Generations: 5})
 	if err := os.WriteFile(path, must(os.ReadFile(fixture)), 0o666); err != nil {
 		t.Fatal(err)
 	}

@@ -48,14 +48,13 @@ func killAfter(t *testing.T, delay time.Duration, path string, workers int) {
 }
 
 func TestKillsLeaveNoTrace(t *testing.T) {
-	const rounds, killsEach = 5, 12
 	random := rand.New(rand.NewPCG(1, 1))
 	found := map[string]int{}
-	for range rounds {
+	for kills := 0; kills < 60; {
 		path, generation := tempRun(t), 0
 		// The delays grow until the search gets somewhere, however slow the machine.
-		longest := 2 * time.Millisecond
-		for kill := 0; kill < killsEach || generation == 0; kill++ {
+		longest := 4 * time.Millisecond
+		for enough := found["evolving"] + 10; found["evolving"] < enough || generation == 0; kills++ {
 			killAfter(t, time.Duration(random.Int64N(int64(longest))), path, 1+random.IntN(8))
 			saved, err := Read(path)
 			switch {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,7 +22,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "keep": keep},
 	})
 }
 
@@ -43,4 +44,16 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if stderr := ts.ReadFile("stderr"); status == exitBadInput && strings.Count(stderr, "\n") != 1 {
 		ts.Fatalf("stderr is not one line")
 	}
+}
+
+// keep is the script command "keep PATTERN NAME". It sets a variable to the first match in stdout.
+func keep(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: keep PATTERN NAME")
+	}
+	match := regexp.MustCompile(args[0]).FindString(ts.ReadFile("stdout"))
+	if match == "" {
+		ts.Fatalf("stdout has no match for %s", args[0])
+	}
+	ts.Setenv(args[1], match)
 }
