@@ -100,5 +100,5 @@ func parse(name string, text []byte) (Config, error) {
 	if err := config.Budget.Validate(); err != nil {
 		return Config{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return config, checkMutations(name, text)
+	return config, checkMutations(name, text, config.Search.Mutations)
 }

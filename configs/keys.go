@@ -46,12 +46,13 @@ func decodeStrictly(text []byte, into any) error {
 
 // checkMutations finds unknown mutations, which a map accepts without a word.
 // Decoding their table into an empty struct lists each with its line.
-func checkMutations(name string, text []byte) error {
+func checkMutations(name string, text []byte, given map[string]float64) error {
 	var probe struct{ Search struct{ Mutations struct{} } }
 	if listed, ok := errors.AsType[*toml.StrictMissingError](decodeStrictly(text, &probe)); ok {
-		known := knownKeys()
 		for _, entry := range listed.Errors {
-			if key := strings.Join(entry.Key(), "."); strings.HasPrefix(key, mutationsKey) && known[key] == nil {
+			mutation := lastWord(strings.Join(entry.Key(), "."))
+			_, isGiven := given[mutation]
+			if _, known := mutate.DefaultChances()[mutation]; isGiven && !known {
 				return unknownKey(name, &entry)
 			}
 		}

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/coppice/coppice/fitness"
 )
 
 const victimVariable = "COPPICE_TEST_VICTIM"
@@ -22,6 +24,7 @@ func TestMain(m *testing.M) {
 	if path := os.Getenv(victimVariable); path != "" {
 		checkpointEvery = 2 * time.Millisecond
 		plan := cheapPlan(Budget{Time: time.Minute, Workers: must(strconv.Atoi(os.Args[1]))})
+		fitness.Fingerprint() // so that the delays are not spent on it
 		fmt.Println("ready")
 		must(Search(context.Background(), path, plan))
 		return
