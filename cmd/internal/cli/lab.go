@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/cmd/internal/report/chart"
+	"github.com/coppice/coppice/evolve/lab"
+	"github.com/coppice/coppice/network/export"
+)
+
+func init() { register(newLabCommand) }
+
+const labHelp = `Lab repeats a classic experiment on Coppice's own networks. It prints each claim,
+what was measured, and whether the claim holds; some do not. Without NAME it
+lists the experiments.
+
+The experiments columns and projections also write a picture, lab-NAME.png, and
+columns a solid for OpenSCAD, lab-columns.scad.`
+
+type labCommand struct {
+	folder, a, b string
+	asJSON       *bool
+}
+
+// labJSON is what one experiment prints under --json.
+type labJSON struct {
+	Name   string      `json:"name"`
+	Claims []lab.Claim `json:"claims"`
+	Files  []string    `json:"files,omitempty"`
+}
+
+func newLabCommand() *cobra.Command {
+	c := &labCommand{}
+	cmd := &cobra.Command{
+		Use:   "lab [NAME]",
+		Short: "Repeat a classic experiment, and see which of its claims hold",
+		Long:  labHelp,
+		Example: `  coppice lab gates
+  coppice lab columns --a 0110/1001/1001/0110 --b 1001/0110/0110/1001`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&c.folder, "output", "o", ".", "write pictures and solids into `FOLDER`")
+	flags.StringVar(&c.a, "a", "", "for columns: your own first 4×4 `IMAGE`, as 16 0s and 1s")
+	flags.StringVar(&c.b, "b", "", "for columns: the second `IMAGE`")
+	cmd.MarkFlagsRequiredTogether("a", "b")
+	c.asJSON = addJSONFlag(cmd)
+	return cmd
+}
+
+func (c *labCommand) run(cmd *cobra.Command, args []string) (err error) {
+	var options lab.Options
+	if cmd.Flags().Changed("a") {
+		if !slices.Equal(args, []string{"columns"}) {
+			return badInputf("--a and --b are the images of one experiment; use: coppice lab columns --a IMAGE --b IMAGE")
+		}
+		if options.Pair, err = lab.ParsePair(c.a, c.b); err != nil {
+			return badInput(err)
+		}
+	}
+	if len(args) == 0 {
+		return c.list(cmd.OutOrStdout())
+	}
+	experiment, err := findExperiment(args[0])
+	if err != nil {
+		return err
+	}
+	result, err := experiment.Run(cmd.Context(), options)
+	if err != nil {
+		return err
+	}
+	// The claims are worth printing even where no file can be written.
+	files, err := c.writeFiles(experiment.Name, result)
+	if *c.asJSON {
+		return cmp.Or(printJSON(cmd.OutOrStdout(), labJSON{experiment.Name, result.Claims, files}), err)
+	}
+	_, printErr := io.WriteString(cmd.OutOrStdout(), labText(experiment, result, files))
+	return cmp.Or(printErr, err)
+}
+
+func (c *labCommand) list(w io.Writer) error {
+	t := newTable("experiment", "what it shows")
+	var entries []map[string]string
+	for _, experiment := range lab.Experiments {
+		t.add(experiment.Name, experiment.Summary)
+		entries = append(entries, map[string]string{"name": experiment.Name, "summary": experiment.Summary})
+	}
+	if *c.asJSON {
+		return printJSON(w, map[string]any{"experiments": entries})
+	}
+	_, err := fmt.Fprintf(w, "%s\nTo run one: coppice lab %s\n", t, lab.Experiments[0].Name)
+	return err
+}
+
+func findExperiment(name string) (lab.Experiment, error) {
+	var names []string
+	for _, experiment := range lab.Experiments {
+		if experiment.Name == name {
+			return experiment, nil
+		}
+		names = append(names, experiment.Name)
+	}
+	if meant := likelyMeant(name, names); meant != "" {
+		return lab.Experiment{}, badInputf("unknown experiment %q; did you mean %s?", name, meant)
+	}
+	return lab.Experiment{}, badInputf("unknown experiment %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+func (c *labCommand) writeFiles(name string, result *lab.Result) (files []string, err error) {
+	write := func(extension string, render func(io.Writer) error) error {
+		path := filepath.Join(c.folder, "lab-"+name+extension)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return badInputf("%w; give -o another folder", err)
+		}
+		if err := writeOutput(path, render); err != nil {
+			return err
+		}
+		files = append(files, path)
+		return nil
+	}
+	if result.Picture != nil {
+		err = write(".png", labFigure(result.Picture).WritePNG)
+	}
+	if err == nil && result.Model != nil {
+		err = write(".scad", func(w io.Writer) error { return export.SCAD(w, result.Model) })
+	}
+	return files, err
+}
+
+func labFigure(rows [][]lab.Panel) chart.Figure {
+	var panels []chart.Panel
+	for _, p := range slices.Concat(rows...) {
+		panels = append(panels, chart.Panel{Title: p.Title, Grid: chart.Grid{Width: p.Width, Values: p.Values, Limit: p.Limit}})
+	}
+	return chart.Gallery(1.2*chart.Half, len(rows[0]), panels)
+}
+
+func labText(experiment lab.Experiment, result *lab.Result, files []string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s: %s\n\n", experiment.Name, experiment.Summary)
+	for _, claim := range result.Claims {
+		verdict := "DOES NOT HOLD"
+		if claim.Holds {
+			verdict = "holds"
+		}
+		fmt.Fprintf(&text, "%-13s  %s\n%-13s  Measured: %s.\n", verdict, claim.Claim, "", claim.Measured)
+	}
+	if result.Table != nil {
+		t := newTable(result.Table[0]...)
+		t.rows = append(t.rows, result.Table[1:]...)
+		fmt.Fprintf(&text, "\n%s", t)
+	}
+	if files != nil {
+		fmt.Fprintf(&text, "\nWrote %s.\n", printable(strings.Join(files, " and ")))
+	}
+	return text.String()
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/cmd/internal/report"
+	"github.com/coppice/coppice/evolve/run"
+)
+
+func init() { register(newReportCommand) }
+
+const reportHelp = `Report shows a search or a study as one web page, which works offline and needs
+neither the data nor any other program. It changes nothing in the run.
+
+With --serve, the page follows a run that is still going. Only this machine can
+see it, unless ADDR names another host than localhost.`
+
+type reportCommand struct {
+	path, output, serve, figures, pick string
+}
+
+func newReportCommand() *cobra.Command {
+	c := &reportCommand{}
+	cmd := &cobra.Command{
+		Use:   "report RUN",
+		Short: "Show a run as a web page, saved or live",
+		Long:  reportHelp,
+		Example: `  coppice report wine.coppice -o wine.html
+  coppice report wine.coppice --serve 8080
+  coppice report wine.coppice --figures paper`,
+		Args: cobra.ExactArgs(1),
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&c.output, "output", "o", "", "write the page to `FILE` (default: named after the run, as in wine.report.html)")
+	flags.StringVar(&c.serve, "serve", "", "serve the page at `ADDR`, a port or HOST:PORT, and keep it fresh")
+	flags.StringVar(&c.figures, "figures", "", "write each figure into `FOLDER`, as SVG and as PNG")
+	flags.StringVar(&c.pick, "pick", "", "show the network with this `ID` first, and write its figures (default: the default pick)")
+	for _, other := range []string{"output", "figures", "pick"} {
+		cmd.MarkFlagsMutuallyExclusive("serve", other)
+	}
+	return cmd
+}
+
+func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
+	c.path = args[0]
+	subject, err := c.read()
+	if err != nil {
+		return badInput(err)
+	}
+	if cmd.Flags().Changed("serve") {
+		return c.listen(cmd)
+	}
+	built, err := report.Build(subject)
+	if err != nil {
+		return err
+	}
+	if c.output != "" || c.figures == "" {
+		output := cmp.Or(c.output, strings.TrimSuffix(c.path, ".coppice")+".report.html")
+		if err := checkOutput(output, c.path, subject.Source, subject.Reading.Test); err != nil {
+			return err
+		}
+		if err := writeOutput(output, built.WriteHTML); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s.\n", printable(output))
+	}
+	if c.figures != "" {
+		return c.writeFigures(cmd, built)
+	}
+	return nil
+}
+
+func (c *reportCommand) read() (report.Subject, error) {
+	snapshot, err := run.Read(c.path)
+	if err != nil {
+		return report.Subject{}, err
+	}
+	subject := report.Subject{Snapshot: snapshot, Path: c.path, Status: describeStop(snapshot), Data: describeData(snapshot.Header)}
+	if c.pick != "" {
+		if subject.Chosen, err = (choice{id: c.pick}).from(snapshot); err != nil {
+			return subject, fmt.Errorf("%s: %w", c.path, err)
+		}
+	}
+	return subject, nil
+}
+
+func (c *reportCommand) writeFigures(cmd *cobra.Command, built *report.Report) error {
+	views := built.Views()
+	if len(views) == 0 {
+		return badInputf("%s has no result to draw yet; let it go on, or resume it", c.path)
+	}
+	if err := os.MkdirAll(c.figures, 0o777); err != nil {
+		return badInputf("%w; give --figures another folder", err)
+	}
+	for _, view := range views {
+		stem := filepath.Join(c.figures, view.Name)
+		writeSVG := func(w io.Writer) error {
+			_, err := w.Write(view.SVG())
+			return err
+		}
+		if err := cmp.Or(writeOutput(stem+".svg", writeSVG), writeOutput(stem+".png", view.WritePNG)); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s into %s, as SVG and as PNG.\n", plural(len(views), "figure"), printable(c.figures))
+	return nil
+}
+
+func (c *reportCommand) listen(cmd *cobra.Command) error {
+	address, err := report.ParseAddress(c.serve)
+	if err != nil {
+		return badInputf("--serve: %w", err)
+	}
+	listener, err := net.Listen("tcp", address.String())
+	if err != nil {
+		return fmt.Errorf("%w; give --serve another port, or 0 for any that is free", err)
+	}
+	if !address.Private() {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Anyone who can reach this port can read the report. An SSH tunnel to localhost would keep it private.")
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Serving %s at http://%s/ until Ctrl-C.\n", printable(c.path), listener.Addr())
+	server := http.Server{Handler: &report.Server{Address: address, Read: c.read}, ReadHeaderTimeout: 10 * time.Second}
+	return server.Serve(listener)
+}

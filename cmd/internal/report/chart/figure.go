@@ -1,0 +1,74 @@
+package chart
+
+import (
+	"bytes"
+	"io"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// The widths of figures, in points. Each fills that share of a laptop's page,
+// so that text has one size in all of them.
+const (
+	Third = 280
+	Half  = 420
+	Whole = 860
+)
+
+const (
+	// aspect is the height of an ordinary chart over its width.
+	aspect   = 0.68
+	margin   = 6
+	printDPI = 300
+)
+
+// Figure is a drawing that is not yet in any format.
+type Figure struct {
+	Width, Height vg.Length
+	Draw          func(draw.Canvas)
+}
+
+// Resized returns the figure at another width, in the same proportions.
+func (f Figure) Resized(width vg.Length) Figure {
+	return Figure{width, f.Height * width / f.Width, f.Draw}
+}
+
+// SVG returns one svg element, which is both a file and fit to stand in a page.
+func (f Figure) SVG() []byte {
+	canvas := vgsvg.New(f.Width, f.Height)
+	f.drawOn(canvas)
+	var file bytes.Buffer
+	_, _ = canvas.WriteTo(&file) // a buffer takes everything
+	element := file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):]
+	// The others have Liberation's widths, for which the text was laid out.
+	element = bytes.ReplaceAll(element, []byte("font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal"),
+		[]byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
+	// vgsvg embeds PNG under the wrong type, which only browsers forgive.
+	return bytes.ReplaceAll(element, []byte(`href="data:image/jpg;`), []byte(`href="data:image/png;`))
+}
+
+// WritePNG writes the figure at a resolution fit for print.
+func (f Figure) WritePNG(w io.Writer) error {
+	canvas := vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(printDPI))
+	f.drawOn(canvas)
+	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(w)
+	return err
+}
+
+func (f Figure) drawOn(canvas vg.CanvasSizer) {
+	c := draw.New(canvas)
+	c.SetColor(Paper)
+	c.Fill(c.Path())
+	f.Draw(draw.Crop(c, margin, -margin, margin, -margin))
+}
+
+// View is a figure with the words that go with it.
+type View struct {
+	// Name is fit for a file.
+	Name           string
+	Title, Caption string
+	Figure
+}

@@ -1,0 +1,139 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/coppice/coppice/cmd/internal/report/portrait"
+	"github.com/coppice/coppice/cmd/internal/words"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/inspect"
+	"github.com/coppice/coppice/persist"
+)
+
+// mostPortraits keeps the page of a long ladder to a few megabytes.
+const mostPortraits = 12
+
+// findings is what a search has found.
+type findings struct {
+	// Members are the archive's, from the smallest up.
+	Members     []*member
+	Pick, First *member
+	Answer      []fact
+	Front       *figure
+	Progress    []*figure
+	Mutations   []*figure
+	Genes       []*figure
+	// Founders holds the genes that the search began with.
+	Founders []fact
+}
+
+// member is a champion on the page.
+type member struct {
+	*persist.Champion
+	// Sized is its size, by the run's measure, in words.
+	Sized   string
+	OnFront bool
+	Export  string
+	Traits  []fact
+	// Facts and Portrait are empty for a member that is listed but not drawn.
+	Facts    []fact
+	Portrait []*figure
+}
+
+func findingsOf(s Subject) *findings {
+	front, measure := s.Front(), s.Settings.SizeBy
+	f := &findings{
+		Front: &figure{View: frontView(s)}, Progress: figuresOf(progressViews(s)...),
+		Mutations: figuresOf(mutationViews(s.State.Operators)...), Genes: figuresOf(geneViews(s)...),
+		Founders: traitsOf(s.Settings.Training),
+	}
+	for _, champion := range bySize(s.State.Archive, measure) {
+		m := &member{Champion: &champion, Sized: sized(champion.Size.By(measure), measure), Traits: traitsOf(champion.Genes)}
+		m.OnFront = slices.ContainsFunc(front, func(c persist.Champion) bool { return c.ID == m.ID })
+		choice := " --pick " + words.Shell(m.ID)
+		if m.ID == front.Pick().ID {
+			f.Pick, choice = m, ""
+		}
+		if m.ID == cmp.Or(s.Chosen, front.Pick()).ID {
+			f.First = m
+		}
+		m.Export = fmt.Sprintf("coppice export %s%s -o %s", words.Shell(s.Path), choice, words.Shell(s.Name+".model.json"))
+		f.Members = append(f.Members, m)
+	}
+	f.Answer = answerOf(f.Pick.Champion)
+	drawn := min(len(f.Members), mostPortraits)
+	for i := range drawn {
+		f.Members[i*(len(f.Members)-1)/max(drawn-1, 1)].draw(&s.Schema)
+	}
+	f.Pick.draw(&s.Schema)
+	f.First.draw(&s.Schema)
+	return f
+}
+
+func bySize(champions []persist.Champion, measure network.Measure) []persist.Champion {
+	return slices.SortedStableFunc(slices.Values(champions), func(a, b persist.Champion) int {
+		return a.Size.By(measure) - b.Size.By(measure)
+	})
+}
+
+func sized(size int, measure network.Measure) string {
+	if measure == network.ByBytes {
+		return words.Plural(size, "byte")
+	}
+	return words.Plural(size, "connection")
+}
+
+func answerOf(pick *persist.Champion) []fact {
+	test := pick.Test.Score
+	second := fact{"balanced test accuracy", fmt.Sprintf("%.2f%%", 100*test.BalancedAccuracy)}
+	if test.Task == network.Regress {
+		second = fact{"test RMSE", fmt.Sprintf("%.4g", test.RMSE)}
+	}
+	return []fact{
+		{"validation " + words.HeadlineName(test.Task), words.Headline(pick.Validation)}, second,
+		{"connections", words.Thousands(pick.Size.Connections)},
+		{"bytes", words.Thousands(pick.Size.Bytes)},
+		{"parameters", words.Thousands(pick.Size.Parameters)},
+	}
+}
+
+func (m *member) draw(schema *network.Schema) {
+	if m.Portrait != nil {
+		return
+	}
+	m.Portrait = figuresOf(portrait.Of(m.Champion, schema)...)
+	topology := inspect.TopologyOf(m.Network)
+	m.Facts = []fact{
+		{"test " + words.HeadlineName(schema.Task), words.Headline(m.Test.Score)},
+		{"hidden units", words.Thousands(topology.Units)},
+		{"depth", words.Thousands(topology.Depth)},
+		{"mean fan-in", fmt.Sprintf("%.1f", topology.MeanFanIn)},
+		{"found in generation", words.Thousands(m.Born)},
+	}
+	if groups := len(m.Network.Groups); groups > 0 {
+		m.Facts = slices.Insert(m.Facts, 2, fact{"convolution groups", words.Thousands(groups)})
+	}
+}
+
+// inherit keeps the portraits that have been drawn. A champion never changes.
+func (f *findings) inherit(earlier *findings) {
+	for _, m := range f.Members {
+		for _, old := range earlier.Members {
+			if m.Portrait != nil && old.Portrait != nil && old.ID == m.ID && old.Validation == m.Validation {
+				m.Portrait = old.Portrait
+			}
+		}
+	}
+}
+
+func (f *findings) figures(everyNetwork bool) []*figure {
+	figures := slices.Concat([]*figure{f.Front}, f.Progress, f.Mutations, f.Genes)
+	for _, m := range f.Members {
+		if everyNetwork || m == f.First {
+			figures = append(figures, m.Portrait...)
+		}
+	}
+	return figures
+}

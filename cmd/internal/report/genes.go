@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/coppice/coppice/cmd/internal/report/chart"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/persist"
+)
+
+// genes are named as in a config file. Those that mutate by factors get a log axis.
+var genes = []struct {
+	name, title string
+	log         bool
+	of          func(fitness.Genes) float64
+}{
+	{"rate", "Learning rate", true, func(g fitness.Genes) float64 { return g.Rate }},
+	{"threshold_rate", "Threshold rate", true, func(g fitness.Genes) float64 { return g.ThresholdRate }},
+	{"decay", "Weight decay", true, func(g fitness.Genes) float64 { return g.Decay }},
+	{"momentum", "Momentum", false, func(g fitness.Genes) float64 { return g.Momentum }},
+	{"exponent", "Importance exponent", false, func(g fitness.Genes) float64 { return g.Exponent }},
+	{"dropout", "Input dropout", false, func(g fitness.Genes) float64 { return g.Dropout }},
+	{"sharing.values", "Shared magnitudes", false, func(g fitness.Genes) float64 { return float64(g.Sharing.Values) }},
+}
+
+func traitsOf(g fitness.Genes) (traits []fact) {
+	for _, gene := range genes {
+		traits = append(traits, fact{gene.name, fmt.Sprintf("%.3g", gene.of(g))})
+	}
+	return traits
+}
+
+// geneViews follows each gene that has moved.
+func geneViews(s Subject) (views []chart.View) {
+	for _, gene := range genes {
+		var values []float64
+		series := byRung(s, func(rung persist.RungPoint) float64 {
+			values = append(values, gene.of(rung.Genes))
+			return gene.of(rung.Genes)
+		})
+		if len(values) == 0 || slices.Min(values) == slices.Max(values) {
+			continue
+		}
+		y := chart.Axis{Label: gene.name, Log: gene.log && slices.Min(values) > 0}
+		figure := chart.XY(chart.Axis{Label: "work, in nominal core-seconds"}, y, series...)
+		figure.Width, figure.Height = chart.Third, 0.8*chart.Third
+		views = append(views, chart.View{Name: "gene-" + gene.name, Title: gene.title, Figure: figure})
+	}
+	return views
+}

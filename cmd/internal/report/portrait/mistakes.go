@@ -1,0 +1,82 @@
+package portrait
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/coppice/coppice/cmd/internal/report/chart"
+	"github.com/coppice/coppice/cmd/internal/words"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+// countedClasses is the most classes whose cells have room for their counts.
+const countedClasses = 12
+
+func mistakes(test fitness.Assessment, schema *network.Schema) []chart.View {
+	switch {
+	case len(test.Confusion) > 0:
+		return []chart.View{confusion(test, schema.Classes)}
+	case len(test.Sample) > 0:
+		return []chart.View{residuals(test, schema.Target)}
+	}
+	return nil
+}
+
+func confusion(test fitness.Assessment, classes []string) chart.View {
+	count, side := len(classes), min(len(classes), matrixRows)
+	heat := chart.Heat{
+		Grid: chart.NewGrid(side, side), Places: [2]int{count, count},
+		X: chart.Axis{Label: "predicted class"}, Y: chart.Axis{Label: "true class"},
+		Key: []chart.Series{{Name: "right", Colour: chart.Blue, Marker: chart.Box}, {Name: "wrong", Colour: chart.Vermillion, Marker: chart.Box}},
+	}
+	heat.Limit = 1
+	if count <= countedClasses {
+		heat.Texts = make([]string, count*count)
+	}
+	wrong, worst, caption := 0, 0, ""
+	for truth, row := range test.Confusion {
+		total := 0
+		for _, rows := range row {
+			total += rows
+		}
+		for guess, rows := range row {
+			if rows == 0 {
+				continue
+			}
+			share := float64(rows) / float64(total)
+			if guess != truth {
+				share, wrong = -share, wrong+rows
+				if rows > worst {
+					worst, caption = rows, fmt.Sprintf(" The commonest mistake takes “%s” for “%s”.", chart.Short(classes[truth], 40), chart.Short(classes[guess], 40))
+				}
+			}
+			heat.Mark(truth*side/count, guess*side/count, share)
+			if heat.Texts != nil {
+				heat.Texts[truth*count+guess] = strconv.Itoa(rows)
+			}
+		}
+		if count <= namedPlaces {
+			heat.X.Names = append(heat.X.Names, chart.Short(classes[truth], 14))
+		}
+	}
+	heat.Y.Names = heat.X.Names
+	caption = fmt.Sprintf("It is wrong on %s of %s.%s", words.Thousands(wrong), words.Plural(test.Rows, "test row"), caption)
+	return chart.View{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: heat.Figure()}
+}
+
+func residuals(test fitness.Assessment, target string) chart.View {
+	rows, zero := chart.Series{Colour: chart.Blue}, chart.Series{Colour: chart.Ink, Line: chart.Dashed}
+	low, high := test.Sample[0][1], test.Sample[0][1]
+	for _, pair := range test.Sample {
+		rows.Points = append(rows.Points, chart.Point{X: float64(pair[1]), Y: float64(pair[0]) - float64(pair[1])})
+		low, high = min(low, pair[1]), max(high, pair[1])
+	}
+	zero.Points = []chart.Point{{X: float64(low)}, {X: float64(high)}}
+	return chart.View{
+		Name: "residuals", Title: "Residuals",
+		Caption: fmt.Sprintf("%s of %s. The root mean squared error over all of them is %.4g.",
+			words.Thousands(len(test.Sample)), words.Plural(test.Rows, "test row"), test.Score.RMSE),
+		Figure: chart.XY(chart.Axis{Label: "predicted " + chart.Short(target, 40)}, chart.Axis{Label: "true − predicted"}, rows, zero),
+	}
+}

@@ -1,0 +1,25 @@
+package portrait
+
+import (
+	"github.com/coppice/coppice/cmd/internal/report/chart"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+// Of returns every view that suits a champion.
+func Of(champion *persist.Champion, schema *network.Schema) []chart.View {
+	net := champion.Network
+	g := graphOf(net, schema)
+	views := []chart.View{g.wiring(chart.Whole)}
+	views = append(views, g.matrix()...)
+	views = append(views, thresholds(net)...)
+	views = append(views, mistakes(champion.Test, schema)...)
+	views = append(views, inputs(net, schema)...)
+	return append(views, fields(net, schema.Shape, chart.Whole)...)
+}
+
+// Brief returns the wiring and, for images, the fields, at a width that lets
+// two networks stand side by side.
+func Brief(net *network.Network, schema *network.Schema) []chart.View {
+	return append([]chart.View{graphOf(net, schema).wiring(chart.Half)}, fields(net, schema.Shape, chart.Half)...)
+}

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"math"
+
+	"github.com/coppice/coppice/cmd/internal/report/chart"
+	"github.com/coppice/coppice/cmd/internal/words"
+	"github.com/coppice/coppice/persist"
+)
+
+const (
+	// namedRungs is the most rungs in a key. The others lie between them in colour.
+	namedRungs = 8
+	// chartPoints is about the most points in a chart of all rungs.
+	chartPoints = 2400
+)
+
+var workAxis = chart.Axis{Label: "work, in nominal core-seconds (log scale)", Log: true}
+
+// byRung returns a line for each rung over the work done. A NaN leaves a point out.
+func byRung(s Subject, value func(persist.RungPoint) float64) (series []chart.Series) {
+	sizes := s.Settings.Sizes
+	stride, naming := len(sizes)*len(s.History)/chartPoints+1, (len(sizes)+namedRungs-1)/namedRungs
+	for rung, size := range sizes {
+		line := chart.Series{Colour: chart.Ordered(rung, len(sizes)), Line: chart.Steps}
+		if (len(sizes)-1-rung)%naming == 0 {
+			line.Name = words.Thousands(size)
+		}
+		for i, point := range s.History {
+			if i%stride == 0 || i == len(s.History)-1 {
+				line.Points = append(line.Points, chart.Point{X: point.Work, Y: value(point.Rungs[rung])})
+			}
+		}
+		if len(line.Points) == 1 {
+			line.Marker = chart.Dot
+		}
+		series = append(series, line)
+	}
+	return series
+}
+
+func progressViews(s Subject) []chart.View {
+	lossAxis := chart.Axis{Label: "validation loss (log scale)", Log: true}
+	losses := byRung(s, func(rung persist.RungPoint) float64 {
+		if rung.Best.Task == "" {
+			return math.NaN()
+		}
+		if rung.Best.Loss <= 0 {
+			lossAxis = chart.Axis{Label: "validation loss"}
+		}
+		return rung.Best.Loss
+	})
+	scores := byRung(s, func(rung persist.RungPoint) float64 {
+		if rung.Best.Task == "" {
+			return math.NaN()
+		}
+		return rung.Best.Headline()
+	})
+	return []chart.View{{
+		Name: "loss", Title: "Loss", Figure: chart.XY(workAxis, lossAxis, losses...),
+		Caption: "The lowest validation loss so far within each rung's " + string(s.Settings.SizeBy) + ". This is what the search keeps down.",
+	}, {
+		Name: "score", Title: capitalised(words.HeadlineName(s.Schema.Task)), Caption: "The same networks, by the figure that people quote.",
+		Figure: chart.XY(workAxis, scoreAxis("validation ", s.Schema.Task), scores...),
+	}}
+}

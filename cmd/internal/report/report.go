@@ -1,0 +1,77 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/coppice/coppice/cmd/internal/report/chart"
+	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/persist"
+)
+
+// Subject is a run, with what the command line has to say about it.
+type Subject struct {
+	*run.Snapshot
+	// Path is the run file as the user named it.
+	Path string
+	// Status and Data describe the run and its data, in a line each.
+	Status, Data string
+	// Chosen is the network to show first, or nil for the default pick.
+	Chosen *persist.Champion
+}
+
+// Report is all that a page shows.
+type Report struct {
+	Subject
+	// Live makes the page ask its server for news.
+	Live bool
+	// One of Findings and Study is set, unless the run has no result yet.
+	Findings *findings
+	Study    *study
+	Recipe   recipe
+}
+
+// fact is a figure with its name.
+type fact struct{ Name, Value string }
+
+// Build gathers the report of a run.
+func Build(subject Subject) (*Report, error) { return build(subject, nil) }
+
+// build takes over from an earlier report the portraits of networks that are still there.
+func build(subject Subject, earlier *Report) (r *Report, err error) {
+	r = &Report{Subject: subject}
+	if subject.Kind == persist.StudyRun {
+		if r.Study, r.Recipe, err = studyOf(subject); err != nil {
+			return nil, fmt.Errorf("%s: %w", subject.Path, err)
+		}
+		return r, nil
+	}
+	if len(subject.Front()) > 0 {
+		r.Findings = findingsOf(subject)
+		if earlier != nil && earlier.Findings != nil {
+			r.Findings.inherit(earlier.Findings)
+		}
+	}
+	r.Recipe, err = searchRecipe(subject)
+	return r, err
+}
+
+// Views returns the figures of the run and of the network that is shown first.
+func (r *Report) Views() (views []chart.View) {
+	for _, f := range r.figures(false) {
+		views = append(views, f.View)
+	}
+	return views
+}
+
+func (r *Report) figures(everyNetwork bool) []*figure {
+	switch {
+	case r.Findings != nil:
+		return r.Findings.figures(everyNetwork)
+	case r.Study != nil:
+		return r.Study.figures()
+	}
+	return nil
+}
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

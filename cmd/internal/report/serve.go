@@ -1,0 +1,88 @@
+package report
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// freshFor is how long a page is served before the run is read again. It is a
+// search's own interval between checkpoints.
+const freshFor = time.Second
+
+// Server serves the report of a run as it stands, and nothing else.
+type Server struct {
+	// Address is what the server was asked to listen on.
+	Address Address
+	Read    func() (Subject, error)
+
+	mutex  sync.Mutex
+	readAt time.Time
+	report *Report
+	page   []byte
+	tag    string
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case !s.Address.admits(r.Host):
+		http.Error(w, "this server does not go by that name; use the address that coppice printed", http.StatusForbidden)
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "the report is read-only", http.StatusMethodNotAllowed)
+	case r.URL.Path != "/":
+		http.NotFound(w, r)
+	default:
+		s.servePage(w, r)
+	}
+}
+
+func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
+	page, tag, err := s.current()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("X-Frame-Options", "DENY")
+	w.Header().Set("ETag", tag)
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(page))
+}
+
+// current draws no more than it must, since it takes its time from the search.
+func (s *Server) current() (page []byte, tag string, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if time.Since(s.readAt) < freshFor {
+		return s.page, s.tag, nil
+	}
+	subject, err := s.Read()
+	if err != nil {
+		return nil, "", err
+	}
+	if s.report == nil || subject.Seconds != s.report.Seconds || subject.Status != s.report.Status {
+		if err := s.rebuild(subject); err != nil {
+			return nil, "", err
+		}
+	}
+	s.readAt = time.Now()
+	return s.page, s.tag, nil
+}
+
+func (s *Server) rebuild(subject Subject) error {
+	report, err := build(subject, s.report)
+	if err != nil {
+		return err
+	}
+	report.Live = true
+	var page bytes.Buffer
+	if err := report.WriteHTML(&page); err != nil {
+		return err
+	}
+	s.report, s.page, s.tag = report, page.Bytes(), fmt.Sprintf(`"%x"`, sha256.Sum256(page.Bytes()))
+	return nil
+}

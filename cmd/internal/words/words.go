@@ -1,0 +1,81 @@
+// Package words writes numbers and users' text the same way in the terminal
+// and in the report.
+package words
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+// Printable spells out whatever in a user's text would steer a terminal or break a line.
+func Printable(text string) string {
+	var safe strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			safe.WriteRune(r)
+		} else {
+			safe.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return safe.String()
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./:,=+@-]+$`)
+
+// Shell quotes a path for a command that the user is to paste.
+func Shell(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	if plainWord.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(Printable(path), "'", `'\''`) + "'"
+}
+
+// Thousands writes 12345 as 12,345.
+func Thousands(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Plural writes a count with a noun that takes an s.
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Thousands(n) + " " + noun
+}
+
+// HeadlineName names the figure that Headline writes.
+func HeadlineName(task network.Task) string {
+	if task == network.Regress {
+		return "R²"
+	}
+	return "accuracy"
+}
+
+// Headline writes an accuracy as 97.50%, or an R² as 0.8123.
+func Headline(score fitness.Score) string {
+	if score.Task == network.Regress {
+		return fmt.Sprintf("%.4f", score.R2)
+	}
+	return fmt.Sprintf("%.2f%%", 100*score.Accuracy)
+}
+
+// Loss keeps the usual losses to one width.
+func Loss(loss float64) string {
+	if loss >= 0.001 && loss < 10 {
+		return fmt.Sprintf("%.4f", loss)
+	}
+	return fmt.Sprintf("%.4g", loss)
+}
