@@ -21,6 +21,7 @@ var avx2 = path{
 	scaleRows:      scaleRowsAVX2,
 	adam:           adamAVX2,
 	sgd:            sgdAVX2,
+	peak:           peakAVX2,
 }
 
 func loadBytesAVX2(lanes []Lane, tile [][64]uint8, next [][64]uint8, loading Loading)
@@ -38,3 +39,4 @@ func softmaxAVX2(probabilities []Lane, scores []Lane)
 func scaleRowsAVX2(lanes []Lane, factors Lane)
 func adamAVX2(state State, step Step)
 func sgdAVX2(state State, step Step)
+func peakAVX2(multiplyAdds int)

@@ -21,6 +21,7 @@ var avx512 = path{
 	scaleRows:      scaleRowsAVX512,
 	adam:           adamAVX512,
 	sgd:            sgdAVX512,
+	peak:           peakAVX512,
 }
 
 func loadBytesAVX512(lanes []Lane, tile [][64]uint8, next [][64]uint8, loading Loading)
@@ -38,3 +39,4 @@ func softmaxAVX512(probabilities []Lane, scores []Lane)
 func scaleRowsAVX512(lanes []Lane, factors Lane)
 func adamAVX512(state State, step Step)
 func sgdAVX512(state State, step Step)
+func peakAVX512(multiplyAdds int)

@@ -1,6 +1,9 @@
 package kernel
 
-import "os"
+import (
+	"os"
+	"runtime"
+)
 
 //go:generate go run -C avo .
 
@@ -21,6 +24,7 @@ type path struct {
 	softmax        func(probabilities, scores []Lane)
 	scaleRows      func(lanes []Lane, factors Lane)
 	adam, sgd      func(state State, step Step)
+	peak           func(multiplyAdds int)
 }
 
 var plain = path{
@@ -32,6 +36,7 @@ var plain = path{
 	butterflies: butterfliesGo, switchForward: switchForwardGo, switchBackward: switchBackwardGo,
 	softmax: softmaxGo, scaleRows: scaleRowsGo,
 	adam: adamGo, sgd: sgdGo,
+	peak: func(multiplyAdds int) { runtime.KeepAlive(peakGo(multiplyAdds)) },
 }
 
 var active = choose(os.Getenv("COPPICE_KERNEL"))

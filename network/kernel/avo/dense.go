@@ -85,3 +85,12 @@ func storeTransposed(m machine, quads []vector, to [4]address) {
 		m.store(odd, to[2*i+1])
 	}
 }
+
+func (c coder) peak() {
+	sums, one := c.zeros(c.registers()*3/4), c.constant(1)
+	c.walk(c.immediate(0), c.argument("multiplyAdds"), len(sums)*c.width(), func() {
+		for _, sum := range sums {
+			c.fma(sum, one, one)
+		}
+	})
+}
