@@ -129,6 +129,7 @@ func labelCollector(a *arrays.Source, names []string, r roles, reading Reading) 
 	}
 	reading.Decimal = "point"
 	style, err := cell.NewStyle(reading, "", network.Layout{})
+	style.Literal = a.Classes
 	c := newCollector(a.Path, style, reading, []string{name}, alone)
 	if r.target != absent && reading.Target == "" {
 		c.notes.addf("there are no labels apart, so the target is the last column, number %d", r.target+1)

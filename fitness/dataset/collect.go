@@ -128,8 +128,8 @@ func (c *collector) observeAll() {
 	}
 }
 
-// settle decides what a column holds. Text waits until it is whole, or has
-// too many distinct values to be categories.
+// settle decides what a column holds. Anything but numbers waits until it is
+// whole, or has too many distinct values to be categories.
 func (c *collector) settle(i int, whole bool) (err error) {
 	column := c.columns[i]
 	switch column.forced {
@@ -141,7 +141,7 @@ func (c *collector) settle(i int, whole bool) (err error) {
 		column.Kind, column.Unit = cell.Infer(column.tally)
 	}
 	if !whole {
-		if column.Kind != network.Number && column.Kind != network.Date && column.enough < maxDistinct {
+		if column.Kind != network.Number && column.enough < maxDistinct {
 			column.enough = maxDistinct
 			return nil
 		}

@@ -10,6 +10,9 @@ import (
 
 var identifierName = regexp.MustCompile(`(?i:(^|[ _.-])(id|uid|idx|key)$|^id[ _.-]|^(index|row|no\.?|nr\.?|#|rownames|row.?(number|num)|unnamed: \d+)$)|[a-z](Id|ID)$`)
 
+// seriesName matches what a table may have one row for each of, and still measures something.
+var seriesName = regexp.MustCompile(`(?i)^([xt]\d*|n|step|level|size)$|(^|[ _.-])(time|second|minute|hour|day|week|month|year|age)s?($|[ _.-])`)
+
 // leaveOutRowNumbers finds the columns of numbers that only identify a row.
 // They would hide duplicates and, in a sorted file, give the target away.
 // The last column left is kept, since then it is what the user means to learn from.
@@ -44,6 +47,9 @@ func (s *Set) identifies(column int) bool {
 		exact = 1 << 24
 	)
 	named := identifierName.MatchString(s.schema.Columns[column].Name)
+	if !named && seriesName.MatchString(s.schema.Columns[column].Name) {
+		return false
+	}
 	rows := s.main.len()
 	var values []float32
 	for row, raw := range s.main.floats {

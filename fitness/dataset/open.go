@@ -41,7 +41,7 @@ func Name(path string) string {
 		}
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	return cmp.Or(strings.Trim(name, `./\-`), "data")
+	return cmp.Or(strings.Trim(strings.ToValidUTF8(name, "_"), `./\-`), "data")
 }
 
 // input is a source that has been opened: a table of text, or rows of numbers.

@@ -166,6 +166,7 @@ func (r *rereader) eachOfArray(a *arrays.Source, visit func(Row) error) error {
 	if err != nil {
 		return err
 	}
+	style.Literal = a.Classes
 	target := style.Parser(r.targetColumn(), &cell.Tally{})
 	for i, column := range r.schema.Columns {
 		if column.Kind == network.Unused {

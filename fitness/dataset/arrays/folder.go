@@ -114,7 +114,7 @@ func (f *finder) search(folder, class string, above []fs.FileInfo) error {
 		case isHidden(entry.Name()):
 		case isFolder(path, entry):
 			if above == nil {
-				class = entry.Name()
+				class = strings.ToValidUTF8(entry.Name(), "\ufffd")
 			}
 			if err := f.search(path, class, append(above, info)); err != nil {
 				return err

@@ -16,7 +16,7 @@ const Unseen = -1
 // The errors of Parse finish a sentence that begins with the cell.
 var (
 	ErrNotNumber = errors.New("is not a number")
-	ErrNotDate   = errors.New("is not a date")
+	ErrNotDate   = errors.New("is not a date such as 2024-01-31")
 	errInfinite  = errors.New("is infinite or too large; correct it, or empty the cell to mark it as missing")
 )
 

@@ -46,6 +46,9 @@ func (q *question) likely() convention {
 
 // Style is how one file writes its numbers, dates and missing cells.
 type Style struct {
+	// Literal takes NA and its like for names, as they are when they name a folder.
+	Literal bool
+
 	missing        []string
 	decimal, dates question
 	delimiter      string
@@ -77,7 +80,7 @@ func (q *question) give(answer string) error {
 
 // IsMissing reports whether text stands for a missing cell in this file.
 func (s *Style) IsMissing(text string) bool {
-	return IsMissing(text) || slices.Contains(s.missing, text)
+	return IsMissing(text) && (!s.Literal || text == "") || slices.Contains(s.missing, text)
 }
 
 // Observe notes the conventions that a column proves, for the sake of others.

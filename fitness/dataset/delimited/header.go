@@ -2,7 +2,6 @@ package delimited
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/coppice/coppice/fitness/dataset/cell"
@@ -124,41 +123,8 @@ func (p profile) isHeader(row Row, expected Expected) bool {
 	case words >= len(typed):
 		return true
 	}
-	return p.numbersAreNames(row, typed) ||
+	return p.numbersAreNames(row, typed, texts > 0) ||
 		slices.ContainsFunc(row.Cells, func(text string) bool { return len(text) > 1 && NamesTarget(text) })
-}
-
-// numbersAreNames recognises years, wavelengths and the 0, 1, 2 of a data frame:
-// whole numbers in even steps, too many or too unlike the next row to be chance.
-func (p profile) numbersAreNames(row Row, numbers []string) bool {
-	below := slices.IndexFunc(p.body, func(other Row) bool { return other.Line > row.Line })
-	if below < 0 || !risesEvenly(numbers) {
-		return false
-	}
-	next, _ := p.inTypedColumns(p.body[below])
-	fractions := 0
-	for _, text := range next {
-		if strings.ContainsAny(text, ".,") {
-			fractions++
-		}
-	}
-	return !risesEvenly(next) && (len(numbers) >= 5 || len(numbers) >= 3 && numbers[0] == "0" && 2*fractions > len(next))
-}
-
-func risesEvenly(texts []string) bool {
-	start, step := 0, 0
-	for i, text := range texts {
-		number, err := strconv.Atoi(text)
-		if i == 0 {
-			start = number
-		} else if i == 1 {
-			step = number - start
-		}
-		if err != nil || number != start+i*step {
-			return false
-		}
-	}
-	return step > 0
 }
 
 func isFilledButMissing(text string) bool { return text != "" && cell.IsMissing(text) }

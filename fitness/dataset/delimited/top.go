@@ -19,15 +19,18 @@ type Expected struct {
 func (e Expected) namedIn(row Row) bool {
 	cells := map[string]bool{}
 	for _, text := range row.Cells {
-		cells[strings.ToLower(text)] = !isTyped(text)
+		cells[strings.ToLower(text)] = true
 	}
-	found := 0
+	found, words := 0, 0
 	for _, name := range e.Names {
 		if cells[strings.ToLower(name)] {
-			found++
+			if found++; !isTyped(name) {
+				words++
+			}
 		}
 	}
-	return found > 0 && 2*found > len(e.Names)
+	// Names that are numbers could be data, so they count only if all are there.
+	return found > 0 && (found == len(e.Names) || 2*words > len(e.Names))
 }
 
 // readTop finds the header among the first rows, and returns the rows of data.

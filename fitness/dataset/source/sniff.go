@@ -74,7 +74,7 @@ var foreignText = []struct {
 }
 
 var (
-	libsvmLine = regexp.MustCompile(`^\s*([^\s:;]+)?(\s+qid:\d+)?((^|\s+)\d+:[^\s:,;]*)*\s*$`)
+	libsvmLine = regexp.MustCompile(`^\s*([+-]?[\d.]+([eE][+-]?\d+)?(,\d+)*)?(\s+qid:\d+)?((^|\s+)\d+:[^\s:,;]*)*\s*$`)
 	libsvmPair = regexp.MustCompile(`(^|\s)\d+:`)
 )
 
