@@ -42,7 +42,9 @@ func (t *trainer) cycle(ctx context.Context) error {
 			return err
 		}
 	}
-	if t.job.Limit.Size == 0 {
+	if t.job.Limit.Size == 0 && t.job.KeepOff {
+		t.load(frozen)
+	} else if t.job.Limit.Size == 0 {
 		t.load(open)
 	} else if err := t.prune(ctx); err != nil {
 		return err

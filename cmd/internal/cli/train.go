@@ -104,7 +104,7 @@ func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe m
 	tuning = &method.Tuning{Recipe: recipe}
 	switch {
 	case f.work > 0:
-		err = problem.Tune(ctx, tuning, f.seed, f.work, func() {})
+		err = problem.Tune(ctx, tuning, f.seed, f.work, func() error { return nil })
 	case recipe.Method == method.Random, recipe.Method == method.Narrow && !f.flags.Changed("hidden"):
 		err = problem.TryWirings(ctx, tuning, f.seed, wiringTrials)
 	default:

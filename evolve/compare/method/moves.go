@@ -20,7 +20,7 @@ var narrowMoves = []move{taper, depth, activation, redraw}
 
 // moves lists the moves that apply, the most promising first.
 func (p Problem) moves(t *Tuning) (moves []move) {
-	if p.Limit.Measure == network.ByBytes {
+	if p.shares() {
 		moves = []move{sharing}
 	}
 	common := []move{length, decay, dropout, rate}

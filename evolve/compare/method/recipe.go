@@ -45,6 +45,8 @@ type Problem struct {
 	Data      *dataset.Data
 	Objective fitness.Objective
 	Limit     fitness.Limit
+	// Untied forbids shared weights, which a limit in bytes would otherwise bring in.
+	Untied    bool
 	Evaluator fitness.Evaluator
 }
 
@@ -105,7 +107,7 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 	}
 	// Tiny data needs more passes, and large data has had enough after fewer.
 	r.Steps = epochs * min(max(len(p.Data.Train.Tiles), 100), 2000)
-	if p.Limit.Measure == network.ByBytes {
+	if p.shares() {
 		r.Genes.Sharing.Values = usualShared
 	}
 	return r
@@ -132,6 +134,8 @@ func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 	}
 	return genes
 }
+
+func (p Problem) shares() bool { return p.Limit.Measure == network.ByBytes && !p.Untied }
 
 // connectionsIn is about how many connections a size has room for.
 func (p Problem) connectionsIn(size int) int {

@@ -33,7 +33,7 @@ func (p Problem) train(ctx context.Context, net *network.Network, r Recipe, seed
 	var best, spent fitness.Result
 	for i, s := range stages {
 		job := fitness.Job{
-			Seed: seeds.Uint64(), Network: net, Genes: r.Genes, Objective: p.Objective, Limit: s.limit, Piece: s.piece,
+			Seed: seeds.Uint64(), Network: net, Genes: r.Genes, Objective: p.Objective, Limit: s.limit, Piece: s.piece, KeepOff: true,
 			Steps: max(int(math.Round(float64(r.Steps)*s.steps/allSteps)), 1),
 		}
 		if work > 0 {

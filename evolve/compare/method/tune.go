@@ -13,10 +13,12 @@ import (
 const (
 	shortShare, shortUntil   = 0.04, 0.38
 	longerShare, longerUntil = 0.18, 0.52
-	spentAt                  = 0.98
 	// A trial of fewer steps says nothing about a longer one.
 	leastTrialSteps = 1000
 )
+
+// Spent is the share of a budget past which the rest is too little to use.
+const Spent = 0.98
 
 // Tuning is the state of a search for a method's best settings. It climbs one
 // setting at a time, by validation loss, and repeats a move for as long as it helps.
@@ -40,8 +42,8 @@ type Tuning struct {
 
 // Tune carries a tuning on until it has spent that much work, and calls save after each trial.
 // If every trial fails, Best has the last Failure and no network.
-func (p Problem) Tune(ctx context.Context, t *Tuning, seed uint64, work float64, save func()) error {
-	for t.Work < spentAt*work && !t.hopeless() {
+func (p Problem) Tune(ctx context.Context, t *Tuning, seed uint64, work float64, save func() error) error {
+	for t.Work < Spent*work && !t.hopeless() {
 		allowed, short := work-t.Work, t.Work < shortUntil*work
 		if short {
 			net, err := p.start(t, t.Recipe)
@@ -58,10 +60,12 @@ func (p Problem) Tune(ctx context.Context, t *Tuning, seed uint64, work float64,
 		} else {
 			err = p.tryLonger(ctx, t, seed, allowed)
 		}
+		if err == nil {
+			err = save()
+		}
 		if err != nil {
 			return err
 		}
-		save()
 	}
 	return nil
 }

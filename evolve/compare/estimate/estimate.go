@@ -1,0 +1,93 @@
+// Package estimate puts an interval on a mean that was measured under several
+// seeds, all on the same test rows.
+//
+// A t interval over the seeds alone would shrink to nothing as seeds are added,
+// although luck in the draw of the rows is common to them all. So seeds and
+// rows are two crossed random effects, estimated from the mean squares of a
+// two-way analysis of variance, with Satterthwaite's degrees of freedom.
+package estimate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Rows says what the test rows are.
+type Rows int
+
+// The kinds of rows.
+const (
+	// Sampled rows stand for others like them.
+	Sampled Rows = iota
+	// Marked rows are Sampled, and each was marked right or wrong.
+	Marked
+	// Whole rows are all that there are, as in a truth table.
+	Whole
+)
+
+// Estimate is a mean with the two parts of its variance.
+type Estimate struct {
+	Mean float64
+	// FromSeeds falls with more seeds, and FromRows only with more rows.
+	FromSeeds, FromRows float64
+	// Freedom is the degrees of freedom of their sum.
+	Freedom float64
+	// grain is what one marked row counts for, and otherwise zero.
+	grain float64
+}
+
+// Of estimates the mean of a table that has a line for each seed and a column
+// for each test row. For a paired comparison the table holds differences.
+func Of(table [][]float64, kind Rows) Estimate {
+	seeds, rows := float64(len(table)), float64(len(table[0]))
+	seedMeans, rowMeans := make([]float64, len(table)), make([]float64, len(table[0]))
+	for seed, line := range table {
+		seedMeans[seed] = stat.Mean(line, nil)
+		floats.AddScaled(rowMeans, 1/seeds, line)
+	}
+	e := Estimate{Mean: stat.Mean(seedMeans, nil), Freedom: max(seeds-1, 1)}
+	if seeds > 1 {
+		e.FromSeeds = stat.Variance(seedMeans, nil) / seeds
+	}
+	if kind == Marked {
+		e.grain = 1 / rows
+	}
+	if kind == Whole || rows < 2 {
+		return e
+	}
+	betweenRows, residual := stat.Variance(rowMeans, nil)/rows, 0.0
+	residualFreedom := max(seeds-1, 1) * (rows - 1)
+	for seed, line := range table {
+		for row, value := range line {
+			left := value - seedMeans[seed] - rowMeans[row] + e.Mean
+			residual += left * left / (residualFreedom * seeds * rows)
+		}
+	}
+	// The residual is in both of the other terms, and must count once.
+	if betweenRows > residual {
+		e.FromRows = betweenRows - residual
+		total := e.FromSeeds + e.FromRows
+		spread := e.FromSeeds*e.FromSeeds/e.Freedom + betweenRows*betweenRows/(rows-1) + residual*residual/residualFreedom
+		e.Freedom = max(total*total/spread, 1)
+	}
+	return e
+}
+
+// Interval is a mean and the bounds that the true mean is likely to lie within.
+type Interval struct {
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Interval returns bounds that miss the true mean with about that chance.
+func (e Estimate) Interval(chance float64) Interval {
+	reach := distuv.StudentsT{Sigma: 1, Nu: e.Freedom}.Quantile(1-chance/2) * math.Sqrt(e.FromSeeds+e.FromRows)
+	// Marks that all agree have no variance, yet rows of another kind may be this
+	// common and not have been drawn: at 5% it is the rule of three.
+	reach = max(reach, -math.Log(chance)*e.grain)
+	return Interval{e.Mean, e.Mean - reach, e.Mean + reach}
+}
