@@ -7,7 +7,8 @@
 //
 // Every kernel has a plain Go twin, which is the fallback and the test oracle.
 // The fastest path that the processor offers is chosen at start-up, unless
-// COPPICE_KERNEL names another. The AVX2 and AVX-512 paths add in the same
-// order and give the same bits. They flush denormal numbers to zero, and
-// restore the processor's mode on return.
+// COPPICE_KERNEL names another. The AVX-512, AVX2 and NEON paths are generated
+// from one description, in the avo folder, and add in the same order. They
+// flush denormal numbers to zero, and restore the processor's mode on return.
+// The build tag purego leaves them out.
 package kernel

@@ -1,6 +1,9 @@
 package kernel
 
 import (
+	"encoding/binary"
+	"hash/crc32"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,7 +16,7 @@ type drawer struct{ *rand.Rand }
 func (d drawer) floats(n int) []float32 {
 	floats := Floats(n)
 	for i := range floats {
-		floats[i] = float32(d.NormFloat64())
+		floats[i] = float32(d.Int32()-1<<30) / (1 << 29)
 	}
 	return floats
 }
@@ -192,6 +195,25 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Every vector path must give this hash, so it ties NEON to the others though
+// no machine runs both. A change to it changes the digest of every search.
+func TestAssemblyGivesTheSameBitsOnEveryArchitecture(t *testing.T) {
+	const want = 0x65c4e535
+	for _, p := range vectorPaths() {
+		hash := crc32.NewIEEE()
+		for _, name := range slices.Sorted(maps.Keys(trials)) {
+			for seed := range uint64(10) {
+				if err := binary.Write(hash, binary.LittleEndian, trials[name](p, drawer{rand.New(rand.NewPCG(seed, 0))})); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		if got := hash.Sum32(); got != want {
+			t.Errorf("%s gives the hash %#x, want %#x", p.name, got, uint32(want))
+		}
 	}
 }
 

@@ -48,6 +48,8 @@ func (c coder) splatArgument(path string) vector { return c.splat(at(c.locateArg
 
 func (c coder) clone(s scalar) scalar { return c.scaled(s, 1) }
 
+func (c coder) loadIndex(from address, times int) scalar { return c.scaled(c.loadInteger(from), times) }
+
 // offset returns base + count·size.
 func (c coder) offset(base, count scalar, size int) scalar {
 	sum := c.scaled(count, size)

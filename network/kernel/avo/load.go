@@ -22,7 +22,7 @@ func (c coder) loadTile(inputBytes int, read func(input scalar, i int) vector) {
 			c.increase(input, tile)
 			var mask scalar
 			if masked {
-				order := c.loadIndex(load.field("Order"), 1)
+				order := c.loadInteger(load.field("Order"))
 				c.multiplyBy(order, step)
 				c.increase(order, start)
 				c.keepBits(order, integer("MaskPeriod")-1)

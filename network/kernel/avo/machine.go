@@ -43,7 +43,6 @@ type condition int
 const (
 	below condition = iota
 	notBelow
-	equal
 	notEqual
 )
 
@@ -65,8 +64,8 @@ type machine interface {
 	loadArgument(argument operand.Mem) scalar
 	locateArgument(argument operand.Mem) scalar
 	immediate(n int) scalar
-	// loadIndex reads an int32 that is not negative, and multiplies it.
-	loadIndex(from address, times int) scalar
+	// loadInteger reads an int32 that is not negative.
+	loadInteger(from address) scalar
 	scaled(s scalar, times int) scalar
 	increase(s, by scalar)
 	advance(s scalar, by int)

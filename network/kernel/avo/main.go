@@ -36,6 +36,7 @@ func main() {
 	log.SetFlags(0)
 	generate("avx512", "amd64", newX86(16))
 	generate("avx2", "amd64", newX86(8))
+	generate("neon", "arm64", &neon{})
 }
 
 // generate writes one path: its assembly, and its declarations in Go.

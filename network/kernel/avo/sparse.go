@@ -76,7 +76,7 @@ func (c coder) sumNodes(lanes scalar, finish func(a activation, sum vector, plac
 		})
 		place := c.loadIndex(node.field("Lane"), laneBytes)
 		target := c.offset(lanes, place, 1)
-		c.choose(c.loadIndex(node.field("Activation"), 1), collect(len(activations), func(a int) branch {
+		c.choose(c.loadInteger(node.field("Activation")), collect(len(activations), func(a int) branch {
 			return branch{integer(activations[a].name), func() {
 				for i, sum := range sums {
 					c.store(finish(activations[a], sum, c.piece(place, i)), c.piece(target, i))

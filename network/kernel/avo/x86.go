@@ -68,7 +68,7 @@ func (m *x86) jump(label string) { m.JMP(operand.LabelRef(label)) }
 
 func (m *x86) jumpIf(a scalar, c condition, b scalar, label string) {
 	m.CMPQ(a, b)
-	[]func(operand.Op){below: m.JCS, notBelow: m.JCC, equal: m.JEQ, notEqual: m.JNE}[c](operand.LabelRef(label))
+	[]func(operand.Op){below: m.JCS, notBelow: m.JCC, notEqual: m.JNE}[c](operand.LabelRef(label))
 }
 
 func (m *x86) jumpIfNumber(a scalar, c condition, n int, label string) {
@@ -92,13 +92,7 @@ func (m *x86) loadArgument(argument operand.Mem) scalar   { return m.intoScalar(
 func (m *x86) locateArgument(argument operand.Mem) scalar { return m.intoScalar(m.LEAQ, argument) }
 func (m *x86) immediate(n int) scalar                     { return m.intoScalar(m.MOVQ, operand.I32(n)) }
 
-func (m *x86) loadIndex(from address, times int) scalar {
-	s := m.intoScalar(m.MOVLQZX, memory(from))
-	if times == 1 {
-		return s
-	}
-	return m.scaled(s, times)
-}
+func (m *x86) loadInteger(from address) scalar { return m.intoScalar(m.MOVLQZX, memory(from)) }
 
 func (m *x86) scaled(s scalar, times int) scalar {
 	if times == 1 {
