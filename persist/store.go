@@ -1,6 +1,7 @@
 package persist
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -78,17 +79,10 @@ func withStore(path string, readOnly bool, wait time.Duration, use func(*bolt.DB
 	if err != nil {
 		return err
 	}
-	defer func() { err = firstOf(err, db.Close()) }()
+	defer func() { err = cmp.Or(err, db.Close()) }()
 	// With no slack at its end, a file that is cut short is seen to be.
 	db.AllocSize = 0
 	return use(db, file)
-}
-
-func firstOf(first, second error) error {
-	if first != nil {
-		return first
-	}
-	return second
 }
 
 // checkTree makes sure that the pages below root form a tree. bbolt would

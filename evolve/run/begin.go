@@ -108,7 +108,7 @@ func sameLayout(a, b *network.Schema) bool {
 }
 
 func (s *Session) check(task Task) error {
-	const wayOut = "or start another run in a new file"
+	const wayOut = "or start another with --run NEW"
 	header, data := s.contents.Header, task.Data
 	switch {
 	case header.Kind != task.Kind:
@@ -124,7 +124,7 @@ func (s *Session) check(task Task) error {
 		return fmt.Errorf("this run was not founded from %s; leave that out to continue it, %s", task.From, wayOut)
 	}
 	if changes := task.changesFrom(header); len(changes) > 0 {
-		return fmt.Errorf("the settings have changed since this run began (%s); resume it as it is, %s", strings.Join(changes, "; "), wayOut)
+		return fmt.Errorf("the settings have changed since this run began (%s); continue it unchanged with coppice resume, %s", strings.Join(changes, "; "), wayOut)
 	}
 	switch {
 	case header.Split.Seed != data.Split.Seed:

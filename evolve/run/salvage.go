@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/coppice/coppice/evolve"
@@ -50,17 +49,18 @@ func repair(remains *persist.Remains, settings evolve.Settings) persist.Search {
 		survivors = append(survivors, champion.Candidate)
 	}
 	if len(survivors) == 0 {
-		return persist.Search{}
+		return persist.Search{Journal: search.Journal}
 	}
 	slices.SortStableFunc(survivors, func(a, b persist.Candidate) int { return cmp.Compare(a.Validation.Loss, b.Validation.Loss) })
+	latest := slices.MaxFunc(survivors, func(a, b persist.Candidate) int { return a.Born - b.Born }).Born
 	if search.State == nil {
-		// Jobs are named by their generation, so none that is known may be used again.
-		latest := slices.MaxFunc(survivors, func(a, b persist.Candidate) int { return a.Born - b.Born }).Born
-		search = persist.Search{State: &persist.State{Generation: latest, Improved: latest, Rungs: make([][]persist.Candidate, len(settings.Sizes))}}
+		search.State = &persist.State{Improved: latest, Rungs: make([][]persist.Candidate, len(settings.Sizes))}
 	}
+	// Candidates are named by their generation, so none that is known may come again.
+	search.State.Generation = max(search.State.Generation, latest)
 	// The journal's results are children of the populations as they were.
 	search.Journal = nil
-	search.State.Archive = refillArchive(search.State.Archive, remains.Champions, settings)
+	search.State.Archive = latestChampions(remains.Champions, settings)
 	for rung, members := range search.State.Rungs {
 		fitting := slices.DeleteFunc(slices.Clone(survivors), func(c persist.Candidate) bool {
 			return c.Size.By(settings.SizeBy) > settings.Sizes[rung]
@@ -73,20 +73,15 @@ func repair(remains *persist.Remains, settings evolve.Settings) persist.Search {
 	return search
 }
 
-// refillArchive gives each rung and family that has lost its champion the best of those found.
-func refillArchive(archive, found []persist.Champion, settings evolve.Settings) []persist.Champion {
-	slices.SortStableFunc(found, func(a, b persist.Champion) int { return cmp.Compare(a.Validation.Loss, b.Validation.Loss) })
-	places := map[string]persist.Champion{}
-	for _, champion := range slices.Concat(archive, found) {
-		rung, _ := slices.BinarySearch(settings.Sizes, champion.Size.By(settings.SizeBy))
-		place := fmt.Sprintf("%3d %s", rung, champion.Network.Family())
-		if _, taken := places[place]; !taken {
-			places[place] = champion
+// latestChampions rebuilds an archive: of each rung and family, the last champion to be admitted.
+func latestChampions(found []persist.Champion, settings evolve.Settings) []persist.Champion {
+	order := func(a, b persist.Champion) int {
+		rung := func(c persist.Champion) int {
+			rung, _ := slices.BinarySearch(settings.Sizes, c.Size.By(settings.SizeBy))
+			return rung
 		}
+		return cmp.Or(rung(a)-rung(b), cmp.Compare(a.Network.Family(), b.Network.Family()))
 	}
-	archive = nil
-	for _, place := range slices.Sorted(maps.Keys(places)) {
-		archive = append(archive, places[place])
-	}
-	return archive
+	slices.SortFunc(found, func(a, b persist.Champion) int { return cmp.Or(order(a, b), b.Born-a.Born) })
+	return slices.CompactFunc(found, func(a, b persist.Champion) bool { return order(a, b) == 0 })
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -81,10 +82,10 @@ func (s *Snapshot) Model(champion *persist.Champion) *network.Model {
 	return &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone(), Ranges: champion.Ranges}
 }
 
-// SameArithmetic reports whether this process would continue the run bit for
-// bit as the last one would have.
+// SameArithmetic reports whether this process is sure to continue the run bit
+// for bit as the last one would have.
 func (s *Snapshot) SameArithmetic() bool {
-	return s.Program == Version() && s.Fingerprint == fitness.Fingerprint()
+	return s.Program == Version() && s.Kernel == kernel.Name() && s.Fingerprint == fitness.Fingerprint()
 }
 
 // Version returns the version of Coppice that is linked into this program.

@@ -124,7 +124,7 @@ func announce(log zerolog.Logger, path string, plan run.Plan, saved, now *run.Sn
 		say(log.Info(), "Continuing %s from generation %d", path, saved.State.Generation)
 	}
 	if saved != nil && !saved.SameArithmetic() {
-		say(log.Warn(), "This is Coppice %s on %s, and the run was last on %s with %s, so bits may differ from an unbroken run's",
+		say(log.Warn(), "This is version %s on the %s kernels, and the run was last on %s and %s, so bits may differ from an unbroken run's",
 			run.Version(), kernel.Name(), saved.Program, saved.Kernel)
 	}
 	for _, notice := range now.Settings.Notices(plan.Data) {
