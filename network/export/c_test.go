@@ -157,6 +157,22 @@ func TestIntegerScoresAreNearTheFloats(t *testing.T) {
 	}
 }
 
+func TestIntegerCScalesAsItsMacrosSay(t *testing.T) {
+	need(t, "gcc", "--version")
+	model, dir := must(network.LoadModel("../testdata/fruit.json")), t.TempDir()
+	save(t, dir, "main.c", rendered(t, func(w io.Writer) error { return must(NewInteger(model)).WriteC(w, DefaultName) })+`
+#include <stdio.h>
+int main(void) {
+    int32_t row[COPPICE_INPUTS] = {(int32_t)(123.4 * COPPICE_INPUT_SCALE_0), 1, COPPICE_MISSING}, scores[COPPICE_OUTPUTS];
+    coppice_predict(row, scores);
+    for (int i = 0; i < COPPICE_OUTPUTS; i++) printf("%f ", (double)scores[i] / COPPICE_OUTPUT_SCALE);
+}`)
+	gcc(t, dir, "main.c", "-o", "main")
+	rows := [][]float32{{123.4, 1, float32(math.NaN())}}
+	s := sample{model, rows, must(must(network.NewPredictor(model)).PredictBatch(rows))}
+	s.check(t, 0, parseLines(t, execute(t, dir, "./main"), 1)[0], 0.02)
+}
+
 func TestIntegerRefusesWhatCannotFit(t *testing.T) {
 	model := hostileModel()
 	model.Network.Outputs[0].Bias = 1e9

@@ -158,13 +158,8 @@ func (f *fixedPoint) InputType() string {
 	return "int32_t"
 }
 
-// Times says in words what a column is to be multiplied by.
-func (f *fixedPoint) Times(column int) string {
-	if f.inputDecimals[column] == 0 {
-		return ""
-	}
-	return ", times " + powerOfTen(f.inputDecimals[column])
-}
+// InputScale is what a column is to be multiplied by, as a C constant.
+func (f *fixedPoint) InputScale(column int) string { return powerOfTen(f.inputDecimals[column]) }
 
 // OutputScale is what the outputs are multiplied by, as a C constant.
 func (f *fixedPoint) OutputScale() string { return powerOfTen(f.outputDecimals) }

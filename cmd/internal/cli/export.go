@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/export"
 )
@@ -36,6 +37,7 @@ type exportFlags struct {
 	choice
 	output, format, name, data string
 	integer                    bool
+	reading                    *dataset.Reading
 }
 
 func newExportCommand() *cobra.Command {
@@ -55,6 +57,7 @@ func newExportCommand() *cobra.Command {
 	flags.StringVar(&f.name, "name", export.DefaultName, "the `PREFIX` of the C names")
 	flags.BoolVar(&f.integer, "integer", false, "write fixed-point C")
 	flags.StringVar(&f.data, "data", "", "with --integer, measure what fixed point costs on this `DATA`")
+	f.reading = addFileFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("pick", "max-size")
 	return cmd
 }
@@ -94,22 +97,27 @@ func (f *exportFlags) run(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
-	render, results := func(w io.Writer) error { return f.render(w, model) }, cmd.OutOrStdout()
-	summary := fmt.Sprintf("Wrote %s: %s.\n", printable(f.output), plural(model.Network.Connections(), "connection"))
+	render, measured := func(w io.Writer) error { return f.render(w, model) }, ""
 	if f.integer {
 		integer, err := export.NewInteger(model)
 		if err != nil {
 			return badInputf("%s: %w", source, err)
 		}
 		render = func(w io.Writer) error { return integer.WriteC(w, f.name) }
+		if f.data != "" {
+			if measured, err = measureInteger(integer, model, f.data, *f.reading, cmd.ErrOrStderr()); err != nil {
+				return err
+			}
+		}
 	}
 	if f.output == "-" {
-		return render(results)
+		fmt.Fprint(cmd.ErrOrStderr(), measured)
+		return render(cmd.OutOrStdout())
 	}
 	if err := writeOutput(f.output, render); err != nil {
 		return err
 	}
-	_, err = io.WriteString(results, summary)
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s: %s.\n%s", printable(f.output), plural(model.Network.Connections(), "connection"), measured)
 	return err
 }
 

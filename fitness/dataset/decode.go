@@ -1,0 +1,53 @@
+package dataset
+
+import (
+	"iter"
+	"math"
+
+	"github.com/coppice/coppice/network"
+)
+
+// Decode yields, for each row of a part, a raw row that gives the same inputs,
+// and its target as a class index or in its own units.
+func (p Part) Decode(schema *network.Schema) iter.Seq2[[]float32, float32] {
+	return func(yield func([]float32, float32) bool) {
+		encodings := schema.Encodings()
+		for i := range p.Tiles {
+			tile := &p.Tiles[i]
+			for r := range tile.Rows {
+				target := tile.Targets[r]
+				if schema.Task == network.Regress {
+					target = target*schema.TargetSpread + schema.TargetMean
+				}
+				if !yield(decodeRow(schema, encodings, &tile.Tile, r), target) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func decodeRow(schema *network.Schema, encodings []network.Encoding, tile *network.Tile, r int) []float32 {
+	raw, missing := make([]float32, schema.RawWidth()), float32(math.NaN())
+	for input, e := range encodings {
+		if tile.Bytes != nil {
+			raw[e.Column] = float32(tile.Bytes[input][r])
+			continue
+		}
+		switch x := tile.Floats[input][r]; {
+		case e.Form == network.Scaled && x != 0:
+			raw[e.Column] = x/e.Scale + e.Mean
+		case e.Form == network.Scaled && (schema.IsImage() || schema.Columns[e.Column].MarksMissing):
+			raw[e.Column] = e.Mean
+		case e.Form == network.Scaled, e.Form == network.Missing && x != 0:
+			// Without a mark, the mean and a missing cell look alike, and the
+			// mean of a yes/no column is no value that a row could hold.
+			raw[e.Column] = missing
+		case e.Form == network.Equals && x != 0:
+			raw[e.Column] = e.Mean
+		case e.Form == network.Equals && e.Mean == 0:
+			raw[e.Column] = -1
+		}
+	}
+	return raw
+}
