@@ -9,6 +9,7 @@ import (
 	"github.com/coppice/coppice/evolve/compare/method"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
 )
 
 // Study is the results of a study, so far as it has come.
@@ -51,6 +52,17 @@ func Read(snapshot *run.Snapshot) (*Study, error) {
 	s.judge()
 	s.note(snapshot)
 	return s, nil
+}
+
+// Digest hashes the networks of the cells that are done, without times or test scores.
+func (s *Study) Digest() string {
+	var found persist.State
+	for _, cell := range s.Cells {
+		if cell.Champion.Network != nil {
+			found.Archive = append(found.Archive, cell.Champion)
+		}
+	}
+	return found.Digest()
 }
 
 // Found returns the cells of a method at a size that have a network, in the order of their seeds.

@@ -51,14 +51,21 @@ func newProgress(out io.Writer, debug bool) *progress {
 // watch shows a session until stop is called. It only ever looks at the
 // session, so output that blocks holds up neither the search nor its checkpoints.
 func (p *progress) watch(session *run.Session, path string, budget run.Budget, began time.Time) (stop func()) {
-	done, finished := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(finished)
+	return inBackground(func(done <-chan struct{}) {
 		if p.terminal {
 			p.showBar(session, budget, began, done)
 		} else {
 			p.logUntil(done, session, path, began)
 		}
+	})
+}
+
+// inBackground runs show until stop is called, which waits for it unless its output has stalled.
+func inBackground(show func(done <-chan struct{})) (stop func()) {
+	done, finished := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(finished)
+		show(done)
 	}()
 	return func() {
 		close(done)

@@ -18,7 +18,7 @@ func init() { register(newResumeCommand) }
 func newResumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "resume RUN",
-		Short: "Continue a search, or extend one that has finished",
+		Short: "Continue a search or a study, or extend a search that has finished",
 		Long: `Resume continues a search with the settings that it began with. The result is
 the same as if it had never stopped.`,
 		Example: "  coppice resume wine.coppice --time 8h",
@@ -37,6 +37,9 @@ the same as if it had never stopped.`,
 		path := args[0]
 		if isMissing(path) {
 			return badInputf("%s: there is no such run; check its name, or start one with coppice search", path)
+		}
+		if saved, err := run.Read(path); err == nil && saved.Kind == persist.StudyRun {
+			return resumeStudy(turn, path, saved, moved)
 		}
 		return turn.take(path, func(saved *run.Snapshot) (run.Plan, uint64, error) {
 			origin, err := locateData(path, saved, moved)

@@ -31,6 +31,10 @@ func newStatusCommand() *cobra.Command {
 		if err != nil {
 			return badInput(err)
 		}
+		if snapshot.Kind == persist.StudyRun {
+			_, err := printStudy(cmd.OutOrStdout(), snapshot, statusText(args[0], snapshot), *asJSON)
+			return err
+		}
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), newStatusJSON(snapshot))
 		}
@@ -51,8 +55,6 @@ func statusText(path string, s *run.Snapshot) string {
 	if s.Kind == persist.SearchRun {
 		line("settings", "seed %d, %s", s.Settings.Seed, describeLadder(s))
 		line("progress", "%s", describeProgress(s))
-	} else {
-		line("progress", "%s finished", plural(len(s.Cells), "cell"))
 	}
 	if s.Loss != "" {
 		line("loss", "%s", s.Loss)

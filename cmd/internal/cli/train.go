@@ -66,9 +66,7 @@ func newTrainCommand() *cobra.Command {
 		if err != nil {
 			return badInput(err)
 		}
-		for _, note := range data.Notes {
-			fmt.Fprintln(cmd.ErrOrStderr(), printable(note))
-		}
+		printNotes(cmd.ErrOrStderr(), data.Notes)
 		tuning, err := flags.train(cmd.Context(), problem, recipe)
 		if err != nil {
 			return err

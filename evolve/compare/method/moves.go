@@ -71,7 +71,7 @@ func redraw(r *Recipe, _ bool, t *Tuning) bool {
 }
 
 func length(r *Recipe, up bool, t *Tuning) bool {
-	return t.Pace == 0 && scale(&r.Steps, up, 2, 100, mostSteps)
+	return !t.Starved && scale(&r.Steps, up, 2, 100, mostSteps)
 }
 
 func rate(r *Recipe, up bool, _ *Tuning) bool { return scale(&r.Genes.Rate, up, 1.8, 1e-6, 10) }

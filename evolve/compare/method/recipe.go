@@ -95,29 +95,43 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 	case Threshold, Magnitude:
 		width := max(min(3*math.Sqrt(room), 300, mostStartConnections/float64(len(p.Data.Schema.Encodings()))), 16)
 		r.Hidden, r.Cut, r.Rewind = scaled([]int{2, 1}, width/2), 2, true
-	case RigL, Random:
-		r.Hidden = scaled([]int{2, 1}, 0.8*math.Sqrt(room))
-		if name == RigL {
-			r.Regrowths, r.Moved = 100, 0.3
-		}
+	case RigL:
+		r.Hidden, r.Regrowths, r.Moved = scaled([]int{2, 1}, min(1.2*math.Sqrt(room), 500)), 150, 0.3
+	case Random:
+		r.Hidden, epochs = scaled([]int{1, 1}, min(0.8*math.Sqrt(room), 500)), 60
 	case Narrow:
-		r.Hidden, epochs = []int{16, 16}, 60
+		r.Hidden, epochs = []int{16, 32, 32}, 60
 	case SwitchNet:
 		r.Mixer, epochs = wiring.MixerPlan{Signs: switchnet.Signs{Rule: switchnet.Random}, Widen: 1, Depth: 2, Block: 1}, 20
 	}
 	// Tiny data needs more passes, and large data has had enough after fewer.
 	r.Steps = epochs * min(max(len(p.Data.Train.Tiles), 100), 2000)
+	r.Genes.Dropout = p.usualDropout(name)
 	if p.shares() {
 		r.Genes.Sharing.Values = usualShared
 	}
 	return r
 }
 
+// usualDropout hides inputs only where others can stand in for them, and the
+// network is large enough to learn its rows by heart.
+func (p Problem) usualDropout(name Name) float64 {
+	const manyInputs, rowsPerConnection = 50, 40
+	switch {
+	case len(p.Data.Schema.Encodings()) < manyInputs:
+	case name == Dense:
+		return 0.15
+	case (name.prunes() || name == RigL) && rowsPerConnection*p.connectionsIn(p.Limit.Size) > p.Data.Train.Rows:
+		return 0.08
+	}
+	return 0
+}
+
 func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 	if optimizer == "" {
 		optimizer = fitness.Adam
 		// Adam's steps do not shrink with the gradient, so its magnitudes say less about worth.
-		if name == Magnitude {
+		if name == Magnitude || name == RigL {
 			optimizer = fitness.SGD
 		}
 	}
@@ -127,8 +141,11 @@ func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 	}
 	switch {
 	case optimizer == fitness.SGD:
+		genes.Rate, genes.Decay = 0.05, 0.003
+	case name == Threshold:
+		genes.Rate, genes.Decay = 0.005, 0.04
 	case name == Dense:
-		genes.Rate, genes.Decay, genes.Dropout = 0.002, 0.1, 0
+		genes.Rate, genes.Decay = 0.002, 0.1
 	case name == SwitchNet:
 		genes.Rate, genes.Decay = wiring.MixerRate, 0
 	}

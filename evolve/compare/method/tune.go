@@ -34,8 +34,9 @@ type Tuning struct {
 	CPUSeconds float64 `json:"cpu_seconds"`
 	// Move counts the moves that have been given up.
 	Move int `json:"move"`
-	// Pace is Best's steps per work if it ran out of work before steps, and else zero.
-	Pace float64 `json:"pace"`
+	// Pace is Best's steps per work. It was Starved if it ran out of work before steps.
+	Pace    float64 `json:"pace"`
+	Starved bool    `json:"starved"`
 	// Overtrained counts the longer trials in a row that were no better.
 	Overtrained int `json:"overtrained"`
 }
@@ -55,7 +56,7 @@ func (p Problem) Tune(ctx context.Context, t *Tuning, seed uint64, work float64,
 			allowed = longerShare * work
 		}
 		var err error
-		if short || t.Pace == 0 {
+		if short || t.Best.Network == nil || !t.Starved && t.Overtrained >= 2 {
 			err = p.tryMove(ctx, t, p.moves(t), seed, allowed)
 		} else {
 			err = p.tryLonger(ctx, t, seed, allowed)
@@ -101,11 +102,14 @@ func (p Problem) tryMove(ctx context.Context, t *Tuning, moves []move, seed uint
 	return err
 }
 
-// tryLonger trains the best recipe for as long as the work allows. If that has
+// tryLonger trains the best recipe for much longer. If that has
 // failed before, it was by overfitting, which dropout and decay hold back.
 func (p Problem) tryLonger(ctx context.Context, t *Tuning, seed uint64, work float64) error {
 	recipe := t.Recipe
 	recipe.Steps = min(int(math.Ceil(1.5*t.Pace*work)), mostSteps)
+	if !t.Starved {
+		recipe.Steps = min(recipe.Steps, 4*t.Recipe.Steps)
+	}
 	for range t.Overtrained {
 		dropout(&recipe, true, t)
 		recipe.Genes.Decay = min(1.5*recipe.Genes.Decay, mostDecay)
@@ -133,10 +137,8 @@ func (p Problem) try(ctx context.Context, t *Tuning, recipe Recipe, seed uint64,
 	t.Trials, t.Work, t.CPUSeconds = t.Trials+1, t.Work+result.Work, t.CPUSeconds+result.CPUSeconds
 	switch {
 	case result.Network != nil && (t.Best.Network == nil || result.Validation.Loss < t.Best.Validation.Loss):
-		t.Recipe, t.Best, t.Pace = recipe, result, 0
-		if float64(result.Steps) < 0.9*float64(recipe.Steps) {
-			t.Pace = float64(result.Steps+1) / result.Work
-		}
+		t.Recipe, t.Best = recipe, result
+		t.Pace, t.Starved = float64(result.Steps+1)/result.Work, float64(result.Steps) < 0.9*float64(recipe.Steps)
 		return true, nil
 	case t.Best.Network != nil:
 		return false, nil

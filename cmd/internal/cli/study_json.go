@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/coppice/coppice/evolve/compare"
+	"github.com/coppice/coppice/evolve/compare/method"
+	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/inspect"
+)
+
+type studyJSON struct {
+	statusJSON
+	Complete  bool              `json:"complete"`
+	Results   []cellJSON        `json:"results"`
+	Reinit    []cellJSON        `json:"reinit,omitempty"`
+	Summaries []compare.Summary `json:"summaries"`
+	Verdicts  []compare.Verdict `json:"verdicts"`
+	Notes     []string          `json:"notes"`
+}
+
+type cellJSON struct {
+	Method method.Name `json:"method"`
+	// Limit is the dense reference's own size.
+	Limit int `json:"size"`
+	Seed  int `json:"seed"`
+	network.Size
+	Work       float64           `json:"work"`
+	CPUSeconds float64           `json:"cpu_seconds"`
+	Validation fitness.Score     `json:"validation"`
+	Test       fitness.Score     `json:"test"`
+	Topology   inspect.Topology  `json:"topology"`
+	Geometry   *inspect.Geometry `json:"geometry,omitempty"`
+	Trials     int               `json:"trials,omitempty"`
+	Settings   *method.Recipe    `json:"settings,omitempty"`
+}
+
+func newStudyJSON(study *compare.Study, snapshot *run.Snapshot) studyJSON {
+	report := studyJSON{
+		statusJSON: newStatusJSON(snapshot), Complete: len(study.Cells) == study.Planned, Results: []cellJSON{},
+		Summaries: study.Summaries, Verdicts: append([]compare.Verdict{}, study.Verdicts...), Notes: append([]string{}, study.Notes...),
+	}
+	report.Digest = study.Digest()
+	for _, count := range snapshot.Workers {
+		report.Evaluations += count
+	}
+	for _, cell := range study.Cells {
+		champion := cell.Champion
+		if report.Work += cell.Work; champion.Network == nil {
+			continue
+		}
+		result := cellJSON{
+			Method: cell.Key.Method, Limit: cmp.Or(cell.Key.Size, champion.Size.By(study.Settings.Search.SizeBy)), Seed: cell.Key.Seed,
+			Size: champion.Size, Work: cell.Work, CPUSeconds: cell.CPUSeconds, Validation: champion.Validation, Test: champion.Test.Score,
+			Topology: cell.Topology, Geometry: cell.Geometry,
+		}
+		if cell.Tuning != nil {
+			result.Trials, result.Settings = cell.Tuning.Trials, &cell.Tuning.Recipe
+		}
+		if cell.Key.Reinit {
+			report.Reinit = append(report.Reinit, result)
+		} else {
+			report.Results = append(report.Results, result)
+		}
+	}
+	return report
+}
+
+// writeStudyCSV writes a line for each method and size that has a result, with its verdict if it is a rival.
+func writeStudyCSV(w io.Writer, study *compare.Study) error {
+	heading := []string{
+		"size", "method", "seeds", "test", "test_low", "test_high", "connections", "bytes", "work", "cpu_seconds",
+		"depth", "units", "fan_in", "skip_share", "inputs_used", "overlap", "reinit_test", "difference", "low", "high", "verdict", "doubt",
+	}
+	lines := [][]string{heading}
+	for _, s := range study.Summaries {
+		if s.Seeds == 0 {
+			continue
+		}
+		var overlap, reinit any = "", ""
+		if s.Wiring.OverlapChance > 0 {
+			overlap = s.Wiring.Overlap
+		}
+		if s.Reinit != nil {
+			reinit = s.Reinit.Mean
+		}
+		cells := []any{
+			s.Size, s.Method, s.Seeds, s.Test.Mean, s.Test.Low, s.Test.High, s.Connections, s.Bytes, s.Work, s.CPUSeconds,
+			s.Wiring.Depth, s.Wiring.Units, s.Wiring.FanIn, s.Wiring.SkipShare, s.Wiring.InputsUsed, overlap, reinit,
+		}
+		if i := slices.IndexFunc(study.Verdicts, func(v compare.Verdict) bool { return v.Size == s.Size && v.Rival == s.Method }); i >= 0 {
+			v := study.Verdicts[i]
+			cells = append(cells, v.Difference, v.Low, v.High, v.Outcome, v.Doubt)
+		}
+		line := make([]string, len(heading))
+		for i, cell := range cells {
+			line[i] = fmt.Sprint(cell)
+		}
+		lines = append(lines, line)
+	}
+	return csv.NewWriter(w).WriteAll(lines)
+}

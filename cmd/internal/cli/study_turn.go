@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coppice/coppice/evolve/compare"
+	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/persist"
+)
+
+// studyTurn is one invocation's work on a study: what compare and resume share.
+type studyTurn struct {
+	cmd *cobra.Command
+	// budget has only a time and workers.
+	budget   run.Budget
+	machines *machineFlags
+	asJSON   *bool
+	csv      string
+}
+
+func resumeStudy(t *turn, path string, saved *run.Snapshot, moved persist.Origin) error {
+	searchOnly := []string{"generations", "work", "stop-at", "patience"}
+	if name := firstFlag(t.cmd.Flags(), func(name string) bool { return slices.Contains(searchOnly, name) }); name != "" {
+		return badInputf("%s is a study, which ends when it is complete; leave out --%s, or stop it sooner with --time", path, name)
+	}
+	origin, err := locateData(path, saved, moved)
+	if err != nil {
+		return err
+	}
+	study := studyTurn{cmd: t.cmd, budget: t.budget.given, machines: t.machines, asJSON: t.asJSON}
+	return study.take(path, compare.Plan{Origin: origin}, saved.Split.Seed)
+}
+
+// take works on a study, given a plan that lacks only its data, and prints the results.
+func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error {
+	if t.csv != "" {
+		if err := checkOutput(t.csv, plan.Origin.Source, plan.Origin.Reading.Test); err != nil {
+			return err
+		}
+	}
+	ctx, release := untilSignal(t.cmd.Context())
+	defer release()
+	session, err := run.Open(path)
+	if err != nil {
+		return badInput(err)
+	}
+	defer session.Close()
+	saved := session.Snapshot()
+	if plan.Data, err = loadUntil(ctx, plan.Origin, splitSeed); err != nil {
+		return err
+	}
+	plan.Origin.Source, plan.Origin.Reading.Test = absoluteSource(plan.Origin.Source), absoluteSource(plan.Origin.Reading.Test)
+	runner, err := compare.Begin(session, plan)
+	if err != nil {
+		return badInput(err)
+	}
+
+	view := newProgress(t.cmd.ErrOrStderr(), false)
+	workers := cmp.Or(t.budget.Workers, runtime.GOMAXPROCS(0))
+	evaluator, slots := run.LocalPool(plan.Data, nil, workers), func() int { return workers }
+	coordinator, err := t.machines.open(view, path, t.budget.Workers, 0)
+	if err != nil {
+		return err
+	}
+	if coordinator != nil {
+		defer coordinator.Close()
+		evaluator, slots = coordinator.Evaluator(plan.Data), coordinator.Cores
+	}
+	view.announceStudy(path, plan, saved, session.Snapshot(), runner, slots())
+	stopWatching := view.watchStudy(runner)
+	err = runner.Run(ctx, t.budget.Time, evaluator, slots)
+	stopWatching()
+	release()
+	if ended := session.Snapshot(); ended.Stop != persist.Failed {
+		return cmp.Or(err, t.print(path, ended))
+	}
+	return err
+}
+
+func (t *studyTurn) print(path string, ended *run.Snapshot) error {
+	out := t.cmd.OutOrStdout()
+	heading := fmt.Sprintf("\nThe study %s. It is saved in %s.\n", describeStop(ended), printable(path))
+	// The study is safe, so output that nobody reads is no failure.
+	study, err := printStudy(out, ended, heading, *t.asJSON)
+	if study == nil {
+		return err
+	}
+	switch file := shellWord(path); {
+	case *t.asJSON:
+	case ended.Stop == persist.Complete:
+		fmt.Fprintf(out, "\nTo see it all:\n  coppice report %s -o %s\n", file, shellWord(ended.Name+".study.html"))
+	default:
+		fmt.Fprintf(out, "\nTo go on:\n  coppice resume %s%s\n", file, t.machines.again())
+	}
+	if t.csv == "" {
+		return nil
+	}
+	return writeOutput(t.csv, func(w io.Writer) error { return writeStudyCSV(w, study) })
+}
+
+// workTime is about how long some work takes on that many cores.
+func workTime(work float64, cores int) string {
+	const longest = 1e6 * float64(time.Hour)
+	return roughly(time.Duration(min(max(work/float64(max(cores, 1)), 1)*float64(time.Second), longest)))
+}
