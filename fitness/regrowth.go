@@ -104,12 +104,17 @@ func layersOf(net *network.Network) (layers [][]*network.Unit) {
 // move replaces a share of each layer's connections.
 func (r *rewirer) move(share float64) {
 	gradients := r.gradients()
-	// A layer goes after the one that reads it, so as to know which of its units are read.
+	// A layer goes after the one that reads it, so as to know which of its units are
+	// read, and takes over the connections for which that one had no use.
 	read := map[network.ID]bool{network.Features: true}
+	spare := 0
 	for _, l := range slices.Backward(r.layers) {
+		l.quota += spare
 		l.drop(share, read)
 		l.grow(func(place int) float32 { return gradients[r.twin.engine.WeightSlots[l.first+place]] }, read)
+		spare = l.quota
 		for _, unit := range l.units {
+			spare -= len(unit.Connections)
 			for _, connection := range unit.Connections {
 				read[connection.Owner] = true
 			}

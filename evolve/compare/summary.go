@@ -36,7 +36,8 @@ type Wiring struct {
 	FanIn      float64 `json:"fan_in"`
 	SkipShare  float64 `json:"skip_share"`
 	InputsUsed float64 `json:"inputs_used"`
-	// Overlap is of the inputs used, with the study's first method under the same seed.
+	// Overlap is of the inputs used, with the study's first method under the same
+	// seed. Its chance is zero where there is nothing to overlap with.
 	Overlap       float64 `json:"overlap"`
 	OverlapChance float64 `json:"overlap_chance"`
 	// Geometry is there for images.
@@ -70,7 +71,11 @@ func (s *Study) summarise(name method.Name, size int) Summary {
 	summary.Bytes = mean(cells, func(c *Cell) int { return c.Champion.Size.Bytes })
 	summary.Work = mean(cells, func(c *Cell) float64 { return c.Work })
 	summary.CPUSeconds = mean(cells, func(c *Cell) float64 { return c.CPUSeconds })
-	summary.Wiring = wiringOf(cells, s.Found(s.Settings.Methods[0], size))
+	var firsts []*Cell
+	if first := s.Settings.Methods[0]; name != first {
+		firsts = s.Found(first, size)
+	}
+	summary.Wiring = wiringOf(cells, firsts)
 	if retrained := s.found(Key{Method: name, Size: size, Reinit: true}); len(retrained) > 0 {
 		summary.Reinit = new(s.testInterval(retrained))
 	}

@@ -68,7 +68,10 @@ func decide(differences [][]float64, rows estimate.Rows, comparisons int) Verdic
 	e := estimate.Of(differences, rows)
 	interval := e.Interval(missChance / float64(comparisons))
 	v := Verdict{Seeds: len(differences), Difference: e.Mean, Low: interval.Low, High: interval.High, Outcome: Unclear}
-	switch isWide := v.High-v.Difference > wide; {
+	if rows == estimate.Marked {
+		v.Low, v.High = max(v.Low, -1), min(v.High, 1)
+	}
+	switch isWide := interval.High-interval.Mean > wide; {
 	case v.Seeds < leastSeeds:
 		v.Doubt = "too few seeds"
 	case v.Low > 0:

@@ -63,6 +63,9 @@ func (v studyView) score(x float64) string {
 }
 
 func (v studyView) difference(x float64) string {
+	if math.Abs(x) < 1e-12 {
+		x = 0 // What rounding leaves of a tie has no sign.
+	}
 	if v.task == network.Regress {
 		return fmt.Sprintf("%+.4f", x)
 	}

@@ -43,7 +43,20 @@ func (p Problem) Build(r Recipe) (*network.Network, error) {
 		}
 	}
 	activate(net, r.Activation)
+	wake(net)
 	return net, nil
+}
+
+// wake turns round each unit whose weights are all negative, as is common where
+// they are few. Its sources may never be negative, and then it would never learn.
+func wake(net *network.Network) {
+	for _, unit := range net.Hidden {
+		if !slices.ContainsFunc(unit.Connections, func(c network.Connection) bool { return c.Value > 0 }) {
+			for i := range unit.Connections {
+				unit.Connections[i].Value *= -1
+			}
+		}
+	}
 }
 
 func (r Recipe) random() *rand.Rand { return rand.New(rand.NewPCG(r.Draw, 2)) }
@@ -179,5 +192,6 @@ func Reinitialised(trained *network.Network, seed uint64) *network.Network {
 		}
 	}
 	net.Gain = 1
+	wake(net)
 	return net
 }
