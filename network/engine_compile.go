@@ -57,7 +57,7 @@ func (c *compiler) placeLanes() {
 			}
 		}
 	}
-	c.loader = loader{shape: n.Shape, shifted: map[[2]int][]kernel.Load{}}
+	c.loader = loader{inputs: n.Inputs, shape: n.Shape, shifted: map[[2]int][]kernel.Load{}}
 	for feature := range lanes {
 		if read[feature] || n.Mixer != nil {
 			lanes[feature] = int32(c.features)

@@ -29,12 +29,17 @@ type Distortion struct {
 type loader struct {
 	lanes   []kernel.Lane
 	loads   []kernel.Load
+	inputs  int
 	shape   Shape
 	shifted map[[2]int][]kernel.Load
 	next    *Tile
 }
 
 func (l *loader) load(t *Tile, d Distortion) {
+	// The kernels check no bounds.
+	if len(t.Bytes)+len(t.Floats) != l.inputs || d.Mask != nil && len(d.Mask) < kernel.MaskPeriod+kernel.Rows {
+		panic("network: the tile or its mask does not fit the engine")
+	}
 	next := t
 	if l.next != nil {
 		next, l.next = l.next, nil
