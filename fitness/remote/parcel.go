@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -15,6 +16,8 @@ const (
 	// allows it a slow line that many workers share.
 	partLen     = 8 << 20
 	partTimeout = 5 * time.Minute
+	// chunkLen is what the store sends at a time, unless the server takes less.
+	chunkLen = 128 << 10
 	// envelopeLen is room in a message for all but its parcel.
 	envelopeLen = 1024
 )
@@ -46,12 +49,14 @@ func (l *link) wrap(ctx context.Context, content []byte) (parcel, error) {
 
 func (l *link) upload(ctx context.Context, content []byte) (parcel, error) {
 	p := parcel{Object: rand.Text(), Len: len(content)}
+	options := &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(chunkLen, l.conn.MaxPayload()-envelopeLen))}
 	for start, name := range p.parts() {
+		part := content[start:min(start+partLen, len(content))]
 		// A put that is cut short cannot clear its own chunks away.
 		putting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partTimeout)
 		_, err := await(ctx, func() (*jetstream.ObjectInfo, error) {
 			defer cancel()
-			info, err := l.store.PutBytes(putting, name, content[start:min(start+partLen, len(content))])
+			info, err := l.store.Put(putting, jetstream.ObjectMeta{Name: name, Opts: options}, bytes.NewReader(part))
 			if ctx.Err() != nil {
 				_ = l.store.Delete(putting, name)
 			}

@@ -1,0 +1,181 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
+)
+
+func (r *rig) awaitWaiting(count int) {
+	eventually(r.t, "jobs to wait", func() bool {
+		r.Coordinator.mutex.Lock()
+		defer r.Coordinator.mutex.Unlock()
+		return len(r.waiting) == count
+	})
+}
+
+func TestUrgentJobsLeaveFirst(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	var jobs []fitness.Job
+	for seed, urgency := range []float64{2, 5, 1, 4, 3} {
+		jobs = append(jobs, newJob(data, 4, uint64(seed)))
+		jobs[seed].Urgency = urgency
+	}
+	var evaluating sync.WaitGroup
+	evaluating.Go(func() { r.expectAsLocal(data, jobs...) })
+	r.awaitWaiting(len(jobs))
+	var order []float64
+	h := r.hire("w", func(h *hand) {
+		train := h.evaluate
+		h.evaluate = func(ctx context.Context, data *dataset.Data, job fitness.Job) (fitness.Result, error) {
+			order = append(order, job.Urgency)
+			return train(ctx, data, job)
+		}
+	})
+	evaluating.Wait()
+	h.stop()
+	<-h.ended
+	if !slices.Equal(slices.Compact(order), []float64{5, 4, 3, 2, 1}) {
+		t.Errorf("the urgencies came in the order %v", order)
+	}
+	r.expectCounts(map[string]int{"w": 5})
+	r.notes.await(t, "worker w left")
+}
+
+func TestIdleLocalCoreOvertakesAStuckWorker(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{Cores: 1}), load(t, "spirals", 1)
+	h := r.hire("stuck", stuck)
+	h.await(t, "joined")
+	endless := newJob(data, 4, 1)
+	endless.Steps = math.MaxInt32
+	ctx, free := context.WithCancel(t.Context())
+	var evaluating sync.WaitGroup
+	evaluating.Go(func() {
+		if _, err := r.Evaluator(data).Evaluate(ctx, endless); !errors.Is(err, context.Canceled) {
+			t.Errorf("a cancelled job gave %v", err)
+		}
+	})
+	eventually(t, "the local core to be taken", func() bool {
+		r.Coordinator.mutex.Lock()
+		defer r.Coordinator.mutex.Unlock()
+		return r.runningHere == 1
+	})
+	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 2)) })
+	h.await(t, "took a job")
+	free()
+	evaluating.Wait()
+	r.expectCounts(map[string]int{localName: 1})
+	h.await(t, "dropped a job")
+}
+
+func TestIdleWorkerOvertakesAStuckOne(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	h := r.hire("stuck", stuck)
+	var evaluating sync.WaitGroup
+	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 1)) })
+	h.await(t, "took a job")
+	r.hire("sound", nil)
+	evaluating.Wait()
+	r.expectCounts(map[string]int{"sound": 1})
+	h.await(t, "dropped a job")
+}
+
+func TestJobThatKillsWorkersIsDoneAtHome(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	var deaths notes
+	for _, name := range []string{"a", "b", "c", "d"} {
+		r.hire(name, func(h *hand) {
+			h.evaluate = func(ctx context.Context, _ *dataset.Data, _ fitness.Job) (fitness.Result, error) {
+				deaths.add(name)
+				h.stop()
+				return fitness.Result{}, ctx.Err()
+			}
+		}).await(t, "joined")
+	}
+	r.expectAsLocal(data, newJob(data, 4, 1))
+	r.expectCounts(map[string]int{localName: 1})
+	if dead := deaths.count(""); dead != mostDeliveries {
+		t.Errorf("the job killed %d workers", dead)
+	}
+}
+
+func TestUnsoundResultsAreRedoneAndTheirWorkerTurnedAway(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	h := r.hire("faulty", func(h *hand) {
+		h.evaluate = func(_ context.Context, _ *dataset.Data, job fitness.Job) (fitness.Result, error) {
+			if job.Seed == 0 {
+				return fitness.Result{Network: newJob(data, 20_000, 0).Network}, nil
+			}
+			return fitness.Result{Network: job.Network}, nil
+		}
+	})
+	for seed := range uint64(mostFaults) {
+		r.expectAsLocal(data, newJob(data, 4, seed))
+	}
+	r.expectCounts(map[string]int{localName: mostFaults})
+	r.notes.await(t, "far larger than its job")
+	expectRefusal(t, h, "unsound")
+}
+
+func TestJobThatTheQueueLostIsSentAgain(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	// A worker that announces itself but takes nothing draws the job into the queue.
+	r.admit(heartbeat{ID: "idle", Name: "idle", Build: r.build, Cores: 1})
+	var evaluating sync.WaitGroup
+	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 1)) })
+	r.notes.await(t, "idle fell silent")
+	check(t, r.stream.Purge(t.Context()))
+	r.hire("w", nil)
+	evaluating.Wait()
+	r.expectCounts(map[string]int{"w": 1})
+}
+
+func TestDuplicateResultIsIgnored(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	h, job := r.hire("w", nil), newJob(data, 4, 1)
+	r.expectAsLocal(data, job)
+	result, err := fitness.Local{Data: data}.Evaluate(t.Context(), job)
+	check(t, err)
+	_, err = r.conn.Request(r.answers(), encode(answer{Task: 1, Worker: h.self.ID, Result: parcel{Inline: encodeResult(result)}}), requestTimeout)
+	check(t, err)
+	r.expectAsLocal(data, newJob(data, 4, 2))
+	r.expectCounts(map[string]int{"w": 2})
+}
+
+func TestNarrowGenerationIsPointedOut(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, Options{Cores: 1, Width: 2})
+	r.hire("first", nil).await(t, "joined")
+	if r.count("too narrow") > 0 {
+		t.Error("two cores are too many for a width of two")
+	}
+	r.hire("second", nil)
+	r.notes.await(t, "2 wide, too narrow for the 3 cores")
+}
+
+func TestCloseEndsTheWait(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	var evaluating sync.WaitGroup
+	evaluating.Go(func() {
+		if _, err := r.Evaluator(data).Evaluate(t.Context(), newJob(data, 4, 1)); !errors.Is(err, errClosed) {
+			t.Errorf("got %v", err)
+		}
+	})
+	r.awaitWaiting(1)
+	r.close()
+	evaluating.Wait()
+}
