@@ -149,6 +149,9 @@ func (p predictions) assessClasses(result *Assessment) {
 			recalls = append(recalls, float64(result.Confusion[class][class])/float64(total))
 		}
 	}
+	// A few easy rows can all be got right with a loss and a spread of zero. That
+	// is not certainty: one undecided row would add this much.
+	result.Score.LossError = math.Hypot(result.Score.LossError, math.Ln2/float64(result.Rows))
 	result.Score.Accuracy = float64(right) / float64(result.Rows)
 	result.Score.BalancedAccuracy = stat.Mean(recalls, nil)
 }

@@ -72,6 +72,7 @@ func (g *gates) press(size float64) {
 	g.raise(pressure)
 	on, first := g.setGates(pressure), mixerWeights(g.net)
 	g.presses++
+	g.thresholdRate = g.calmThresholdRate()
 	if float64(on) < dropBelow*float64(len(g.costs)-first) {
 		g.storeGated()
 		g.load(learning)
@@ -176,6 +177,18 @@ func (g *gates) storeGated() {
 		weight.Threshold = g.weights.Threshold[slot] / g.importance(slot)
 	}
 	g.net.Trim()
+}
+
+// calmThresholdRate slows the thresholds where gradients are large, as above
+// convolutions. Adam's steps do not grow with the gradients but the thresholds'
+// do, until their noise decides what is cut.
+func (t *trainer) calmThresholdRate() float64 {
+	const calmGradient = 0.005
+	if t.job.Genes.Optimizer != Adam {
+		return t.job.Genes.ThresholdRate
+	}
+	gradient := math.Sqrt(float64(meanAt(t.weights.Second, t.engine.WeightSlots)))
+	return t.job.Genes.ThresholdRate * calmGradient / max(gradient, calmGradient)
 }
 
 // importance is the factor (v/typical)^Exponent by which a weight's magnitude

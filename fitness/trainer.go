@@ -29,6 +29,8 @@ type trainer struct {
 	typical  float32 // the mean squared gradient that importance is relative to
 	stepWork float64
 
+	thresholdRate float64
+
 	steps int
 	work  float64
 }
@@ -77,6 +79,7 @@ func (t *trainer) load(mode gating) {
 		t.closed = nil
 		t.weights.Gate, t.weights.Weight, t.weights.Threshold = gates, kernel.Floats(count), kernel.Floats(count)
 		copy(t.weights.Weight, t.weights.Effective)
+		t.thresholdRate = t.calmThresholdRate()
 		for i, slot := range t.engine.WeightSlots {
 			t.weights.Threshold[slot] = weights[i].Threshold * t.importance(slot)
 		}
@@ -134,7 +137,7 @@ func (t *trainer) step(share float64) {
 		Rate:          float32(share * genes.Rate),
 		Momentum:      float32(genes.Momentum),
 		SecondDecay:   secondDecay,
-		ThresholdRate: float32(share * genes.ThresholdRate),
+		ThresholdRate: float32(share * t.thresholdRate),
 	}
 	update(&t.biases, step)
 	step.Shrink = step.Rate * float32(genes.Decay)

@@ -1,0 +1,177 @@
+package evolve_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+func load(t *testing.T, name string) *dataset.Data {
+	t.Helper()
+	data, err := dataset.Load(name, dataset.Reading{}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func newSearch(t *testing.T, data *dataset.Data, workers int, edit func(*evolve.Settings)) *evolve.Search {
+	t.Helper()
+	settings := evolve.DefaultSettings()
+	edit(&settings)
+	settings, err := settings.Resolve(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &evolve.Search{Settings: settings, Data: data, Evaluator: fitness.NewPool(fitness.Local{Data: data}, workers)}
+}
+
+func evolveTo(t *testing.T, search *evolve.Search, state *persist.State, generation int) *persist.State {
+	t.Helper()
+	err := search.Evolve(context.Background(), state, func(next *persist.State) bool {
+		state = next
+		return state.Generation >= generation
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return state
+}
+
+// brief has short cycles, on a ladder whose top rung fits both families.
+func brief(settings *evolve.Settings) { settings.Sizes, settings.CycleSteps = []int{100, 600}, 60 }
+
+type evaluatorFunc func(context.Context, fitness.Job) (fitness.Result, error)
+
+func (f evaluatorFunc) Evaluate(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+	return f(ctx, job)
+}
+
+func TestDigestDependsOnNeitherWorkersNorStopsNorTestRows(t *testing.T) {
+	for _, measure := range []network.Measure{network.ByConnections, network.ByBytes} {
+		edit := func(settings *evolve.Settings) { brief(settings); settings.SizeBy = measure }
+		data := load(t, "digits")
+		unbroken := evolveTo(t, newSearch(t, data, 1, edit), nil, 16)
+
+		var resumed *persist.State
+		for i, generation := range []int{0, 3, 4, 15, 16} {
+			resumed = evolveTo(t, newSearch(t, data, []int{2, 8}[i%2], edit), resumed, generation)
+		}
+		for i := range data.Test.Tiles {
+			slices.Reverse(data.Test.Tiles[i].Targets[:data.Test.Tiles[i].Rows])
+		}
+		relabelled := evolveTo(t, newSearch(t, data, 8, edit), nil, 16)
+		if resumed.Digest() != unbroken.Digest() || relabelled.Digest() != unbroken.Digest() {
+			t.Errorf("by %s: unbroken %s, resumed %s, relabelled %s", measure, unbroken.Digest(), resumed.Digest(), relabelled.Digest())
+		}
+		if relabelled.Front(measure).Pick().Test.Score == unbroken.Front(measure).Pick().Test.Score {
+			t.Errorf("by %s: other test labels gave the same test score", measure)
+		}
+	}
+}
+
+func TestSearchImprovesOnItsFoundersWithinTheLimits(t *testing.T) {
+	search := newSearch(t, load(t, "digits"), 2, brief)
+	founders := evolveTo(t, search, nil, 0)
+	state := evolveTo(t, search, founders, 12)
+	for _, size := range search.Settings.Sizes {
+		before := founders.Front(network.ByConnections).AtMost(network.ByConnections, size)
+		after := state.Front(network.ByConnections).AtMost(network.ByConnections, size)
+		if after.Validation.Loss > 0.7*before.Validation.Loss {
+			t.Errorf("at %d the loss went from %v to %v", size, before.Validation.Loss, after.Validation.Loss)
+		}
+	}
+	for _, champion := range state.Archive {
+		if err := champion.Network.Validate(); err != nil || champion.Size.Connections > 600 {
+			t.Errorf("a champion of %d connections: %v", champion.Size.Connections, err)
+		}
+	}
+	if state.Failures > 0 {
+		t.Errorf("%d of %d evaluations failed", state.Failures, state.Evaluations)
+	}
+}
+
+func TestXorIsSolvedFromNoHiddenUnitForEverySeed(t *testing.T) {
+	data := load(t, "xor")
+	for seed := range uint64(100) {
+		search := newSearch(t, data, 2, func(settings *evolve.Settings) {
+			settings.Seed, settings.Sizes, settings.Families = seed, []int{12}, []network.Family{network.Graph}
+		})
+		solved := false
+		err := search.Evolve(context.Background(), nil, func(state *persist.State) bool {
+			best := state.Front(network.ByConnections).AtMost(network.ByConnections, 12)
+			if state.Generation == 0 && len(best.Network.Hidden) > 0 {
+				t.Errorf("seed %d starts with hidden units", seed)
+			}
+			solved = best.Validation.Accuracy == 1
+			return solved || state.Generation == 20
+		})
+		if err != nil || !solved {
+			t.Errorf("seed %d is unsolved: %v", seed, err)
+		}
+	}
+}
+
+func TestAFamilyFarBehindGetsLittleWork(t *testing.T) {
+	data := load(t, "digits")
+	search := newSearch(t, data, 2, func(settings *evolve.Settings) {
+		settings.Sizes, settings.Members, settings.CycleSteps = []int{420}, 2, 60
+	})
+	founders := evolveTo(t, search, nil, 0)
+	var mutex sync.Mutex
+	work := map[network.Family]float64{}
+	search.Evaluator = evaluatorFunc(func(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		work[job.Network.Family()] += job.Work
+		return fitness.Local{Data: data}.Evaluate(ctx, job)
+	})
+	evolveTo(t, search, founders, 32)
+	if share := work[network.SwitchNet] / (work[network.SwitchNet] + work[network.Graph]); share == 0 || share > 0.1 {
+		t.Errorf("Switch Nets had %.2f of the work", share)
+	}
+}
+
+func TestFailuresCostOnlyTheirCandidates(t *testing.T) {
+	data := load(t, "digits")
+	search := newSearch(t, data, 2, brief)
+	failing := func(fails func(fitness.Job) bool) fitness.Evaluator {
+		return evaluatorFunc(func(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+			if fails(job) {
+				return fitness.Result{Failure: "training diverged"}, nil
+			}
+			return fitness.Local{Data: data}.Evaluate(ctx, job)
+		})
+	}
+	// The small rung has no founder, and loses a third of its children too.
+	search.Evaluator = failing(func(job fitness.Job) bool { return job.Limit.Size == 100 && (job.Steps > 0 || job.Seed%3 == 0) })
+	state := evolveTo(t, search, nil, 4)
+	if state.Failures < 3 || state.Front(network.ByConnections).AtMost(network.ByConnections, 100) == nil {
+		t.Errorf("%d failures and a front of %d", state.Failures, len(state.Front(network.ByConnections)))
+	}
+
+	search.Evaluator = failing(func(fitness.Job) bool { return true })
+	err := search.Evolve(context.Background(), nil, func(*persist.State) bool { return true })
+	if err == nil || !strings.Contains(err.Error(), "every founder failed: training diverged") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCancellationYieldsNoPartialGeneration(t *testing.T) {
+	search := newSearch(t, load(t, "digits"), 2, brief)
+	ctx, cancel := context.WithCancel(context.Background())
+	states := 0
+	err := search.Evolve(ctx, nil, func(*persist.State) bool { states++; cancel(); return false })
+	if !errors.Is(err, context.Canceled) || states != 1 {
+		t.Errorf("%d states, and %v", states, err)
+	}
+}
