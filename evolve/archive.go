@@ -1,7 +1,6 @@
 package evolve
 
 import (
-	"math"
 	"slices"
 
 	"github.com/coppice/coppice/fitness"
@@ -44,16 +43,12 @@ func (s *Search) span(size network.Size) int {
 	return rung
 }
 
-// displaces asks a newcomer that is no smaller to win by a margin, which is
-// wider the fewer rows there are to be lucky on.
+// displaces asks a newcomer that is no smaller to win by a margin.
 func (s *Search) displaces(newcomer, champion persist.Candidate) bool {
-	loss := champion.Validation.Loss
+	const margins = 0.15
+	loss, best := newcomer.Validation.Loss, champion.Validation.Loss
 	if newcomer.Size.By(s.Settings.SizeBy) < champion.Size.By(s.Settings.SizeBy) {
-		return newcomer.Validation.Loss <= loss
+		return loss <= best
 	}
-	margin := 0.1 * math.Abs(loss) / math.Sqrt(float64(s.Data.Validation.Rows))
-	if s.Data.Schema.Task == network.Classify {
-		margin = max(margin, negligible)
-	}
-	return newcomer.Validation.Loss < loss-margin
+	return s.behind(best, loss, margins) && (s.Data.Schema.Task != network.Classify || best-loss > negligible)
 }

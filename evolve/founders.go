@@ -19,6 +19,8 @@ import (
 const (
 	// founderLines is how many networks of a family go down the ladder side by side.
 	founderLines = 2
+	// founderCycles is the length of a stage, in cycles.
+	founderCycles = 2
 	// stageCut is the most that one stage of pruning divides a size by.
 	stageCut = 4
 	// mostFounderConnections keeps the first stage to seconds on wide data.
@@ -129,7 +131,7 @@ func (l *line) descend(ctx context.Context) error {
 func (l *line) train(ctx context.Context, limit fitness.Limit) (*persist.Candidate, error) {
 	job := fitness.Job{
 		Seed: derive(l.Settings.Seed, "founder "+string(l.family), l.number, l.evaluations), Network: l.net,
-		Genes: l.Settings.Training, Objective: l.Settings.Objective, Limit: limit, Steps: l.Settings.CycleSteps,
+		Genes: l.Settings.Training, Objective: l.Settings.Objective, Limit: limit, Steps: founderCycles * l.Settings.CycleSteps,
 	}
 	result, err := l.Evaluator.Evaluate(ctx, job)
 	if err != nil || !l.count(result) {

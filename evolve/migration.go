@@ -35,7 +35,7 @@ func (g *generation) settle(members eaopt.Individuals, newcomer persist.Candidat
 // migrant returns who moves to a rung, if anyone, and for how many generations it is safe there.
 func (m migrator) migrant(rung int) (candidate *persist.Candidate, generations int) {
 	rungs := m.parents.Rungs
-	if rung > 0 && !m.Settings.Drift && rungs[rung-1][0].Trend*(1+lag) < rungs[rung][0].Trend {
+	if rung > 0 && !m.Settings.Drift && m.behind(rungs[rung][0].Trend, rungs[rung-1][0].Trend, lag) {
 		return &rungs[rung-1][0], grace
 	}
 	// A network that is cut down has far to catch up, and further the older

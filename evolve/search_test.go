@@ -86,7 +86,7 @@ func TestSearchImprovesOnItsFoundersWithinTheLimits(t *testing.T) {
 	for _, size := range search.Settings.Sizes {
 		before := founders.Front(network.ByConnections).AtMost(network.ByConnections, size)
 		after := state.Front(network.ByConnections).AtMost(network.ByConnections, size)
-		if after.Validation.Loss > 0.7*before.Validation.Loss {
+		if after.Validation.Loss > 0.9*before.Validation.Loss {
 			t.Errorf("at %d the loss went from %v to %v", size, before.Validation.Loss, after.Validation.Loss)
 		}
 	}

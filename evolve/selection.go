@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"math"
 	eaoptrand "math/rand"
 
 	"github.com/MaxHalford/eaopt"
@@ -10,16 +11,23 @@ import (
 )
 
 const (
-	// tolerance is how much worse than its parent a child may be and still
-	// replace it. With none, a lineage stalls on its first lucky score.
-	tolerance = 0.03
+	// A child may be one margin worse than its parent and still replace it, and
+	// one more for every so many generations that the parent has lasted.
+	// Otherwise a lineage would stall on its first lucky score.
+	patience = 16
 	// trendWeight is the newest child's part in its lineage's trend.
 	trendWeight = 0.3
-	// A lineage whose trend is this far behind another's is replaced by it.
-	lag = 0.03
+	// A lineage whose trend is this many margins behind another's is replaced by it.
+	lag = 2
 	// grace is how many generations a disrupted or migrated lineage has to recover.
 	grace = 6
 )
+
+// behind reports whether one loss exceeds another by more than some margins. A
+// margin is a share of the loss, wider the fewer rows there are to be lucky on.
+func (s *Search) behind(loss, other, margins float64) bool {
+	return loss > other+margins*0.7*math.Abs(other)/math.Sqrt(float64(s.Data.Validation.Rows))
+}
 
 // judge decides whether a trained child takes its parent's place.
 func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persist.Candidate, arrived bool) {
@@ -32,7 +40,8 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 	if !newStart {
 		child.Trend = parent.Trend + trendWeight*(child.Selection-parent.Trend)
 	}
-	survives := newStart || g.Settings.Drift || child.Selection <= max(parent.Selection, parent.Trend)*(1+tolerance)
+	margins := 1 + float64(g.number-parent.Born)/patience
+	survives := newStart || g.Settings.Drift || !g.behind(child.Selection, parent.Selection, margins)
 	if survives {
 		lineage.survivor = child
 	}
@@ -50,7 +59,7 @@ func (g *generation) selectMembers(population *eaopt.Population) error {
 		if err != nil {
 			return err
 		}
-		replace := member.Trend > genomeOf(winner).Trend*(1+lag)
+		replace := g.behind(member.Trend, genomeOf(winner).Trend, lag)
 		if g.Settings.Drift {
 			replace = population.RNG.Intn(grace) == 0
 		}

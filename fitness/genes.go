@@ -50,7 +50,7 @@ type Sharing struct {
 // DefaultGenes returns good settings for an optimizer.
 func DefaultGenes(optimizer Optimizer) Genes {
 	genes := Genes{
-		Optimizer: optimizer, Rate: 0.008, Momentum: 0.9, Decay: 0.02,
+		Optimizer: optimizer, Rate: 0.012, Momentum: 0.9, Decay: 0.02,
 		ThresholdRate: 1, Exponent: 0.25, Sharing: Sharing{Skew: 2},
 	}
 	if optimizer == SGD {

@@ -61,11 +61,11 @@ var mutations = slices.Concat(mixerMutations, unitMutations, geometryMutations, 
 var unitMutations = []mutation{
 	{"genes", 0.3, routine, (*editor).changeGenes},
 	{"depth", 0.5, routine, (*editor).changeDepths},
-	{"remove_unit", 0.1, structural, (*editor).removeUnit},
-	{"activation", 0.15, structural, (*editor).changeActivation},
-	{"split_unit", 0.3, structural, (*editor).splitUnits},
+	{"remove_unit", 0.04, structural, (*editor).removeUnit},
+	{"activation", 0.1, structural, (*editor).changeActivation},
+	{"split_unit", 0.1, structural, (*editor).splitUnits},
 	{"add_unit", 0.6, structural, (*editor).addUnits},
-	{"thresholds", 0.1, routine, (*editor).perturbThresholds},
+	{"thresholds", 0.04, routine, (*editor).perturbThresholds},
 }
 
 var growthMutations = []mutation{
@@ -76,7 +76,7 @@ var growthMutations = []mutation{
 
 // DefaultChances returns each mutation's chance by its name.
 func DefaultChances() map[string]float64 {
-	chances := map[string]float64{Crossover: 0.1}
+	chances := map[string]float64{Crossover: 0.2}
 	for _, m := range mutations {
 		chances[m.name] = m.chance
 	}

@@ -17,7 +17,7 @@ var activations = []network.Activation{network.ReLU, network.LeakyReLU, network.
 func (e *editor) addUnits() bool {
 	const fanIn, fanOut = 6, 3
 	inUse := e.sourcesInUse()
-	for range max(e.take(0.25*e.random.Float64())/(fanIn+fanOut), 1) {
+	for range max(e.take(0.5*e.random.Float64())/(fanIn+fanOut), 1) {
 		unit := network.Unit{
 			ID:         wiring.NewID(e.Network, e.random),
 			Depth:      1 + e.random.Int32N(wiring.MaxDepth-1),
@@ -27,7 +27,7 @@ func (e *editor) addUnits() bool {
 		if len(e.Network.Hidden) > 0 {
 			unit.Activation = pick(e.random, e.Network.Hidden).Activation
 		}
-		unit.Connections = wiring.Connect(e.drawField(unit.Depth, fanIn, inUse), 0.3, e.random)
+		unit.Connections = wiring.Connect(e.drawField(unit.Depth, fanIn, inUse), 1.3, e.random)
 		place := e.insert(unit)
 		for range fanOut {
 			reader := &e.Network.Outputs[e.random.IntN(len(e.Network.Outputs))]
