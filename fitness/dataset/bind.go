@@ -128,7 +128,8 @@ func (r *rereader) bindPositions(o offer, target int) (binding, error) {
 			if at == absent {
 				at = r.targetEnd(o, free)
 			}
-			b.target, free = free[at], slices.Delete(free, at, at+1)
+			b.target = free[at]
+			free = slices.Delete(free, at, at+1)
 		} else if len(free) != width {
 			if len(free) != len(places) {
 				continue

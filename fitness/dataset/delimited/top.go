@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coppice/coppice/fitness/dataset/cell"
 	"github.com/coppice/coppice/network"
 )
 
@@ -37,6 +38,9 @@ func (e Expected) namedIn(row Row) bool {
 func (t *Table) readTop(rows []Row, reading network.Reading, expected Expected) ([]Row, error) {
 	p := newProfile(rows)
 	start := 0
+	if reading.Skip == 0 && reading.Header != "no" {
+		start = p.belowDetails(rows)
+	}
 	for start < len(rows)-1 && p.isAbove(rows[start], rows[start+1], reading, expected) {
 		start++
 	}
@@ -68,6 +72,24 @@ func (t *Table) readTop(rows []Row, reading network.Reading, expected Expected) 
 		start++
 	}
 	return rows[start:], nil
+}
+
+// belowDetails finds a header below a block of details such as "Rows,150": a
+// gap, and then a row of words that is fuller than any above. It returns 0 if there is none.
+func (p profile) belowDetails(rows []Row) int {
+	const mostDetails = 30
+	fullest := 0
+	for i, row := range rows[:min(len(rows)-1, mostDetails)] {
+		afterGap := i > 0 && (rows[i-1].Blank() || row.Line > rows[i-1].Line+1)
+		if afterGap && distinctCells(row) > fullest && p.fits(row) && p.isWordy(row, 1) && !p.mayBeTitle(row) {
+			return i
+		}
+		if len(row.Cells) > 0 && cell.IsNumber(row.Cells[0]) {
+			break
+		}
+		fullest = max(fullest, distinctCells(row))
+	}
+	return 0
 }
 
 // isAbove reports whether a row is a title, a comment or a row of group names.

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
+	t.Chdir(t.TempDir())
+	coppice := func(into any, line string) {
+		var stdout, stderr bytes.Buffer
+		if status := Main(strings.Fields(line), nil, &stdout, &stderr); status != exitDone {
+			t.Fatalf("%s: %s", line, &stderr)
+		}
+		if into != nil {
+			if err := json.Unmarshal(stdout.Bytes(), into); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	table := "size,kind,price,secret\n"
+	for row := range 100 {
+		table += fmt.Sprintf("%v,%c,%v,%d\n", math.Sin(float64(row)), 'a'+row%3, 500+90*math.Sin(float64(row))+float64(row%7), row%2)
+	}
+	if err := os.WriteFile("homes.csv", []byte(table), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, target := range []string{"price", "kind"} {
+		coppice(nil, "search homes.csv --ignore secret --seed 3 --sizes 12 --generations 1 --run "+target+".coppice --target "+target)
+		var status struct {
+			Front []struct {
+				ID   string
+				Test map[string]float64
+			}
+		}
+		coppice(&status, "status --json "+target+".coppice")
+		member := status.Front[0]
+		coppice(nil, "export -o model.json --pick "+member.ID+" "+target+".coppice")
+		var got map[string]float64
+		coppice(&got, "eval model.json homes.csv --split test --json")
+		if member.Test["rows"] = 20; !reflect.DeepEqual(got, member.Test) {
+			t.Errorf("%s: eval gives %v, and status %v", target, got, member.Test)
+		}
+	}
+}
