@@ -29,7 +29,7 @@ func (s *Set) planSplit() error {
 	case rows < fewestRows:
 		return fmt.Errorf("%s: only %d rows, too few to split for training, validation and test; add rows", s.path, rows)
 	case rows == distinct:
-	case s.rowsThatFit() <= heldOut(rows) || 2*distinct <= rows && s.combinations(4*distinct) <= 4*distinct:
+	case s.rowsThatFit() <= heldOut(rows) || s.repeatsByNature():
 		s.notes.addf("the inputs take only %d combinations, so equal rows fall on all sides of the split", distinct)
 		all := sequence(rows)
 		s.groups = make([][]int32, rows)
@@ -40,6 +40,26 @@ func (s *Set) planSplit() error {
 		s.notes.addf("duplicate rows, each kept on the same side of the split as its original: %d", rows-distinct)
 	}
 	return nil
+}
+
+// repeatsByNature reports whether most rows are repeats because the columns
+// allow little else: the rows fill much of the grid of their values, or are
+// all yes or no, as categories are once someone has encoded them.
+func (s *Set) repeatsByNature() bool {
+	rows, distinct := s.main.len(), len(s.groups)
+	if s.schema.IsImage() || 2*distinct > rows {
+		return false
+	}
+	return s.combinations(4*distinct) <= 4*distinct || 10*distinct <= rows && s.isBinary()
+}
+
+func (s *Set) isBinary() bool {
+	for column := range s.schema.Columns {
+		if s.levels(column, 2) > 2 {
+			return false
+		}
+	}
+	return true
 }
 
 // rowsThatFit counts the rows whose group is small enough to be held out.
@@ -58,19 +78,11 @@ func (s *Set) isTruthTable() bool {
 	if s.schema.Task != network.Classify || s.test.len() > 0 || s.schema.IsImage() || rows > largestTruthTable {
 		return false
 	}
-	for column := range s.schema.Columns {
-		if s.levels(column, 2) > 2 {
-			return false
-		}
-	}
-	return s.combinations(rows) == rows
+	return s.isBinary() && s.combinations(rows) == rows
 }
 
 // combinations counts the rows that the columns' values could form, as far as just past limit.
 func (s *Set) combinations(limit int) int {
-	if s.schema.IsImage() {
-		return limit + 1
-	}
 	count := 1
 	for column := 0; column < len(s.schema.Columns) && count <= limit; column++ {
 		count *= s.levels(column, limit/count)

@@ -139,8 +139,23 @@ func TestFormattedNumbersKeepTheirValue(t *testing.T) {
 		if form > 1 {
 			want = -want
 		}
-		if v, ok := parseNumber(text); !ok || v.under[convention] != want {
+		if v, ok := parseNumber(text); !ok || float32(v.under[convention]) != float32(want) {
 			t.Fatalf("%q: got %v, want %v under convention %d", text, v.under, want, convention)
+		}
+	}
+}
+
+func TestLongNumbersRoundAsStrconvDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	for range 20000 {
+		// Halfway between two float32s, the last digit decides.
+		below := float32(math.Exp(10 * random.NormFloat64()))
+		halfway := (float64(below) + float64(math.Nextafter32(below, math.MaxFloat32))) / 2
+		number := math.Float64frombits(math.Float64bits(halfway) + uint64(random.IntN(21)) - 10)
+		text := strconv.FormatFloat(number, "efg"[random.IntN(3)], 14+random.IntN(8), 64)
+		want, _ := strconv.ParseFloat(text, 64)
+		if v, ok := parsePlain(text); !ok || float32(v.under[0]) != float32(want) {
+			t.Fatalf("%s: got %v, want %v", text, v.under[0], want)
 		}
 	}
 }
@@ -171,11 +186,11 @@ func FuzzNumber(f *testing.F) {
 		if !isPlain {
 			return
 		}
-		if want, err := strconv.ParseFloat(text, 64); err == nil && plain.under[0] != want {
+		if want, err := strconv.ParseFloat(text, 64); err == nil && float32(plain.under[0]) != float32(want) {
 			t.Fatalf("%q: got %v, want %v", text, plain.under[0], want)
 		}
 		for i, number := range plain.under {
-			if isGeneral && !math.IsNaN(number) && number != general.under[i] {
+			if isGeneral && !math.IsNaN(number) && float32(number) != float32(general.under[i]) {
 				t.Fatalf("%q: %v by one path and %v by the other", text, plain.under, general.under)
 			}
 		}

@@ -37,64 +37,6 @@ func parseNumber(text string) (value, bool) {
 	return parseFormatted(text)
 }
 
-// exactDigits is how many decimal digits a float64 always holds exactly.
-const exactDigits = 15
-
-var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// parsePlain reads a number as programs write it. Nearly every cell of a large
-// table is one, so this takes a single pass and does not allocate.
-func parsePlain(text string) (value, bool) {
-	start, sign := 0, 1.0
-	if text != "" && (text[0] == '-' || text[0] == '+') {
-		if start = 1; text[0] == '-' {
-			sign = -1
-		}
-	}
-	var mantissa uint64
-	digits, mark, end := 0, -1, start
-	for ; end < len(text); end++ {
-		if c := text[end]; c-'0' <= 9 {
-			mantissa = mantissa*10 + uint64(c-'0')
-			digits++
-		} else if mark < 0 && (c == '.' || c == ',') {
-			mark = end
-		} else {
-			break
-		}
-	}
-	decimals := 0
-	if mark >= 0 {
-		decimals = end - mark - 1
-	}
-	comma := mark >= 0 && text[mark] == ','
-	var number float64
-	switch {
-	case digits == 0, comma && decimals == 0, end < len(text) && text[end]|0x20 != 'e':
-		return value{}, false
-	case end == len(text) && digits <= exactDigits:
-		number = sign * float64(mantissa) / powersOfTen[decimals]
-	default:
-		if comma {
-			text = text[:mark] + "." + text[mark+1:]
-		}
-		var err error
-		if number, err = strconv.ParseFloat(text, 64); err != nil && !math.IsInf(number, 0) {
-			return value{}, false
-		}
-	}
-	other := nan
-	if mark < 0 {
-		other = number
-	} else if decimals == 3 && end == len(text) && mark > start && mark-start <= 3 && text[start] != '0' {
-		other = sign * float64(mantissa)
-	}
-	if comma {
-		return value{under: [2]float64{other, number}}, true
-	}
-	return value{under: [2]float64{number, other}}, true
-}
-
 var (
 	typography = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'")
 	infinity   = regexp.MustCompile(`(?i)^[+-]?(inf|infinity|∞|1\.#INF)$`)

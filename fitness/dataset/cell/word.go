@@ -50,7 +50,7 @@ func spelling(text string) string {
 }
 
 func isWhole(number float64) bool {
-	return number == math.Trunc(number) && math.Abs(number) < powersOfTen[exactDigits]
+	return number == math.Trunc(number) && math.Abs(number) < 1e15
 }
 
 // key is equal for spellings of one category, such as Red, red and "red.".
