@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
@@ -75,17 +76,9 @@ func championTable(s *run.Snapshot, champions []persist.Champion, pick *persist.
 			mark = "* "
 		}
 		t.add(mark+c.ID, c.Network.Family(), c.Size.Connections, c.Size.Bytes, c.Size.Parameters,
-			formatLoss(c.Validation.Loss), headline(c.Validation), headline(c.Test.Score))
+			words.Loss(c.Validation.Loss), headline(c.Validation), headline(c.Test.Score))
 	}
 	return t.String()
-}
-
-// formatLoss keeps the usual losses to one width.
-func formatLoss(loss float64) string {
-	if loss >= 0.001 && loss < 10 {
-		return fmt.Sprintf("%.4f", loss)
-	}
-	return fmt.Sprintf("%.4g", loss)
 }
 
 // frontLegend explains a frontTable that has rows.
@@ -111,8 +104,8 @@ func ending(path string, s *run.Snapshot, budget run.Budget, elapsed time.Durati
 		more = remainingFlags(budget, elapsed)
 	}
 	more += machines
-	if s.State == nil {
-		fmt.Fprintf(&text, "There is no front until the founders are trained. To go on:\n  coppice resume %s%s\n", file, more)
+	if len(s.Front()) == 0 {
+		fmt.Fprintf(&text, "There is no front yet. To go on:\n  coppice resume %s%s\n", file, more)
 		return text.String()
 	}
 	fmt.Fprintf(&text, "%s\n%s\nTo search further, to save the pick, or to see it all:\n", frontTable(s), frontLegend(s))
