@@ -250,7 +250,7 @@ func TestWorkerWithAWrongJoinStringOrBuildExits(t *testing.T) {
 // and reports the ratio of their evaluations per second. The worker's time
 // includes joining and fetching the data, which COPPICE_BENCH_DATA names.
 func BenchmarkRemoteCore(b *testing.B) {
-	search := []string{cmp.Or(os.Getenv("COPPICE_BENCH_DATA"), "digits"), "--sizes", "500,3000", "--work", "20"}
+	search := []string{cmp.Or(os.Getenv("COPPICE_BENCH_DATA"), "digits"), "--sizes", "500,3000", "--work", "40"}
 	var local, remote float64
 	for b.Loop() {
 		here := newSite(b).search(append(search, "--workers", "1")...).finish()
