@@ -62,7 +62,7 @@ func findingsOf(s Subject) *findings {
 		m.Export = fmt.Sprintf("coppice export %s%s -o %s", words.Shell(s.Path), choice, words.Shell(s.Name+".model.json"))
 		f.Members = append(f.Members, m)
 	}
-	f.Answer = answerOf(f.Pick.Champion)
+	f.Answer = answerOf(f.Pick.Champion, s.Exhaustive)
 	drawn := min(len(f.Members), mostPortraits)
 	for i := range drawn {
 		f.Members[i*(len(f.Members)-1)/max(drawn-1, 1)].draw(&s.Schema)
@@ -85,18 +85,25 @@ func sized(size int, measure network.Measure) string {
 	return words.Plural(size, "connection")
 }
 
-func answerOf(pick *persist.Champion) []fact {
-	test := pick.Test.Score
-	second := fact{"balanced test accuracy", fmt.Sprintf("%.2f%%", 100*test.BalancedAccuracy)}
-	if test.Task == network.Regress {
-		second = fact{"test RMSE", fmt.Sprintf("%.4g", test.RMSE)}
+func answerOf(pick *persist.Champion, exhaustive bool) (facts []fact) {
+	switch test := pick.Test.Score; {
+	case test.Task == network.Regress:
+		facts = []fact{{"test RMSE", fmt.Sprintf("%.4g", test.RMSE)}}
+	case !exhaustive && pick.Test.Rows > 0:
+		low, high := wilson(test.Accuracy, pick.Test.Rows)
+		facts = []fact{
+			{"its 95% interval", fmt.Sprintf("%.1f–%.1f%%", 100*low, 100*high)},
+			{"balanced accuracy", fmt.Sprintf("%.2f%%", 100*test.BalancedAccuracy)},
+		}
 	}
-	return []fact{
-		{"validation " + words.HeadlineName(test.Task), words.Headline(pick.Validation)}, second,
-		{"connections", words.Thousands(pick.Size.Connections)},
-		{"bytes", words.Thousands(pick.Size.Bytes)},
-		{"parameters", words.Thousands(pick.Size.Parameters)},
+	if !exhaustive {
+		facts = append(facts, fact{"validation " + words.HeadlineName(pick.Validation.Task), words.Headline(pick.Validation)})
 	}
+	return append(facts,
+		fact{"connections", words.Thousands(pick.Size.Connections)},
+		fact{"bytes", words.Thousands(pick.Size.Bytes)},
+		fact{"parameters", words.Thousands(pick.Size.Parameters)},
+	)
 }
 
 func (m *member) draw(schema *network.Schema) {

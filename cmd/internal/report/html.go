@@ -72,7 +72,11 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	for _, f := range r.figures(true) {
 		if f.SVG == "" {
 			drawing.Go(func() error {
-				f.SVG = template.HTML(f.View.SVG())
+				svg := f.View.SVG()
+				if f.Narrow != nil {
+					svg = append(svg, f.Narrow.SVG()...)
+				}
+				f.SVG = template.HTML(svg)
 				return nil
 			})
 		}

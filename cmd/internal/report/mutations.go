@@ -36,11 +36,16 @@ func mutationViews(tallies map[string]persist.Tally) []chart.View {
 	}}
 }
 
-// shareBar has Wilson's 95% interval, which stays sensible for few children.
 func shareBar(name string, count, tried int) chart.Bar {
+	bar := chart.Bar{Name: chart.Short(name, 24) + " (" + words.Thousands(tried) + ")", Value: float64(count) / float64(tried)}
+	bar.Low, bar.High = wilson(bar.Value, tried)
+	return bar
+}
+
+// wilson returns a 95% interval for a share, which stays sensible for few trials.
+func wilson(share float64, trials int) (low, high float64) {
 	const z = 1.96
-	n, share := float64(tried), float64(count)/float64(tried)
-	centre := (float64(count) + z*z/2) / (n + z*z)
-	half := z * math.Sqrt(n*share*(1-share)+z*z/4) / (n + z*z)
-	return chart.Bar{Name: chart.Short(name, 24) + " (" + words.Thousands(tried) + ")", Value: share, Low: centre - half, High: centre + half}
+	n := float64(trials)
+	centre, half := (n*share+z*z/2)/(n+z*z), z*math.Sqrt(n*share*(1-share)+z*z/4)/(n+z*z)
+	return max(centre-half, 0), min(centre+half, 1)
 }

@@ -58,7 +58,7 @@ func progressViews(s Subject) []chart.View {
 	})
 	return []chart.View{{
 		Name: "loss", Title: "Loss", Figure: chart.XY(workAxis, lossAxis, losses...),
-		Caption: "The lowest validation loss so far within each rung's " + string(s.Settings.SizeBy) + ". This is what the search keeps down.",
+		Caption: "The lowest validation loss so far within each rung's limit. This is what the search keeps down.",
 	}, {
 		Name: "score", Title: capitalised(words.HeadlineName(s.Schema.Task)), Caption: "The same networks, by the figure that people quote.",
 		Figure: chart.XY(workAxis, scoreAxis("validation ", s.Schema.Task), scores...),

@@ -26,18 +26,7 @@ func (a Axis) admits(value float64) bool { return finite(value) && (!a.Log || va
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-func newPlot(x, y Axis) *plot.Plot {
-	p := plot.New()
-	p.BackgroundColor = nil
-	x.style(&p.X, text.XCenter, text.YTop)
-	y.style(&p.Y, text.XRight, text.YCenter)
-	return p
-}
-
 func (a Axis) style(axis *plot.Axis, across text.XAlignment, down text.YAlignment) {
-	axis.Label.Text, axis.Label.Padding = a.Label, 5
-	axis.Label.TextStyle = Style(NormalText, Ink)
-	axis.Label.TextStyle.YAlign = text.YBottom
 	axis.Tick.Label = Style(SmallText, Muted)
 	axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = across, down
 	axis.Color, axis.Tick.Color = Muted, Muted

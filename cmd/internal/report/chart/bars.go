@@ -23,7 +23,7 @@ func Bars(x Axis, yLabel string, bars []Bar) Figure {
 		y.Names, longest = append(y.Names, bar.Name), max(longest, bar.Value, bar.High)
 	}
 	return Figure{Half, max(Half*aspect, frame+pitch*vg.Length(len(bars))), func(c draw.Canvas) {
-		p := newPlot(x, y)
+		p := newFrame(x, y)
 		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1.04*longest, -0.6, float64(len(bars))-0.4
 		p.Y.Tick.Label.Color = Ink
 		p.Add(&plotter.Grid{Vertical: draw.LineStyle{Color: Rule, Width: 0.5}}, overlay(func(c draw.Canvas, p *plot.Plot) {
@@ -36,6 +36,6 @@ func Bars(x Axis, yLabel string, bars []Bar) Figure {
 				}
 			}
 		}))
-		p.Draw(c)
+		p.draw(c)
 	}}
 }

@@ -31,11 +31,6 @@ type Figure struct {
 	Draw          func(draw.Canvas)
 }
 
-// Resized returns the figure at another width, in the same proportions.
-func (f Figure) Resized(width vg.Length) Figure {
-	return Figure{width, f.Height * width / f.Width, f.Draw}
-}
-
 // SVG returns one svg element, which is both a file and fit to stand in a page.
 func (f Figure) SVG() []byte {
 	canvas := vgsvg.New(f.Width, f.Height)
@@ -46,8 +41,8 @@ func (f Figure) SVG() []byte {
 	// The others have Liberation's widths, for which the text was laid out.
 	element = bytes.ReplaceAll(element, []byte("font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal"),
 		[]byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
-	// vgsvg embeds PNG under the wrong type, which only browsers forgive.
-	return bytes.ReplaceAll(element, []byte(`href="data:image/jpg;`), []byte(`href="data:image/png;`))
+	// vgsvg embeds PNG under the wrong type, and does not let it stretch to its rectangle.
+	return bytes.ReplaceAll(element, []byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`))
 }
 
 // WritePNG writes the figure at a resolution fit for print.
@@ -71,4 +66,6 @@ type View struct {
 	Name           string
 	Title, Caption string
 	Figure
+	// Narrow, unless nil, takes the place of a Whole figure on a phone.
+	Narrow *Figure
 }

@@ -1,14 +1,12 @@
 package chart
 
 import (
-	"strings"
-
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Panel is a grid with a title of a line or two. One with no values is a gap.
+// Panel is a grid with a title. One with no values is a gap.
 type Panel struct {
 	Title string
 	Grid
@@ -16,13 +14,9 @@ type Panel struct {
 
 // Gallery lays panels out in rows of that many, under a key to their colours.
 func Gallery(width vg.Length, columns int, panels []Panel) Figure {
-	const gap, key, lineHeight = 7, 21, 11
-	lines := 1
-	for _, panel := range panels {
-		lines = max(lines, 1+strings.Count(panel.Title, "\n"))
-	}
+	const gap, key, title = 7, 21, 14
 	side := (width-2*margin+gap)/vg.Length(columns) - gap
-	pitch, rows := side+gap+3+lineHeight*vg.Length(lines), (len(panels)+columns-1)/columns
+	pitch, rows := side+gap+title, (len(panels)+columns-1)/columns
 	return Figure{width, 2*margin + key + pitch*vg.Length(rows) - gap, func(c draw.Canvas) {
 		c = DrawKey(c, Signs...)
 		style := Style(SmallText, Muted)

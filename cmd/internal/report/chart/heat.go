@@ -32,7 +32,7 @@ func (h Heat) Figure() Figure {
 	}
 	return Figure{Half, Half * aspect, func(c draw.Canvas) {
 		c = DrawKey(c, h.Key...)
-		p := newPlot(h.X, h.Y)
+		p := newFrame(h.X, h.Y)
 		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(h.Places[0])-0.5, -0.5, float64(h.Places[1])-0.5
 		p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
 		p.X.Width, p.Y.Width = 0, 0
@@ -42,12 +42,12 @@ func (h Heat) Figure() Figure {
 				p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YCenter
 			}
 		}
-		if area := p.DataCanvas(c); h.Square {
+		if area := p.dataArea(c); h.Square {
 			size, ratio := area.Size(), vg.Length(h.Width)/vg.Length(h.height())
 			across, down := max(size.X-size.Y*ratio, 0)/2, max(size.Y-max(size.X/ratio, 20), 0)/2
 			c = draw.Crop(c, across, -across, down, -down)
 		}
-		p.Draw(c)
+		p.draw(c)
 	}}
 }
 

@@ -25,7 +25,7 @@ func DrawKey(c draw.Canvas, series ...Series) draw.Canvas {
 			c.StrokeLine2(s.lineStyle(), at.X, at.Y, at.X+sample, at.Y)
 		}
 		if s.Marker != nil {
-			s.Marker.DrawGlyph(&c, s.glyphStyle(), at.Add(vg.Point{X: sample / 2}))
+			c.DrawGlyphNoClip(s.glyphStyle(), at.Add(vg.Point{X: sample / 2}))
 		}
 		c.FillText(style, at.Add(vg.Point{X: sample + 4}), s.Name)
 		at.X, used = at.X+width+gap, true

@@ -18,11 +18,14 @@ const (
 	SmallText  = 9.5
 )
 
+// middle centres the digits and capitals of a line, which text.YCenter leaves low.
+const middle text.YAlignment = -0.35
+
 // Style returns the style of text that is centred on its point.
 func Style(size vg.Length, colour color.Color) text.Style {
 	return text.Style{
 		Color: colour, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
-		XAlign: text.XCenter, YAlign: text.YCenter, Handler: plot.DefaultTextHandler,
+		XAlign: text.XCenter, YAlign: middle, Handler: plot.DefaultTextHandler,
 	}
 }
 

@@ -50,7 +50,7 @@ type Series struct {
 // XY charts series against two axes.
 func XY(x, y Axis, series ...Series) Figure {
 	return Figure{Half, Half * aspect, func(c draw.Canvas) {
-		p := newPlot(x, y)
+		p := newFrame(x, y)
 		p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: Rule, Width: 0.5}, Vertical: draw.LineStyle{Color: Rule, Width: 0.5}})
 		for _, s := range series {
 			s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(at Point) bool { return !x.admits(at.X) || !y.admits(at.Y) })
@@ -60,7 +60,7 @@ func XY(x, y Axis, series ...Series) Figure {
 		}
 		x.widen(&p.X)
 		y.widen(&p.Y)
-		p.Draw(DrawKey(c, series...))
+		p.draw(DrawKey(c, series...))
 	}}
 }
 
@@ -137,8 +137,3 @@ func Snapped(p vg.Point) vg.Point {
 	snap := func(x vg.Length) vg.Length { return vg.Length(math.Round(10*float64(x)) / 10) }
 	return vg.Point{X: snap(p.X), Y: snap(p.Y)}
 }
-
-// overlay draws on a plot without widening its axes.
-type overlay func(draw.Canvas, *plot.Plot)
-
-func (o overlay) Plot(c draw.Canvas, p *plot.Plot) { o(c, p) }

@@ -37,7 +37,7 @@ func fields(net *network.Network, shape network.Shape, width vg.Length) []chart.
 		caption += " A field that is repeated with tied weights is shown once, enlarged, with its number of copies."
 	}
 	if len(panels) < len(all) {
-		caption += fmt.Sprintf(" These are the %d of %s with the most connections.", len(panels), words.Thousands(len(all)))
+		caption += fmt.Sprintf(" Of the %s, these have the most connections.", words.Thousands(len(all)))
 	}
 	return []chart.View{{Name: "fields", Title: "Receptive fields", Caption: caption, Figure: chart.Gallery(width, columns, panels)}}
 }
@@ -59,9 +59,6 @@ func panelOf(field inspect.Field, shape network.Shape) chart.Panel {
 	grid := chart.NewGrid((bottom-top)/shrink+1, (right-left)/shrink+1)
 	for _, p := range field.Pixels {
 		grid.Mark((p.Row-top)/shrink, (p.Column-left)/shrink, float64(p.Weight))
-	}
-	if kind := field.Kind(); kind != inspect.Shapeless {
-		title += "\n" + string(kind)
 	}
 	return chart.Panel{Title: title, Grid: grid}
 }

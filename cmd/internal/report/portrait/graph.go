@@ -131,12 +131,10 @@ func (g *graph) inputNoun() string {
 }
 
 // weightLimit is the magnitude that counts as full strength. A few outliers lie above it.
-func (g *graph) weightLimit() float64 {
+func weightLimit(edges []edge) float64 {
 	magnitudes := []float64{math.SmallestNonzeroFloat32}
-	for _, v := range g.vertices {
-		for _, e := range v.edges {
-			magnitudes = append(magnitudes, math.Abs(e.weight))
-		}
+	for _, e := range edges {
+		magnitudes = append(magnitudes, math.Abs(e.weight))
 	}
 	slices.Sort(magnitudes)
 	return magnitudes[len(magnitudes)*97/100]

@@ -9,7 +9,7 @@ import (
 )
 
 // widestPitch is the most room between two vertices of a level.
-const widestPitch = 64
+const widestPitch = 84
 
 // link is an edge that is drawn.
 type link struct {

@@ -12,35 +12,51 @@ import (
 	"github.com/coppice/coppice/cmd/internal/report/chart"
 )
 
-// strengths is how many widths of line there are.
-const strengths = 5
+const (
+	// strengths is how many widths of line there are.
+	strengths = 5
+	// Among more than a crowd of links, those that reach over farLevels are
+	// drawn faint, so that the short ones can be followed across them.
+	crowd, farLevels = 160, 4
+)
 
-// drawLinks strokes the links in a few paths, by sign and strength, the weakest first.
+// drawLinks strokes the links in a few paths, the faintest first.
 func (l *layout) drawLinks(c draw.Canvas) {
-	var paths [strengths][2]vg.Path
+	var far, near [strengths][2]vg.Path
 	var curves []curve
-	limit := l.weightLimit()
+	var edges []edge
 	for _, k := range l.links {
-		bend := l.curve(k, 0)
+		edges = append(edges, k.edge)
+	}
+	limit := weightLimit(edges)
+	for _, k := range l.links {
+		bend, paths := l.curve(k, 0), &near
 		if len(l.links) <= routedLinks {
 			bend = l.clearCurve(k, 16)
+		} else if len(l.links) > crowd && l.vertices[k.to].level-l.vertices[k.from].level >= farLevels {
+			paths = &far
 		}
 		path := &paths[min(int(strengths*math.Abs(k.weight)/limit), strengths-1)][signIndex(k.weight)]
 		path.Move(chart.Snapped(bend[0]))
 		path.CubeTo(chart.Snapped(bend[1]), chart.Snapped(bend[2]), chart.Snapped(bend[3]))
 		curves = append(curves, bend)
 	}
+	l.stroke(c, far, 0.4)
+	l.stroke(c, near, 1)
+	if len(l.links) <= labelledLinks {
+		l.drawWeights(c, curves)
+	}
+}
+
+func (l *layout) stroke(c draw.Canvas, paths [strengths][2]vg.Path, opacity float64) {
 	boldness := min(max(10/math.Sqrt(float64(len(l.links))), 0.35), 1.2)
 	for strength, bySign := range paths {
 		share := float64(strength+1) / strengths
 		for sign, path := range bySign {
-			colour := chart.Faded(chart.Signs[sign].Colour, min(0.1+0.4*share+0.35*boldness, 0.9))
+			colour := chart.Faded(chart.Signs[sign].Colour, opacity*min(0.15+0.5*share+0.3*boldness, 0.9))
 			c.SetLineStyle(draw.LineStyle{Color: colour, Width: vg.Length(boldness * (0.5 + 2*share))})
 			c.Stroke(path)
 		}
-	}
-	if len(l.links) <= labelledLinks {
-		l.drawWeights(c, curves)
 	}
 }
 

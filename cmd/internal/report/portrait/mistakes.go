@@ -10,8 +10,12 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-// countedClasses is the most classes whose cells have room for their counts.
-const countedClasses = 12
+const (
+	// countedClasses is the most classes whose cells have room for their counts.
+	countedClasses = 12
+	// mistakeWeight darkens the mistakes, which are few and what one looks for.
+	mistakeWeight = 5
+)
 
 func mistakes(test fitness.Assessment, schema *network.Schema) []chart.View {
 	switch {
@@ -46,7 +50,7 @@ func confusion(test fitness.Assessment, classes []string) chart.View {
 			}
 			share := float64(rows) / float64(total)
 			if guess != truth {
-				share, wrong = -share, wrong+rows
+				share, wrong = -min(mistakeWeight*share, 0.45), wrong+rows
 				if rows > worst {
 					worst, caption = rows, fmt.Sprintf(" The commonest mistake takes “%s” for “%s”.", chart.Short(classes[truth], 40), chart.Short(classes[guess], 40))
 				}

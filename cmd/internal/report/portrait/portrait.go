@@ -10,12 +10,18 @@ import (
 func Of(champion *persist.Champion, schema *network.Schema) []chart.View {
 	net := champion.Network
 	g := graphOf(net, schema)
-	views := []chart.View{g.wiring(chart.Whole)}
+	wiring := g.wiring(chart.Whole)
+	wiring.Narrow = new(g.wiring(chart.Half).Figure)
+	views := []chart.View{wiring}
 	views = append(views, g.matrix()...)
 	views = append(views, thresholds(net)...)
 	views = append(views, mistakes(champion.Test, schema)...)
 	views = append(views, inputs(net, schema)...)
-	return append(views, fields(net, schema.Shape, chart.Whole)...)
+	for _, gallery := range fields(net, schema.Shape, chart.Whole) {
+		gallery.Narrow = &fields(net, schema.Shape, chart.Half)[0].Figure
+		views = append(views, gallery)
+	}
+	return views
 }
 
 // Brief returns the wiring and, for images, the fields, at a width that lets

@@ -14,7 +14,7 @@ const (
 	// The matrix has at most this many cells across and down, each still visible.
 	matrixColumns, matrixRows = 180, 110
 	// namedPlaces is the most places on an axis that have room for names.
-	namedPlaces = 18
+	namedPlaces = 20
 	mostSpecks  = 2000
 )
 
@@ -30,12 +30,14 @@ func (g *graph) matrix() []chart.View {
 		X: chart.Axis{Label: "source: " + g.inputNoun() + "s, then units", Names: g.names(0, len(sources))},
 		Y: chart.Axis{Label: "reader: units, then outputs", Names: g.names(g.inputs, len(g.vertices))},
 	}
-	heat.Limit = g.weightLimit()
+	var edges []edge
 	for row, reader := range readers {
+		edges = append(edges, reader.edges...)
 		for _, e := range reader.edges {
 			heat.Mark(row*rows/len(readers), e.from*columns/len(sources), e.weight)
 		}
 	}
+	heat.Limit = weightLimit(edges)
 	caption := "Units are in order of depth, and a darker cell is a stronger weight."
 	if rows < len(readers) || columns < len(sources) || len(g.net.Groups) > 0 {
 		caption += " Where several connections share a cell, the strongest shows."

@@ -19,32 +19,34 @@ const (
 	labelledLinks = 14
 	routedLinks   = 60
 	// linksPerPoint of width is as many as can be followed by eye.
-	linksPerPoint = 0.55
+	linksPerPoint = 0.5
 	// namedInputs is the most inputs or outputs that have room for their names.
 	namedInputs = 32
-	mixerWidth  = 96
+	mixerWidth  = 108
 )
 
 // wiring draws the graph from left to right.
 func (g *graph) wiring(width vg.Length) chart.View {
 	l := newLayout(g, int(linksPerPoint*width))
-	caption := "Signals run from left to right. A thicker line is a stronger weight."
+	caption := "Signals run from left to right, and a thicker line is a stronger weight."
 	if len(l.links) < g.edges {
-		caption = fmt.Sprintf("Signals run from left to right. Of %s lines, the %s strongest into and out of each unit are drawn.",
-			words.Thousands(g.edges), words.Thousands(len(l.links)))
+		caption += fmt.Sprintf(" Of the %s, only the strongest into and out of each unit are drawn.", words.Thousands(g.edges))
+	}
+	if len(l.links) > crowd && g.levels() > farLevels {
+		caption += " Long ones are faint."
 	}
 	if len(g.net.Groups) > 0 {
 		caption += " A convolution group is drawn once, with the connections of its first cell."
 	}
-	height := min(max(70+26*vg.Length(l.tallest()), 230), 460)
-	if width < chart.Whole {
-		height = 0.85 * width
-	}
+	height := min(max(70+26*vg.Length(l.tallest()), 260), 440)
 	return chart.View{Name: "wiring", Title: "Wiring", Caption: caption, Figure: chart.Figure{Width: width, Height: height, Draw: l.draw}}
 }
 
 func (l *layout) draw(c draw.Canvas) {
-	key := append(slices.Clone(chart.Signs), chart.Series{Name: "unit", Colour: chart.Ink, Marker: chart.Dot})
+	key := slices.Clone(chart.Signs)
+	if len(l.net.Hidden) > 0 {
+		key = append(key, chart.Series{Name: "unit", Colour: chart.Ink, Marker: chart.Dot})
+	}
 	if len(l.net.Groups) > 0 {
 		key = append(key, chart.Series{Name: "convolution group", Colour: chart.Green, Marker: chart.Box})
 	}
@@ -85,7 +87,7 @@ func (l *layout) radius(level int) vg.Length {
 	if len(l.links) <= routedLinks {
 		return min(0.3*l.pitch(level), 7)
 	}
-	return min(max(0.3*l.pitch(level), 0.8), 4)
+	return min(max(0.3*min(l.pitch(level), 0.6*(l.x(1)-l.x(0))), 0.8), 4)
 }
 
 func (l *layout) drawVertex(c draw.Canvas, index int) {
