@@ -15,6 +15,7 @@ import (
 
 	"github.com/coppice/coppice/cmd/internal/report"
 	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/persist"
 )
 
 func init() { register(newReportCommand) }
@@ -88,6 +89,11 @@ func (c *reportCommand) read() (report.Subject, error) {
 		return report.Subject{}, err
 	}
 	subject := report.Subject{Snapshot: snapshot, Path: c.path, Status: describeStop(snapshot), Data: describeData(snapshot.Header)}
+	if snapshot.Kind == persist.StudyRun {
+		if subject.Command, err = studyCommand(snapshot); err != nil {
+			return subject, fmt.Errorf("%s: %w", c.path, err)
+		}
+	}
 	if c.pick != "" {
 		if subject.Chosen, err = (choice{id: c.pick}).from(snapshot); err != nil {
 			return subject, fmt.Errorf("%s: %w", c.path, err)

@@ -63,12 +63,9 @@ func findingsOf(s Subject) *findings {
 		f.Members = append(f.Members, m)
 	}
 	f.Answer = answerOf(f.Pick.Champion, s.Exhaustive)
-	drawn := min(len(f.Members), mostPortraits)
-	for i := range drawn {
-		f.Members[i*(len(f.Members)-1)/max(drawn-1, 1)].draw(&s.Schema)
+	for _, m := range append(evenly(f.Members, mostPortraits), f.Pick, f.First) {
+		m.draw(&s.Schema)
 	}
-	f.Pick.draw(&s.Schema)
-	f.First.draw(&s.Schema)
 	return f
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"math"
 	"runtime"
 	"strings"
 	"sync"
@@ -38,6 +39,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"script":    func() template.JS { return template.JS(script) },
 		"printable": words.Printable, "thousands": words.Thousands, "plural": words.Plural,
 		"headline": words.Headline, "headlineName": words.HeadlineName, "loss": words.Loss, "shell": words.Shell,
+		"score": words.Score, "difference": words.Difference, "percent": words.Percent,
+		"whole": func(x float64) string { return words.Thousands(int(math.Round(x))) },
 	}).ParseFS(templateFiles, "page/*.html"))
 })
 

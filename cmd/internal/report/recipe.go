@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/evolve/compare"
 	"github.com/coppice/coppice/fitness/dataset"
 )
 
@@ -46,6 +48,16 @@ func searchRecipe(s Subject) (recipe, error) {
 		r.Facts = append(r.Facts, fact{"digest", s.State.Digest()})
 	}
 	settings, err := toml.Marshal(config)
+	r.Settings = string(settings)
+	return r, err
+}
+
+func studyRecipe(s Subject, read *compare.Study) (recipe, error) {
+	r := recipe{Command: s.Command, Facts: append(costsOf(s), fact{"digest", read.Digest()})}
+	if against := read.Settings.Against; against != "" {
+		r.Command, r.Notes = "", []string{"This study is of a search: give coppice compare the run whose digest is " + against + "."}
+	}
+	settings, err := json.MarshalIndent(read.Settings, "", "  ")
 	r.Settings = string(settings)
 	return r, err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/coppice/coppice/cmd/internal/report/chart"
+	"github.com/coppice/coppice/evolve/compare"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/persist"
 )
@@ -16,6 +17,8 @@ type Subject struct {
 	Path string
 	// Status and Data describe the run and its data, in a line each.
 	Status, Data string
+	// Command repeats a study, which has no config file.
+	Command string
 	// Chosen is the network to show first, or nil for the default pick.
 	Chosen *persist.Champion
 }
@@ -41,10 +44,13 @@ func Build(subject Subject) (*Report, error) { return build(subject, nil) }
 func build(subject Subject, earlier *Report) (r *Report, err error) {
 	r = &Report{Subject: subject}
 	if subject.Kind == persist.StudyRun {
-		if r.Study, r.Recipe, err = studyOf(subject); err != nil {
+		read, err := compare.Read(subject.Snapshot)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", subject.Path, err)
 		}
-		return r, nil
+		r.Study = studyOf(subject, read)
+		r.Recipe, err = studyRecipe(subject, read)
+		return r, err
 	}
 	if len(subject.Front()) > 0 {
 		r.Findings = findingsOf(subject)
@@ -75,3 +81,12 @@ func (r *Report) figures(everyNetwork bool) []*figure {
 }
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// evenly returns at most that many of the items, the first and the last among them.
+func evenly[T any](items []T, most int) (some []T) {
+	count := min(len(items), most)
+	for i := range count {
+		some = append(some, items[i*(len(items)-1)/max(count-1, 1)])
+	}
+	return some
+}

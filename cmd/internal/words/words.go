@@ -65,12 +65,26 @@ func HeadlineName(task network.Task) string {
 }
 
 // Headline writes an accuracy as 97.50%, or an R² as 0.8123.
-func Headline(score fitness.Score) string {
-	if score.Task == network.Regress {
-		return fmt.Sprintf("%.4f", score.R2)
+func Headline(score fitness.Score) string { return Score(score.Task, score.Headline()) }
+
+// Score writes a number as Headline would for that task.
+func Score(task network.Task, x float64) string {
+	if task == network.Regress {
+		return fmt.Sprintf("%.4f", x)
 	}
-	return fmt.Sprintf("%.2f%%", 100*score.Accuracy)
+	return fmt.Sprintf("%.2f%%", 100*x)
 }
+
+// Difference writes one score less another, in points for an accuracy.
+func Difference(task network.Task, x float64) string {
+	if task == network.Regress {
+		return fmt.Sprintf("%+.4f", x)
+	}
+	return fmt.Sprintf("%+.2f", 100*x)
+}
+
+// Percent writes a share as a whole percentage.
+func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // Loss keeps the usual losses to one width.
 func Loss(loss float64) string {

@@ -18,6 +18,8 @@ type Axis struct {
 	Percent bool
 	// Whole marks whole numbers only.
 	Whole bool
+	// Marks, if any, are the only values to mark.
+	Marks []int
 	// Names label the places 0, 1, 2 and so on, in place of numbers.
 	Names []string
 }
@@ -60,7 +62,10 @@ func (a Axis) Ticks(low, high float64) (ticks []plot.Tick) {
 	for place, name := range a.Names {
 		ticks = append(ticks, plot.Tick{Value: float64(place), Label: name})
 	}
-	if a.Names != nil {
+	for _, mark := range a.Marks {
+		ticks = append(ticks, plot.Tick{Value: float64(mark), Label: words.Thousands(mark)})
+	}
+	if ticks != nil {
 		return ticks
 	}
 	values := evenValues(low, high)

@@ -32,7 +32,7 @@ function download(name, blob) {
 async function saveFigure(figure, format) {
   const svg = figure.querySelector("svg");
   const text = new XMLSerializer().serializeToString(svg);
-  const network = figure.closest(".network")?.dataset.network;
+  const network = figure.closest("[id^=network-]")?.dataset.network;
   const name = [document.body.dataset.name, network, figure.dataset.name].filter(Boolean).join("-") + "." + format;
   if (format === "svg") return download(name, new Blob([text], { type: "image/svg+xml" }));
 
