@@ -107,7 +107,7 @@ func (m *member) draw(schema *network.Schema) {
 	if m.Portrait != nil {
 		return
 	}
-	m.Portrait = figuresOf(portrait.Of(m.Champion, schema)...)
+	m.Portrait = portraitFigures(m.Champion, portrait.Of(m.Champion, schema))
 	topology := inspect.TopologyOf(m.Network)
 	m.Facts = []fact{
 		{"test " + words.HeadlineName(schema.Task), words.Headline(m.Test.Score)},
@@ -118,17 +118,6 @@ func (m *member) draw(schema *network.Schema) {
 	}
 	if groups := len(m.Network.Groups); groups > 0 {
 		m.Facts = slices.Insert(m.Facts, 2, fact{"convolution groups", words.Thousands(groups)})
-	}
-}
-
-// inherit keeps the portraits that have been drawn. A champion never changes.
-func (f *findings) inherit(earlier *findings) {
-	for _, m := range f.Members {
-		for _, old := range earlier.Members {
-			if m.Portrait != nil && old.Portrait != nil && old.ID == m.ID && old.Validation == m.Validation {
-				m.Portrait = old.Portrait
-			}
-		}
 	}
 }
 

@@ -7,13 +7,9 @@ import (
 	"html/template"
 	"io"
 	"math"
-	"runtime"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/coppice/coppice/cmd/internal/report/chart"
 	"github.com/coppice/coppice/cmd/internal/words"
 )
 
@@ -44,46 +40,14 @@ var templates = sync.OnceValue(func() *template.Template {
 	}).ParseFS(templateFiles, "page/*.html"))
 })
 
-// figure is a view on the page. WriteHTML fills in its SVG.
-type figure struct {
-	chart.View
-	SVG template.HTML
-}
-
-func figuresOf(views ...chart.View) (figures []*figure) {
-	for _, view := range views {
-		figures = append(figures, &figure{View: view})
-	}
-	return figures
-}
-
-// Span is the class that gives the figure its share of the page's width.
-func (f *figure) Span() string {
-	switch f.Width {
-	case chart.Third:
-		return "third"
-	case chart.Half:
-		return "half"
-	}
-	return "whole"
-}
-
 // WriteHTML writes the page.
 func (r *Report) WriteHTML(w io.Writer) error {
-	var drawing errgroup.Group
-	drawing.SetLimit(runtime.GOMAXPROCS(0))
+	var drawing sync.WaitGroup
 	for _, f := range r.figures(true) {
 		if f.SVG == "" {
-			drawing.Go(func() error {
-				svg := f.View.SVG()
-				if f.Narrow != nil {
-					svg = append(svg, f.Narrow.SVG()...)
-				}
-				f.SVG = template.HTML(svg)
-				return nil
-			})
+			drawing.Go(f.draw)
 		}
 	}
-	_ = drawing.Wait() // drawing cannot fail
+	drawing.Wait()
 	return templates().Execute(w, r)
 }

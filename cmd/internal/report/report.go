@@ -38,10 +38,7 @@ type Report struct {
 type fact struct{ Name, Value string }
 
 // Build gathers the report of a run.
-func Build(subject Subject) (*Report, error) { return build(subject, nil) }
-
-// build takes over from an earlier report the portraits of networks that are still there.
-func build(subject Subject, earlier *Report) (r *Report, err error) {
+func Build(subject Subject) (r *Report, err error) {
 	r = &Report{Subject: subject}
 	if subject.Kind == persist.StudyRun {
 		read, err := compare.Read(subject.Snapshot)
@@ -54,9 +51,6 @@ func build(subject Subject, earlier *Report) (r *Report, err error) {
 	}
 	if len(subject.Front()) > 0 {
 		r.Findings = findingsOf(subject)
-		if earlier != nil && earlier.Findings != nil {
-			r.Findings.inherit(earlier.Findings)
-		}
 	}
 	r.Recipe, err = searchRecipe(subject)
 	return r, err

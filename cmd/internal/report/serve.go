@@ -74,9 +74,12 @@ func (s *Server) current() (page []byte, tag string, err error) {
 }
 
 func (s *Server) rebuild(subject Subject) error {
-	report, err := build(subject, s.report)
+	report, err := Build(subject)
 	if err != nil {
 		return err
+	}
+	if s.report != nil {
+		report.reuse(s.report)
 	}
 	report.Live = true
 	var page bytes.Buffer

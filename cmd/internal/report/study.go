@@ -89,7 +89,8 @@ func pairAt(read *compare.Study, size int, schema *network.Schema) *pair {
 func (p *pair) draw(schema *network.Schema) {
 	var sides [2][]*figure
 	for side, cell := range p.Cells {
-		for _, view := range portrait.Brief(cell.Champion.Network, schema) {
+		sides[side] = portraitFigures(&cell.Champion, portrait.Brief(cell.Champion.Network, schema))
+		for _, view := range sides[side] {
 			if view.Name == "wiring" {
 				view.Caption = fmt.Sprintf("Test %s %s. %s", words.HeadlineName(schema.Task), words.Headline(cell.Champion.Test.Score), view.Caption)
 			} else if cell.Geometry != nil {
@@ -97,7 +98,6 @@ func (p *pair) draw(schema *network.Schema) {
 			}
 			view.Name = fmt.Sprintf("%s-%d-%s", cell.Key.Method, p.Size, view.Name)
 			view.Title = fmt.Sprintf("%s: %s", view.Title, cell.Key.Method)
-			sides[side] = append(sides[side], &figure{View: view})
 		}
 	}
 	for row := range max(len(sides[0]), len(sides[1])) {
