@@ -1,10 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/coppice/coppice/cmd/internal/report/chart"
 	"github.com/coppice/coppice/cmd/internal/words"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -13,6 +15,8 @@ const (
 	namedRungs = 8
 	// chartPoints is about the most points in a chart of all rungs.
 	chartPoints = 2400
+	// lossRange keeps a rung that has solved its problem from flattening the others' lines.
+	lossRange = 1e-6
 )
 
 var workAxis = chart.Axis{Label: "work, in nominal core-seconds (log scale)", Log: true}
@@ -40,27 +44,27 @@ func byRung(s Subject, value func(persist.RungPoint) float64) (series []chart.Se
 }
 
 func progressViews(s Subject) []chart.View {
-	lossAxis := chart.Axis{Label: "validation loss (log scale)", Log: true}
-	losses := byRung(s, func(rung persist.RungPoint) float64 {
-		if rung.Best.Task == "" {
-			return math.NaN()
+	best := func(of func(fitness.Score) float64) []chart.Series {
+		return byRung(s, func(rung persist.RungPoint) float64 {
+			if rung.Best.Task == "" {
+				return math.NaN()
+			}
+			return of(rung.Best)
+		})
+	}
+	lossAxis, caption := chart.Axis{Label: "validation loss"}, "The lowest so far within each rung's limit. This is what the search keeps down."
+	front, floor := s.Front(), math.Inf(-1)
+	if highest, lowest := front[0].Validation.Loss, front[len(front)-1].Validation.Loss; highest > 0 && lowest >= 0 {
+		lossAxis, floor = chart.Axis{Label: "validation loss (log scale)", Log: true}, lossRange*highest
+		if lowest < floor {
+			caption += fmt.Sprintf(" A loss below %.1g is drawn there.", floor)
 		}
-		if rung.Best.Loss <= 0 {
-			lossAxis = chart.Axis{Label: "validation loss"}
-		}
-		return rung.Best.Loss
-	})
-	scores := byRung(s, func(rung persist.RungPoint) float64 {
-		if rung.Best.Task == "" {
-			return math.NaN()
-		}
-		return rung.Best.Headline()
-	})
+	}
 	return []chart.View{{
-		Name: "loss", Title: "Loss", Figure: chart.XY(workAxis, lossAxis, losses...),
-		Caption: "The lowest validation loss so far within each rung's limit. This is what the search keeps down.",
+		Name: "loss", Title: "Loss", Caption: caption,
+		Figure: chart.XY(workAxis, lossAxis, best(func(score fitness.Score) float64 { return max(score.Loss, floor) })...),
 	}, {
-		Name: "score", Title: capitalised(words.HeadlineName(s.Schema.Task)), Caption: "The same networks, by the figure that people quote.",
-		Figure: chart.XY(workAxis, scoreAxis("validation ", s.Schema.Task), scores...),
+		Name: "score", Title: capitalised(words.HeadlineName(s.Schema.Task)), Caption: "The same networks, on the same rows.",
+		Figure: chart.XY(workAxis, scoreAxis("validation ", s.Schema.Task), best(fitness.Score.Headline)...),
 	}}
 }

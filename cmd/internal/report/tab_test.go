@@ -58,7 +58,7 @@ func (b *tab) record(event any) {
 	defer b.mutex.Unlock()
 	switch e := event.(type) {
 	case *log.EventEntryAdded:
-		if e.Entry.Level != log.LevelVerbose {
+		if e.Entry.Level != "verbose" {
 			b.complaints = append(b.complaints, e.Entry.Text)
 		}
 	case *runtime.EventExceptionThrown:

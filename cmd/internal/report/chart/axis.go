@@ -24,9 +24,10 @@ type Axis struct {
 	Names []string
 }
 
-func (a Axis) admits(value float64) bool { return finite(value) && (!a.Log || value > 0) }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+// admits keeps far enough inside float64 that no range or ratio overflows.
+func (a Axis) admits(value float64) bool {
+	return math.Abs(value) < 1e100 && (!a.Log || value > 1e-100)
+}
 
 func (a Axis) style(axis *plot.Axis, across text.XAlignment, down text.YAlignment) {
 	axis.Tick.Label = Style(SmallText, Muted)

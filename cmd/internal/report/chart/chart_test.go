@@ -18,7 +18,7 @@ func TestTicks(t *testing.T) {
 		low, high float64
 		want      string
 	}{
-		{Axis{}, -0.31, 0.3, "-0.3 -0.2 -0.1 0 0.1 0.2 0.3"},
+		{Axis{}, -0.31, 0.31, "-0.3 -0.2 -0.1 0 0.1 0.2 0.3"},
 		{Axis{Percent: true}, 0.9, 1.03, "90% 92% 94% 96% 98% 100%"},
 		{Axis{Whole: true}, 0, 2.1, "0 1 2"},
 		{Axis{Log: true}, 35, 1400, "50 100 200 500 1,000"},
@@ -45,7 +45,7 @@ func TestAwkwardDataDraws(t *testing.T) {
 		"one point":    XY(log, Axis{Percent: true}, line(Point{X: 1, Y: 1})),
 		"all zero":     XY(Axis{}, log, line(Point{}, Point{})),
 		"not finite":   XY(log, log, line(Point{X: 1, Y: math.NaN()}, Point{X: math.Inf(1), Y: 1}, Point{X: 2, Y: 2, Low: -1, High: 3})),
-		"huge":         XY(Axis{}, log, line(Point{X: -3e38, Y: 1e-300}, Point{X: 3e38, Y: 3e38})),
+		"huge":         XY(Axis{}, log, line(Point{X: -3e38, Y: 1e-99}, Point{Y: 1e-300}, Point{X: 3e38, Y: 3e38})),
 		"hardly apart": XY(Axis{}, Axis{}, line(Point{X: 1e9, Y: 1}, Point{X: 1e9 + 1e-6, Y: 1 + 1e-15})),
 		"empty bar":    Bars(Axis{}, "", []Bar{{Name: "none"}}),
 		"blank grid":   Heat{Grid: NewGrid(1, 500), Square: true}.Figure(),

@@ -61,7 +61,7 @@ func signedPalette() (palette color.Palette) {
 
 // tintOf places a value in signedPalette. The root lets small values show beside large ones.
 func tintOf(value, limit float64) uint8 {
-	if limit == 0 || !finite(value/limit) {
+	if math.IsNaN(value / limit) {
 		return tints
 	}
 	return uint8(tints + math.Copysign(math.Round(tints*math.Sqrt(min(math.Abs(value)/limit, 1))), value))
