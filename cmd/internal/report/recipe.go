@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
@@ -54,6 +55,9 @@ func searchRecipe(s Subject) (recipe, error) {
 
 func studyRecipe(s Subject, read *compare.Study) (recipe, error) {
 	r := recipe{Command: s.Command, Facts: append(costsOf(s), fact{"digest", read.Digest()})}
+	if slices.ContainsFunc(read.Cells, func(c *compare.Cell) bool { return c.Key.Reinit }) {
+		r.Command += " --reinit"
+	}
 	if against := read.Settings.Against; against != "" {
 		r.Command, r.Notes = "", []string{"This study is of a search: give coppice compare the run whose digest is " + against + "."}
 	}

@@ -44,7 +44,14 @@ type pair struct {
 
 // studyOf returns nil for a study that has found nothing yet.
 func studyOf(s Subject, read *compare.Study) *study {
-	st := &study{Study: read, First: read.Settings.Methods[0]}
+	outcomes := map[compare.Outcome]int{}
+	for _, verdict := range read.Verdicts {
+		outcomes[verdict.Outcome]++
+	}
+	st := &study{
+		Study: read, First: read.Settings.Methods[0],
+		Better: outcomes[compare.Better], Worse: outcomes[compare.Worse], Unclear: outcomes[compare.Unclear],
+	}
 	for _, summary := range read.Summaries {
 		if summary.Seeds == 0 && summary.Absent == "" {
 			continue
@@ -52,7 +59,6 @@ func studyOf(s Subject, read *compare.Study) *study {
 		r := result{Summary: summary}
 		if i := slices.IndexFunc(read.Verdicts, func(v compare.Verdict) bool { return v.Size == r.Size && v.Rival == r.Method }); i >= 0 {
 			r.Verdict = &read.Verdicts[i]
-			*map[compare.Outcome]*int{compare.Better: &st.Better, compare.Worse: &st.Worse, compare.Unclear: &st.Unclear}[r.Verdict.Outcome]++
 		}
 		st.Results = append(st.Results, r)
 		st.Image, st.Retrained = st.Image || r.Wiring.Geometry != nil, st.Retrained || r.Reinit != nil

@@ -24,7 +24,9 @@ func (c studyChart) series(name method.Name) chart.Series {
 func (c studyChart) x(size int, place float64) float64 {
 	sizes := c.Settings.Search.Sizes
 	span := max(float64(sizes[len(sizes)-1])/float64(sizes[0]), 3)
-	return float64(size) * math.Pow(span, 0.018*(place-float64(len(c.Settings.Methods)-1)/2))
+	methods := float64(len(c.Settings.Methods))
+	step := min(0.025, 0.5/(methods*float64(len(sizes))))
+	return float64(size) * math.Pow(span, step*(place-(methods-1)/2))
 }
 
 // level is a dashed line across all sizes.
@@ -62,14 +64,14 @@ func studyViews(read *compare.Study, task network.Task) []chart.View {
 	sizes.Marks = evenly(read.Settings.Search.Sizes, namedRungs)
 	views := []chart.View{{
 		Name: "methods", Title: "Score against size", Figure: chart.XY(sizes, scoreAxis("test ", task), slices.DeleteFunc(curves, empty)...),
-		Caption: "Means over the seeds, with 95% intervals. The methods stand a little apart at each size.",
+		Caption: "Means over the seeds with 95% intervals, set a little apart at each size.",
 	}}
 	if len(read.Verdicts) > 0 {
 		first := string(read.Settings.Methods[0])
 		y := chart.Axis{Label: "lead in test " + words.HeadlineName(task), Percent: task == network.Classify}
 		views = append(views, chart.View{
 			Name: "verdicts", Title: "The lead of " + first + " over each rival",
-			Caption: "Both are scored on the same rows, so these intervals can be narrower. All hold together at 95%.",
+			Caption: "A verdict is clear where its interval misses zero. All hold together at 95%.",
 			Figure:  chart.XY(sizes, y, append(slices.DeleteFunc(differences, empty), c.level("", 0))...),
 		})
 	}

@@ -19,7 +19,7 @@ var (
 	Blue       = rgb(0x0072b2)
 	Vermillion = rgb(0xd55e00)
 	Green      = rgb(0x009e73)
-	distinct   = []color.NRGBA{Blue, Vermillion, Green, rgb(0xcc79a7), rgb(0xe69f00), rgb(0x56b4e9), Ink}
+	distinct   = []color.NRGBA{Blue, Vermillion, Green, rgb(0xcc79a7), rgb(0xe69f00), rgb(0x56b4e9), Ink, rgb(0x999999)}
 )
 
 // Distinct returns the colour of the i-th of some unordered things.
