@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"sync/atomic"
 
@@ -19,6 +20,10 @@ import (
 const (
 	xorSeeds       = 100
 	xorGenerations = 200
+	// Below this mean loss, each of the four rows favours its right answer.
+	// Accuracy will not do: a linear network that ties on every row can get
+	// them all right by rounding.
+	solvedLoss = math.Ln2 / 4
 )
 
 // xorSizes is a short ladder around NEAT's result.
@@ -59,7 +64,7 @@ func (x *xorSearch) run(ctx context.Context, data *dataset.Data, seed uint64) er
 	search := evolve.Search{Settings: settings, Data: data, Evaluator: x}
 	return search.Evolve(ctx, nil, func(state *persist.State) bool {
 		for _, champion := range state.Front(settings.SizeBy) {
-			if champion.Validation.Accuracy == 1 {
+			if champion.Validation.Loss < solvedLoss {
 				x.solver = champion.Network
 				return true
 			}
