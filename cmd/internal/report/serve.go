@@ -29,7 +29,7 @@ type Server struct {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !s.Address.admits(r.Host):
-		http.Error(w, "this server does not go by that name; use the address that coppice printed", http.StatusForbidden)
+		http.Error(w, "this server does not go by that name; use the address that it listens on, or give --serve the name", http.StatusForbidden)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
 		http.Error(w, "the report is read-only", http.StatusMethodNotAllowed)

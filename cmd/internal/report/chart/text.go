@@ -15,7 +15,7 @@ import (
 // The sizes of text, in points.
 const (
 	NormalText = 11
-	SmallText  = 9.5
+	SmallText  = 10
 )
 
 // middle centres the digits and capitals of a line, which text.YCenter leaves low.

@@ -84,7 +84,7 @@ func thresholds(net *network.Network) []chart.View {
 		Name: "|weight| = threshold", Colour: chart.Vermillion, Line: chart.Dashed,
 		Points: []chart.Point{{X: -reach, Y: reach}, {}, {X: reach, Y: reach}},
 	}
-	caption := "Each weight learns the threshold below which it is cut. Those inside the V shrank in fine-tuning, after the last cut."
+	caption := "Each weight learns the threshold below which it is cut. Any inside the V shrank in fine-tuning, after the last cut."
 	if shown < len(on) {
 		caption += fmt.Sprintf(" An even sample of %s of the %s is shown.", words.Thousands(shown), words.Thousands(len(on)))
 	}
