@@ -104,6 +104,18 @@ func (h header) Uses(activation string) bool {
 	return slices.ContainsFunc(h.Network.Groups, func(g network.Group) bool { return g.Activation.String() == activation })
 }
 
+// CountBits is the width of the integers that describe a group at run time.
+func (h header) CountBits() int {
+	largest := max(h.Network.Inputs, h.KeptCells)
+	for _, g := range h.Network.Groups {
+		largest = max(largest, len(g.Taps), g.Stride, g.Shape().Len())
+	}
+	if largest > math.MaxUint16 {
+		return 32
+	}
+	return 16
+}
+
 // Padded is the length at which a mixer's inputs repeat.
 func (h header) Padded() int { return network.MixerWidth(h.Network.Inputs, 1) }
 

@@ -16,9 +16,9 @@ import (
 	"github.com/coppice/coppice/network/inspect"
 )
 
-// maxDrawnPixels is the most pixels that get a node each. Graphviz takes
-// minutes over hundreds, and the result shows nothing.
-const maxDrawnPixels = 64
+// Graphviz is slow on large graphs. Beyond these, an image becomes one node and
+// the layout is told to hurry.
+const maxDrawnPixels, maxPolishedEdges = 64, 300
 
 // DOT writes the wiring for Graphviz. A group, a mixer and an image that is large
 // or has groups are one node each. An edge for several connections says how many.
@@ -36,10 +36,10 @@ func DOT(w io.Writer, model *network.Model) error {
 			kind = fmt.Sprintf("mean of %d×%d", g.Pool.Height, g.Pool.Width)
 		}
 		d.owners[g.ID] = d.add(fmt.Sprint("group", g.ID), "box3d", net.Kernel(&g),
-			fmt.Sprint("group ", g.ID), kind, fmt.Sprintf("%d×%d cells, stride %d", g.Height, g.Width, g.Stride))
+			"group", kind, fmt.Sprintf("%d×%d cells, stride %d", g.Height, g.Width, g.Stride))
 	}
 	for _, unit := range net.Hidden {
-		d.owners[unit.ID] = d.add(fmt.Sprint("unit", unit.ID), "ellipse", unit.Connections, fmt.Sprint(unit.ID, " ", unit.Activation))
+		d.owners[unit.ID] = d.add(fmt.Sprint("unit", unit.ID), "ellipse", unit.Connections, unit.Activation.String())
 	}
 	for i, name := range model.Schema.OutputNames() {
 		d.add(fmt.Sprint("output", i), "doubleoctagon", net.Outputs[i].Connections, name)
@@ -59,9 +59,13 @@ type drawing struct {
 	inputs map[int32]*dotNode
 }
 
-func (drawing) DOTAttributers() (graph, node, edge encoding.Attributer) {
+func (d drawing) DOTAttributers() (graph, node, edge encoding.Attributer) {
+	layout := encoding.Attributes{{Key: "rankdir", Value: "LR"}}
+	if d.Edges().Len() > maxPolishedEdges {
+		layout = append(layout, encoding.Attributes{{Key: "splines", Value: "line"}, {Key: "nslimit", Value: "1"}, {Key: "mclimit", Value: "0.1"}}...)
+	}
 	font := encoding.Attribute{Key: "fontname", Value: "Helvetica"}
-	return &encoding.Attributes{{Key: "rankdir", Value: "LR"}}, &encoding.Attributes{font}, &encoding.Attributes{font}
+	return &layout, &encoding.Attributes{font}, &encoding.Attributes{font}
 }
 
 func (d *drawing) addFeatures(model *network.Model) {
@@ -127,7 +131,7 @@ type dotEdge struct {
 
 func (e dotEdge) Attributes() []encoding.Attribute {
 	if len(e.weights) > 1 {
-		return []encoding.Attribute{{Key: "label", Value: fmt.Sprintf(`"×%d"`, len(e.weights))}, {Key: "color", Value: "gray40"}}
+		return []encoding.Attribute{{Key: "headlabel", Value: fmt.Sprintf(`"×%d"`, len(e.weights))}, {Key: "color", Value: "gray40"}}
 	}
 	weight, colour := float64(e.weights[0]), positiveColour
 	if weight < 0 {

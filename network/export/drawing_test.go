@@ -53,7 +53,7 @@ func TestGraphvizDrawsNamesAsText(t *testing.T) {
 		}
 	}
 	all := samples(8)
-	for sample, want := range map[int]string{6: "group ", 7: "mixer"} {
+	for sample, want := range map[int]string{6: "cells, stride", 7: "mixer"} {
 		if texts := draw(all[sample].Model); !strings.Contains(strings.Join(texts, "\n"), want) {
 			t.Errorf("%q is not among the labels %q", want, texts)
 		}

@@ -98,7 +98,7 @@ func samples(count int) []sample {
 		}
 		model := networktest.RandomModel(rng, options)
 		if i == 5 || i == 9 {
-			model = largeImage(rng)
+			model = largeImage(rng, i == 9)
 		}
 		restyle(rng, model.Network, i/4%4)
 		if i < 3 {
@@ -117,13 +117,24 @@ func samples(count int) []sample {
 	return all
 }
 
-func largeImage(rng *rand.Rand) *network.Model {
+// largeImage has too many pixels to copy and, with a group, too many cells to count in 16 bits.
+func largeImage(rng *rand.Rand, withGroup bool) *network.Model {
 	shape := network.Shape{Height: 200, Width: 200, Channels: 1}
-	options := networktest.Options{Kind: networktest.Sparse, Inputs: shape.Len(), Outputs: 2}
-	return &network.Model{
-		Schema:  network.Schema{Task: network.Classify, Classes: []string{"no", "yes"}, Shape: shape, PixelScale: 1.0 / 255},
-		Network: networktest.Random(rng, options),
+	if withGroup {
+		shape.Height = 330
 	}
+	net := networktest.Random(rng, networktest.Options{Kind: networktest.Sparse, Inputs: shape.Len(), Outputs: 2})
+	if withGroup {
+		const id = 1000
+		taps := []network.Connection{{Weight: network.Weight{Value: 1}}}
+		net.Shape, net.Groups = shape, []network.Group{{ID: id, Height: shape.Height, Width: shape.Width, Stride: 1, Taps: taps}}
+		for i := range net.Outputs {
+			last := network.Connection{Source: network.Source{Owner: id, Index: int32(shape.Len() - 1)}, Weight: taps[0].Weight}
+			net.Outputs[i].Connections = append(net.Outputs[i].Connections, last)
+		}
+	}
+	schema := network.Schema{Task: network.Classify, Classes: []string{"no", "yes"}, Shape: shape, PixelScale: 1.0 / 255}
+	return &network.Model{Schema: schema, Network: net}
 }
 
 // restyle leaves the weights as drawn, unties them all, or ties all or half of them.

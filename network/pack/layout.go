@@ -129,7 +129,7 @@ func (p *plan) planColumns() {
 	p.Features = len(p.Encodings)
 }
 
-// alignAddresses trades an eighth of the size for a third of the time, in a
+// alignAddresses trades an eighth of the size for a quarter of the time, in a
 // network whose four-byte numbers show that bytes are not what it is sparing.
 // Where there are groups, the time goes on cells instead.
 func (p *plan) alignAddresses() *plan {

@@ -82,21 +82,24 @@ func describeStructure(r inspect.Report, mixer *network.Mixer) string {
 	return t.String()
 }
 
+// describeGroups numbers the groups from 1, their ids being too long to read.
 func describeGroups(groups []inspect.Group) string {
-	t := newTable("group", "kind", "taps", "reads", "cells", "stride", "cells read")
-	for _, g := range groups {
-		kind, reads := g.Activation.String(), []string{}
+	const mostNamed = 4
+	t := newTable("group", "kind", "taps", "cells", "stride", "cells read", "slides over")
+	names := map[network.ID]string{network.Features: "image"}
+	for i, g := range groups {
+		names[g.ID] = fmt.Sprint("group ", i+1)
+		kind, reads := g.Activation.String(), []string{plural(len(g.Reads), "source")}
 		if g.Pool {
 			kind = "average"
 		}
-		for _, owner := range g.Reads {
-			if owner == network.Features {
-				reads = append(reads, "image")
-			} else {
-				reads = append(reads, fmt.Sprint("group ", owner))
+		if len(g.Reads) <= mostNamed {
+			reads = nil
+			for _, owner := range g.Reads {
+				reads = append(reads, names[owner])
 			}
 		}
-		t.add(g.ID, kind, g.Taps, strings.Join(reads, ", "), fmt.Sprintf("%d×%d", g.Height, g.Width), g.Stride, g.CellsRead)
+		t.add(i+1, kind, g.Taps, fmt.Sprintf("%d×%d", g.Height, g.Width), g.Stride, g.CellsRead, strings.Join(reads, ", "))
 	}
 	return t.String()
 }
