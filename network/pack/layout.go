@@ -29,7 +29,7 @@ type Layout struct {
 	// AddressBytes, unless zero, is the whole bytes that the address of an
 	// untied connection takes in place of Bits.Address.
 	AddressBytes int
-	Bits  Widths
+	Bits         Widths
 }
 
 // Widths holds the width of each field, in bits. A field that is always zero

@@ -16,8 +16,8 @@ def run(path: Path) -> None:
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(path, options)
     (declared,) = session.get_inputs()
-    rows = np.fromfile(path.with_suffix(".rows"), np.float32)
-    rows = rows.reshape(-1, declared.shape[1])
+    values = np.fromfile(path.with_suffix(".rows"), np.float32)
+    rows = values.reshape(-1, declared.shape[1])
     scores, *others = session.run(None, {declared.name: rows})
     alone = session.run(None, {declared.name: rows[:1]})[0]
     np.testing.assert_allclose(alone, scores[:1], atol=1e-4)
