@@ -1,0 +1,44 @@
+package estimate
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+// The bounds were worked out with SciPy: by ttest_1samp where one t test
+// applies, and otherwise from sums of squares and stats.t.interval.
+func TestIntervalsMatchSciPy(t *testing.T) {
+	table := [][]float64{
+		{0.9, 0.1, 0.5, 0.7, -0.2, 0.4},
+		{1.0, 0.3, 0.4, 0.9, 0.1, 0.8},
+		{0.6, 0.0, 0.5, 0.4, -0.4, 0.3},
+		{0.8, 0.4, 0.7, 0.6, 0.0, 0.5},
+	}
+	for _, c := range []struct {
+		name              string
+		table             [][]float64
+		rows              Rows
+		chance, low, high float64
+	}{
+		{"seeds and rows", table, Sampled, 0.05, 0.05972865204857147, 0.7986046812847619},
+		{"one of ten comparisons", table, Sampled, 0.005, -0.2018449679428671, 1.0601783012762032},
+		{"seeds alone", table, Whole, 0.05, 0.18962527864998005, 0.6687080546833534},
+		{"rows alone", table[:1], Sampled, 0.05, -0.01977425595839377, 0.8197742559583937},
+		{"rows that add nothing", [][]float64{{1, 0, 1, 0}, {0, 1, 0, 0}, {0, 1, 1, 1}}, Sampled, 0.05, -0.12103442793758246, 1.1210344279375826},
+	} {
+		if got := Of(c.table, c.rows).Interval(c.chance); !(math.Abs(got.Low-c.low) < 1e-9 && math.Abs(got.High-c.high) < 1e-9) {
+			t.Errorf("%s: %+v, want %v to %v", c.name, got, c.low, c.high)
+		}
+	}
+}
+
+func TestMarksThatAllAgreeFollowTheRuleOfThree(t *testing.T) {
+	right := slices.Repeat([]float64{1}, 100)
+	if got := Of([][]float64{right, right, right}, Marked).Interval(0.05); !(math.Abs(got.Low-0.97) < 0.001) {
+		t.Errorf("100 rows of 100 right give %+v, want a low of 0.97", got)
+	}
+	if got := Of([][]float64{right}, Whole).Interval(0.05); got != (Interval{1, 1, 1}) {
+		t.Errorf("a solved truth table gives %+v", got)
+	}
+}
