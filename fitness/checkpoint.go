@@ -1,6 +1,7 @@
 package fitness
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -15,10 +16,11 @@ const checkpointShare = 0.05
 // the lowest validation loss if the job asks for checkpoints.
 func (t *trainer) finish(ctx context.Context) error {
 	start, price := t.progress(), scoreWork(t.engine, t.data)
-	count := t.job.Checkpoints
-	if t.job.Work > 0 {
-		count = min(count, int(checkpointShare*t.job.Work/price))
+	work := cmp.Or(t.job.Work, math.Inf(1))
+	if t.job.Steps > 0 {
+		work = min(work, float64(t.job.Steps)*t.stepWork)
 	}
+	count := min(t.job.Checkpoints, int(checkpointShare*work/price))
 	if count < 2 {
 		return t.train(ctx, 1, 0)
 	}

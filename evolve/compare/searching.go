@@ -11,8 +11,8 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-// leastJobs is how many jobs a search's budget has room for, at the least.
-const leastJobs = 12
+// A search's budget has room for at least this many jobs of its founders, or of their children.
+const leastFounderJobs, leastJobs = 24, 12
 
 // evolve runs a cell's search until it has spent its work.
 func (r *Runner) evolve(ctx context.Context, cell *Cell, evaluator fitness.Evaluator) error {
@@ -26,6 +26,9 @@ func (r *Runner) evolve(ctx context.Context, cell *Cell, evaluator fitness.Evalu
 	// within a small one, and the last generation from running over.
 	spent := func() bool {
 		meter.longest = min(budget/leastJobs, (budget-cell.Work)/float64(settings.Width()))
+		if state == nil {
+			meter.longest = budget / leastFounderJobs
+		}
 		return cell.Work >= method.Spent*budget
 	}
 	if !spent() {

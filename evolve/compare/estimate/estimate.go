@@ -4,7 +4,9 @@
 // A t interval over the seeds alone would shrink to nothing as seeds are added,
 // although luck in the draw of the rows is common to them all. So seeds and
 // rows are two crossed random effects, estimated from the mean squares of a
-// two-way analysis of variance, with Satterthwaite's degrees of freedom.
+// two-way analysis of variance. Each part of the variance is weighed by its own t
+// quantile, as in Banerjee's interval. Satterthwaite's pooled degrees of freedom
+// would be narrower, but raise too many false alarms when seeds are few.
 package estimate
 
 import (
@@ -32,9 +34,8 @@ const (
 type Estimate struct {
 	Mean float64
 	// FromSeeds falls with more seeds, and FromRows only with more rows.
-	FromSeeds, FromRows float64
-	// Freedom is the degrees of freedom of their sum.
-	Freedom float64
+	FromSeeds, FromRows     float64
+	seedFreedom, rowFreedom float64
 	// grain is what one marked row counts for, and otherwise zero.
 	grain float64
 }
@@ -48,7 +49,7 @@ func Of(table [][]float64, kind Rows) Estimate {
 		seedMeans[seed] = stat.Mean(line, nil)
 		floats.AddScaled(rowMeans, 1/seeds, line)
 	}
-	e := Estimate{Mean: stat.Mean(seedMeans, nil), Freedom: max(seeds-1, 1)}
+	e := Estimate{Mean: stat.Mean(seedMeans, nil), seedFreedom: max(seeds-1, 1), rowFreedom: max(rows-1, 1)}
 	if seeds > 1 {
 		e.FromSeeds = stat.Variance(seedMeans, nil) / seeds
 	}
@@ -59,20 +60,14 @@ func Of(table [][]float64, kind Rows) Estimate {
 		return e
 	}
 	betweenRows, residual := stat.Variance(rowMeans, nil)/rows, 0.0
-	residualFreedom := max(seeds-1, 1) * (rows - 1)
 	for seed, line := range table {
 		for row, value := range line {
 			left := value - seedMeans[seed] - rowMeans[row] + e.Mean
-			residual += left * left / (residualFreedom * seeds * rows)
+			residual += left * left / (e.seedFreedom * e.rowFreedom * seeds * rows)
 		}
 	}
 	// The residual is in both of the other terms, and must count once.
-	if betweenRows > residual {
-		e.FromRows = betweenRows - residual
-		total := e.FromSeeds + e.FromRows
-		spread := e.FromSeeds*e.FromSeeds/e.Freedom + betweenRows*betweenRows/(rows-1) + residual*residual/residualFreedom
-		e.Freedom = max(total*total/spread, 1)
-	}
+	e.FromRows = max(betweenRows-residual, 0)
 	return e
 }
 
@@ -85,7 +80,10 @@ type Interval struct {
 
 // Interval returns bounds that miss the true mean with about that chance.
 func (e Estimate) Interval(chance float64) Interval {
-	reach := distuv.StudentsT{Sigma: 1, Nu: e.Freedom}.Quantile(1-chance/2) * math.Sqrt(e.FromSeeds+e.FromRows)
+	reachOf := func(variance, freedom float64) float64 {
+		return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1-chance/2) * math.Sqrt(variance)
+	}
+	reach := math.Hypot(reachOf(e.FromSeeds, e.seedFreedom), reachOf(e.FromRows, e.rowFreedom))
 	// Marks that all agree have no variance, yet rows of another kind may be this
 	// common and not have been drawn: at 5% it is the rule of three.
 	reach = max(reach, -math.Log(chance)*e.grain)

@@ -7,7 +7,7 @@ import (
 )
 
 // The bounds were worked out with SciPy: by ttest_1samp where one t test
-// applies, and otherwise from sums of squares and stats.t.interval.
+// applies, and otherwise from sums of squares and stats.t.ppf.
 func TestIntervalsMatchSciPy(t *testing.T) {
 	table := [][]float64{
 		{0.9, 0.1, 0.5, 0.7, -0.2, 0.4},
@@ -21,8 +21,8 @@ func TestIntervalsMatchSciPy(t *testing.T) {
 		rows              Rows
 		chance, low, high float64
 	}{
-		{"seeds and rows", table, Sampled, 0.05, 0.05972865204857147, 0.7986046812847619},
-		{"one of ten comparisons", table, Sampled, 0.005, -0.2018449679428671, 1.0601783012762032},
+		{"seeds and rows", table, Sampled, 0.05, 0.004334184332715263, 0.8539991490006181},
+		{"one of ten comparisons", table, Sampled, 0.005, -0.43060199276541045, 1.288935326098744},
 		{"seeds alone", table, Whole, 0.05, 0.18962527864998005, 0.6687080546833534},
 		{"rows alone", table[:1], Sampled, 0.05, -0.01977425595839377, 0.8197742559583937},
 		{"rows that add nothing", [][]float64{{1, 0, 1, 0}, {0, 1, 0, 0}, {0, 1, 1, 1}}, Sampled, 0.05, -0.12103442793758246, 1.1210344279375826},

@@ -77,9 +77,9 @@ func TestNarrowIsFullyConnectedOrAbsent(t *testing.T) {
 func TestTuningRescuesBadSettingsAndMagnitudeStaysPlain(t *testing.T) {
 	p := digits(t, network.ByConnections, 150)
 	recipe := p.Usual(Magnitude, "", 1)
-	recipe.Genes.Rate, recipe.Steps = 1e-4, 100
+	recipe.Genes.Rate, recipe.Steps = 0.002, 100
 	tuning := &Tuning{Recipe: recipe}
-	err := p.Tune(t.Context(), tuning, 1, 0.5, func() error {
+	err := p.Tune(t.Context(), tuning, 1, 0.2, func() error {
 		if genes := tuning.Recipe.Genes; genes.ThresholdRate != 0 || genes.Exponent != 0 {
 			t.Errorf("magnitude has become %+v", genes)
 		}

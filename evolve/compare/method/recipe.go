@@ -76,6 +76,8 @@ type Recipe struct {
 const (
 	// mostStartConnections keeps a dense start affordable on wide data.
 	mostStartConnections = 250_000
+	// mostFirstLayer bounds the connections from the inputs of any usual network.
+	mostFirstLayer = 4_000_000
 	// usualShared is how many magnitudes weights share when size is in bytes.
 	usualShared = 16
 )
@@ -103,6 +105,9 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 		r.Hidden, epochs = []int{16, 32, 32}, 60
 	case SwitchNet:
 		r.Mixer, epochs = wiring.MixerPlan{Signs: switchnet.Signs{Rule: switchnet.Random}, Widen: 1, Depth: 2, Block: 1}, 20
+	}
+	if len(r.Hidden) > 0 {
+		r.Hidden[0] = min(r.Hidden[0], max(mostFirstLayer/len(p.Data.Schema.Encodings()), 16))
 	}
 	// Tiny data needs more passes, and large data has had enough after fewer.
 	r.Steps = epochs * min(max(len(p.Data.Train.Tiles), 100), 2000)
