@@ -42,10 +42,29 @@ func geneViews(s Subject) (views []chart.View) {
 		if len(values) == 0 || slices.Min(values) == slices.Max(values) {
 			continue
 		}
+		for i := range series {
+			series[i].Points, series[i].Line = averaged(series[i].Points), chart.Solid
+		}
 		y := chart.Axis{Label: gene.name, Log: gene.log && slices.Min(values) > 0}
 		figure := chart.XY(chart.Axis{Label: "work, in nominal core-seconds"}, y, series...)
 		figure.Width, figure.Height = chart.Third, 0.8*chart.Third
 		views = append(views, chart.View{Name: "gene-" + gene.name, Title: gene.title, Figure: figure})
 	}
 	return views
+}
+
+// averaged keeps the first point, and the means over a few spans of work after
+// it. The leader changes often, and its genes' jumps would hide their drift.
+func averaged(points []chart.Point) []chart.Point {
+	const spans = 12
+	means, total := points[:1:1], points[len(points)-1].X
+	var sum chart.Point
+	count := 0.0
+	for _, point := range points[1:] {
+		sum.X, sum.Y, count = sum.X+point.X, sum.Y+point.Y, count+1
+		if point.X >= total*min(float64(len(means))/spans, 1) {
+			means, sum, count = append(means, chart.Point{X: sum.X / count, Y: sum.Y / count}), chart.Point{}, 0
+		}
+	}
+	return means
 }

@@ -39,7 +39,7 @@ func (h Heat) Figure() Figure {
 		p.Add(overlay(h.fill))
 		for _, name := range h.X.Names {
 			if p.X.Tick.Label.Width(name) > 0.65*c.Size().X/vg.Length(len(h.X.Names)) {
-				p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YCenter
+				p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YTop
 			}
 		}
 		if area := p.dataArea(c); h.Square {
