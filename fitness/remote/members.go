@@ -42,9 +42,9 @@ func (c *Coordinator) admit(beat heartbeat) welcome {
 		return welcome{Refusal: worker.refusal}
 	}
 	worker.heard = time.Now()
-	switch cores := min(max(beat.Cores, 0), mostCores); {
-	case cores == worker.cores:
-	case cores == 0:
+	switch cores := min(max(beat.Cores, 0), mostCores); cores {
+	case worker.cores:
+	case 0:
 		c.setCores(worker, 0, "left")
 	default:
 		c.setCores(worker, cores, "joined")

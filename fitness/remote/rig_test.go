@@ -126,6 +126,8 @@ type hand struct {
 	notes
 	stop  context.CancelFunc
 	ended chan error
+	// quit stops it and waits until it has left.
+	quit func()
 }
 
 // hire starts a worker with one core, once alter has had its way with it.
@@ -142,10 +144,11 @@ func (r *rig) hire(name string, alter func(*hand)) *hand {
 	}
 	var serving sync.WaitGroup
 	serving.Go(func() { h.ended <- h.serve(ctx) })
-	r.t.Cleanup(func() {
+	h.quit = func() {
 		h.stop()
 		serving.Wait()
-	})
+	}
+	r.t.Cleanup(h.quit)
 	return h
 }
 

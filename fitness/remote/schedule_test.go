@@ -40,13 +40,12 @@ func TestUrgentJobsLeaveFirst(t *testing.T) {
 		}
 	})
 	evaluating.Wait()
-	h.stop()
-	<-h.ended
+	h.quit()
 	if !slices.Equal(slices.Compact(order), []float64{5, 4, 3, 2, 1}) {
 		t.Errorf("the urgencies came in the order %v", order)
 	}
 	r.expectCounts(map[string]int{"w": 5})
-	r.notes.await(t, "worker w left")
+	r.await(t, "worker w left")
 }
 
 func TestIdleLocalCoreOvertakesAStuckWorker(t *testing.T) {
@@ -124,7 +123,7 @@ func TestUnsoundResultsAreRedoneAndTheirWorkerTurnedAway(t *testing.T) {
 		r.expectAsLocal(data, newJob(data, 4, seed))
 	}
 	r.expectCounts(map[string]int{localName: mostFaults})
-	r.notes.await(t, "far larger than its job")
+	r.await(t, "far larger than its job")
 	expectRefusal(t, h, "unsound")
 }
 
@@ -135,7 +134,7 @@ func TestJobThatTheQueueLostIsSentAgain(t *testing.T) {
 	r.admit(heartbeat{ID: "idle", Name: "idle", Build: r.build, Cores: 1})
 	var evaluating sync.WaitGroup
 	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 1)) })
-	r.notes.await(t, "idle fell silent")
+	r.await(t, "idle fell silent")
 	check(t, r.stream.Purge(t.Context()))
 	r.hire("w", nil)
 	evaluating.Wait()
@@ -163,7 +162,7 @@ func TestNarrowGenerationIsPointedOut(t *testing.T) {
 		t.Error("two cores are too many for a width of two")
 	}
 	r.hire("second", nil)
-	r.notes.await(t, "2 wide, too narrow for the 3 cores")
+	r.await(t, "2 wide, too narrow for the 3 cores")
 }
 
 func TestCloseEndsTheWait(t *testing.T) {

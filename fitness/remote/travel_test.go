@@ -26,22 +26,22 @@ func fill(value reflect.Value, random *rand.Rand) {
 		}
 		return
 	}
-	switch kind := value.Kind(); {
-	case kind == reflect.Struct:
+	switch value.Kind() {
+	case reflect.Struct:
 		for field, inner := range value.Fields() {
 			if field.IsExported() {
 				fill(inner, random)
 			}
 		}
-	case kind == reflect.Pointer:
+	case reflect.Pointer:
 		value.Set(reflect.New(value.Type().Elem()))
 		fill(value.Elem(), random)
-	case kind == reflect.Slice:
+	case reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 1, 1))
 		fill(value.Index(0), random)
-	case kind == reflect.String:
+	case reflect.String:
 		value.SetString("not UTF-8: \xff")
-	case kind == reflect.Bool:
+	case reflect.Bool:
 		value.SetBool(true)
 	default:
 		value.Set(reflect.ValueOf(1 + 100*random.Float64()).Convert(value.Type()))
@@ -136,8 +136,7 @@ func TestDataIsFetchedOnceAndItsCopyVerified(t *testing.T) {
 			data := load(t, "spirals", seed)
 			r.expectAsLocal(data, newJob(data, 4, 1), newJob(data, 4, 2))
 		}
-		h.stop()
-		if <-h.ended; h.count("fetched") != want {
+		if h.quit(); h.count("fetched") != want {
 			t.Errorf("want %d fetches; the worker said %q", want, h.lines)
 		}
 	}
