@@ -148,11 +148,13 @@ func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 	case optimizer == fitness.SGD:
 		genes.Rate, genes.Decay = 0.05, 0.003
 	case name == Threshold:
-		genes.Rate, genes.Decay = 0.005, 0.04
+		genes.Rate, genes.Decay, genes.ThresholdRate = 0.007, 0.03, 4
 	case name == Dense:
 		genes.Rate, genes.Decay = 0.002, 0.1
 	case name == SwitchNet:
 		genes.Rate, genes.Decay = wiring.MixerRate, 0
+	default:
+		genes.Rate = 0.008
 	}
 	return genes
 }

@@ -106,9 +106,14 @@ func (p Problem) tryMove(ctx context.Context, t *Tuning, moves []move, seed uint
 // failed before, it was by overfitting, which dropout and decay hold back.
 func (p Problem) tryLonger(ctx context.Context, t *Tuning, seed uint64, work float64) error {
 	recipe := t.Recipe
-	recipe.Steps = min(int(math.Ceil(1.5*t.Pace*work)), mostSteps)
+	recipe.Steps = min(int(math.Ceil(3*t.Pace*work)), mostSteps)
 	if !t.Starved {
 		recipe.Steps = min(recipe.Steps, 4*t.Recipe.Steps)
+	} else if t.Overtrained == 0 {
+		// A trial that is cut short favours haste, so only half of such a rise is trusted.
+		genes, usual := &recipe.Genes, usualGenes(recipe.Method, recipe.Genes.Optimizer)
+		genes.Rate = min(genes.Rate, math.Sqrt(genes.Rate*usual.Rate))
+		genes.Decay = min(genes.Decay, math.Sqrt(genes.Decay*usual.Decay))
 	}
 	for range t.Overtrained {
 		dropout(&recipe, true, t)
