@@ -112,7 +112,9 @@ func rewind(r *Recipe, _ bool, _ *Tuning) bool {
 	return true
 }
 
-func optimizer(r *Recipe, _ bool, _ *Tuning) bool {
+// optimizer waits for trials of full length. Adam wins those that are cut short
+// even where SGD would end well ahead.
+func optimizer(r *Recipe, _ bool, t *Tuning) bool {
 	other := fitness.Adam
 	if r.Genes.Optimizer == fitness.Adam {
 		other = fitness.SGD
@@ -120,7 +122,7 @@ func optimizer(r *Recipe, _ bool, _ *Tuning) bool {
 	genes := usualGenes(r.Method, other)
 	genes.Dropout, genes.Sharing = r.Genes.Dropout, r.Genes.Sharing
 	r.Genes = genes
-	return true
+	return !t.Starved
 }
 
 func activation(r *Recipe, up bool, _ *Tuning) bool {
