@@ -117,7 +117,9 @@ func TestEncodeKeepsTheModelsClassesAndScales(t *testing.T) {
 func TestResplitNeedsOnlyTheRecipe(t *testing.T) {
 	path := save(t, strings.ReplaceAll(shop, ",", ":"))
 	test := filepath.Join(filepath.Dir(path), "test.csv")
-	os.WriteFile(test, []byte(strings.ReplaceAll(shop[:strings.Index(shop, "\n9,")], ",", ":")), 0o600)
+	if err := os.WriteFile(test, []byte(strings.ReplaceAll(shop[:strings.Index(shop, "\n9,")], ",", ":")), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	want, err := Load(path, Reading{Test: test, Target: "colour", Ignore: []string{"day"}, Delimiter: ":"}, 7)
 	if err != nil {
 		t.Fatal(err)

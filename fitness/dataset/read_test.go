@@ -38,7 +38,7 @@ func TestColumnsGetTheirKinds(t *testing.T) {
 func TestATableSavedAnotherWayIsTheSame(t *testing.T) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	w.Write([]byte(shop))
+	_, _ = w.Write([]byte(shop))
 	w.Close()
 	replace := func(text, pattern, with string) string {
 		return regexp.MustCompile(pattern).ReplaceAllString(text, with)

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -43,7 +44,7 @@ func zipped(members files) []byte {
 	archive := zip.NewWriter(&file)
 	for name, content := range members {
 		w, _ := archive.Create(name)
-		w.Write(content)
+		_, _ = w.Write(content)
 	}
 	archive.Close()
 	return file.Bytes()
@@ -51,7 +52,7 @@ func zipped(members files) []byte {
 
 func encoded(picture image.Image) []byte {
 	var file bytes.Buffer
-	png.Encode(&file, picture)
+	_ = png.Encode(&file, picture)
 	return file.Bytes()
 }
 
@@ -64,8 +65,7 @@ func (f files) open(t *testing.T, name string, options Options) (*Source, error)
 	folder := t.TempDir()
 	for name, content := range f {
 		path := filepath.Join(folder, name)
-		os.MkdirAll(filepath.Dir(path), 0o755)
-		if err := os.WriteFile(path, content, 0o600); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -1,6 +1,7 @@
 package arrays
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -62,7 +63,7 @@ func eachSparse(path, encoding string, visit func(line int, label string, entrie
 	var entries []entry
 	for err == nil {
 		var text, label string
-		if text, err = lines.Next(); err == io.EOF {
+		if text, err = lines.Next(); errors.Is(err, io.EOF) {
 			return nil
 		}
 		if text, _, _ = strings.Cut(text, "#"); strings.TrimSpace(text) == "" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	_ "embed"
+	"errors"
 	"io"
 
 	"github.com/coppice/coppice/fitness/dataset/arrays"
@@ -29,7 +30,7 @@ func digits() *arrays.Source {
 			labels = append(labels, string('0'+rune(row[shape.Len()])))
 		}
 	}
-	if err != io.EOF {
+	if !errors.Is(err, io.EOF) {
 		panic("the embedded digits are damaged: " + err.Error())
 	}
 	set := arrays.InMemory("digits", rows, labels)

@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -95,7 +96,7 @@ func (s *splitter) quoted(text string) (cell, rest string, more bool, err error)
 		before, after, found := strings.Cut(rest, `"`)
 		if !found {
 			content.WriteString(before + "\n")
-			if rest, err = s.nextLine(); err == io.EOF {
+			if rest, err = s.nextLine(); errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
 				return "", "", false, err

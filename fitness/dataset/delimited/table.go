@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -75,7 +76,7 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 	var rows []Row
 	for t.line < above+len(head) {
 		row, err := t.next(nil)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, err
@@ -93,7 +94,7 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 func readHead(lines *source.Lines, skip int) (head []string, above int, err error) {
 	for size := 0; len(head) < headLines && (size < headBytes || len(head) < fewestHeadLines); {
 		line, err := lines.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, 0, err
@@ -123,7 +124,7 @@ func (t *Table) Each(visit func(Row) error) error {
 	for i := 0; ; i++ {
 		if i < len(t.Head) {
 			row = Row{t.Head[i].Line, append(row.Cells[:0], t.Head[i].Cells...)}
-		} else if row, err = t.next(row.Cells); err == io.EOF {
+		} else if row, err = t.next(row.Cells); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,7 +21,7 @@ const content = "the content of a data file"
 func packed(text string) []byte {
 	var file bytes.Buffer
 	w := gzip.NewWriter(&file)
-	io.WriteString(w, text)
+	_, _ = io.WriteString(w, text)
 	w.Close()
 	return file.Bytes()
 }
@@ -31,7 +32,7 @@ func served(t *testing.T, status int, body []byte) (s *Set, cache string, reques
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		requests.Add(1)
 		w.WriteHeader(status)
-		w.Write(body)
+		_, _ = w.Write(body)
 	}))
 	t.Cleanup(server.Close)
 	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
@@ -61,8 +62,9 @@ func TestASetIsDownloadedOnce(t *testing.T) {
 
 func TestFilesPlacedByHandAreUsed(t *testing.T) {
 	s, cache, requests := served(t, http.StatusOK, nil)
-	os.MkdirAll(cache, 0o755)
-	os.WriteFile(filepath.Join(cache, "images"), []byte(content), 0o600)
+	if err := errors.Join(os.MkdirAll(cache, 0o755), os.WriteFile(filepath.Join(cache, "images"), []byte(content), 0o600)); err != nil {
+		t.Fatal(err)
+	}
 	if _, err := s.Folder(io.Discard); err != nil || requests.Load() != 0 {
 		t.Errorf("got %v after %d requests", err, requests.Load())
 	}

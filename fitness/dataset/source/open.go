@@ -65,7 +65,7 @@ func identify(raw *os.File) (*File, error) {
 		content = bufio.NewReaderSize(&guard{counter{Reader: unpacked}, packed}, 1<<16)
 	}
 	head, err := content.Peek(sniffLength)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	file.Reader = content

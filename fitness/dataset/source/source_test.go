@@ -16,7 +16,7 @@ import (
 func packed(content []byte) []byte {
 	var file bytes.Buffer
 	w := gzip.NewWriter(&file)
-	w.Write(content)
+	_, _ = w.Write(content)
 	w.Close()
 	return file.Bytes()
 }
