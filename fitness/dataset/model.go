@@ -64,7 +64,7 @@ func Resplit(path string, reading Reading, split *network.Split) (*Data, error) 
 		reading.Ignore = recorded.Ignore
 	}
 	if reading.Test == "" && !IsBuiltIn(recorded.Test) {
-		reading.Test = filepath.Join(filepath.Dir(filepath.Clean(path)), filepath.FromSlash(recorded.Test))
+		reading.Test = filepath.Join(path, "..", filepath.FromSlash(recorded.Test))
 		if _, err := os.Stat(reading.Test); err != nil {
 			return nil, fmt.Errorf("the model's test set is not at %s; give its place with --test", reading.Test)
 		}

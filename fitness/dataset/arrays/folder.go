@@ -55,6 +55,7 @@ func openImageFolder(path string, entries []os.DirEntry, options Options) (*Sour
 		s.notef("%q is not used: validation rows are drawn from the training rows", validation)
 	}
 	if test != "" {
+		options.Shape = s.Shape
 		s.Test, err = openClasses(test, options)
 	}
 	return s, err

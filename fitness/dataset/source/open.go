@@ -104,7 +104,7 @@ func (c *counter) Read(p []byte) (int, error) {
 // over and over. It is refused as soon as it is also large.
 const (
 	maxRatio    = 500
-	ratioExempt = 32 << 20
+	ratioExempt = 8 << 20
 )
 
 var errTooLarge = fmt.Errorf("more than the limit of %d GiB; use a sample of the rows", MaxBytes>>30)
