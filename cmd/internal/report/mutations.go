@@ -16,7 +16,8 @@ func mutationViews(tallies map[string]persist.Tally) []chart.View {
 	if len(names) == 0 {
 		return nil
 	}
-	improving := func(name string) float64 { return float64(tallies[name].Improved) / float64(tallies[name].Tried) }
+	// By the low end of the interval, so that a few lucky children do not come first.
+	improving := func(name string) float64 { return shareBar(name, tallies[name].Improved, tallies[name].Tried).Low }
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(improving(b), improving(a)) })
 	var improved, survived []chart.Bar
 	for _, name := range names {

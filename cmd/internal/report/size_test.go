@@ -66,7 +66,9 @@ func TestALongRunGivesAPageUnder5MB(t *testing.T) {
 
 func BenchmarkLongRun(b *testing.B) {
 	subject := longRun()
+	began := fitness.ProcessSeconds()
 	for b.Loop() {
 		b.ReportMetric(float64(len(pageOf(b, subject)))/1e6, "MB")
 	}
+	b.ReportMetric((fitness.ProcessSeconds()-began)/float64(b.N), "CPU-s/op")
 }

@@ -53,8 +53,8 @@ func (l *layout) stroke(c draw.Canvas, paths [strengths][2]vg.Path, opacity floa
 	for strength, bySign := range paths {
 		share := float64(strength+1) / strengths
 		for sign, path := range bySign {
-			colour := chart.Faded(chart.Signs[sign].Colour, opacity*min(0.15+0.5*share+0.3*boldness, 0.9))
-			c.SetLineStyle(draw.LineStyle{Color: colour, Width: vg.Length(boldness * (0.5 + 2*share))})
+			colour := chart.Faded(chart.Signs[sign].Colour, opacity*min(0.35+0.35*share+0.25*boldness, 0.9))
+			c.SetLineStyle(draw.LineStyle{Color: colour, Width: vg.Length(boldness * (0.7 + 1.8*share))})
 			c.Stroke(path)
 		}
 	}

@@ -85,6 +85,9 @@ func thresholds(net *network.Network) []chart.View {
 		Points: []chart.Point{{X: -reach, Y: reach}, {}, {X: reach, Y: reach}},
 	}
 	caption := "Each weight learns the threshold below which it is cut. Any inside the V shrank in fine-tuning, after the last cut."
+	if slices.ContainsFunc(on, func(w *network.Weight) bool { return w.Tie != 0 }) {
+		caption += " Tied weights show the threshold that sorted them into one magnitude."
+	}
 	if shown < len(on) {
 		caption += fmt.Sprintf(" An even sample of %s of the %s is shown.", words.Thousands(shown), words.Thousands(len(on)))
 	}
