@@ -36,11 +36,12 @@ func overfitting(t *testing.T, task network.Task) (*dataset.Data, fitness.Job) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return data, fitness.Job{Network: wiring.Dense(&data.Schema, []int{32, 32}, random), Genes: fitness.DefaultGenes(fitness.Adam), Steps: 1000}
+	return data, fitness.Job{Network: wiring.Dense(&data.Schema, []int{32, 32}, random), Genes: fitness.DefaultGenes(fitness.Adam)}
 }
 
 func TestCheckpointsUndoOverfitting(t *testing.T) {
 	data, job := overfitting(t, network.Regress)
+	job.Genes.Rate, job.Steps = 0.001, 3000
 	last, _ := fitness.Local{Data: data}.Evaluate(t.Context(), job)
 	job.Checkpoints = 20
 	best, _ := fitness.Local{Data: data}.Evaluate(t.Context(), job)

@@ -42,7 +42,7 @@ func (r *Runner) tune(ctx context.Context, cell *Cell, evaluator fitness.Evaluat
 		recipe.Genes.Sharing = winner.Champion.Genes.Sharing
 	}
 	if cell.Tuning == nil {
-		cell.Tuning = &method.Tuning{Recipe: recipe}
+		cell.Tuning = problem.NewTuning(recipe)
 	}
 	t, best := cell.Tuning, cell.Champion
 	t.Start, t.Best = start, fitness.Result{Network: best.Network, Size: best.Size, Validation: best.Validation}

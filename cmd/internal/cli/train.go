@@ -99,7 +99,9 @@ func dataArgument(args []string) (string, error) {
 }
 
 func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe method.Recipe) (tuning *method.Tuning, err error) {
-	tuning = &method.Tuning{Recipe: recipe}
+	if tuning = problem.NewTuning(recipe); f.flags.Changed("epochs") {
+		tuning.Shorter = 0
+	}
 	switch {
 	case f.work > 0:
 		err = problem.Tune(ctx, tuning, f.seed, f.work, func() error { return nil })

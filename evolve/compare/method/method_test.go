@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -87,6 +88,34 @@ func TestTuningRescuesBadSettingsAndMagnitudeStaysPlain(t *testing.T) {
 	})
 	if before := trained(t, p, recipe, 100); err != nil || tuning.Best.Validation.Accuracy < before.Validation.Accuracy+0.3 {
 		t.Errorf("accuracy went from %.3f to %.3f; %v", before.Validation.Accuracy, tuning.Best.Validation.Accuracy, err)
+	}
+}
+
+func TestUsualSettingsDoNotLearnFewRowsByHeart(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	inputs, targets := make([][]float64, 400), make([]float64, 400)
+	for row := range inputs {
+		for range 10 {
+			inputs[row] = append(inputs[row], random.NormFloat64())
+		}
+		targets[row] = inputs[row][0] + random.NormFloat64()
+	}
+	set, err := dataset.FromRows("noisy", nil, inputs, targets, dataset.Reading{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := set.Split(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := Problem{Data: data, Limit: fitness.Limit{Measure: network.ByConnections, Size: 200}, Evaluator: fitness.Local{Data: data}}
+	tuning := p.NewTuning(p.Usual(Threshold, "", 1))
+	if err := p.TryWirings(t.Context(), tuning, 1, 1); err != nil {
+		t.Fatal(err)
+	}
+	// The noise leaves half of the variance to explain.
+	if r2 := fitness.Assess(tuning.Best.Network, &data.Schema, data.Test).Score.R2; r2 < 0.25 {
+		t.Errorf("test R² is %.2f", r2)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/pack"
 	"github.com/coppice/coppice/network/switchnet"
 )
 
@@ -164,7 +165,8 @@ func (p Problem) shares() bool { return p.Limit.Measure == network.ByBytes && !p
 // connectionsIn is about how many connections a size has room for.
 func (p Problem) connectionsIn(size int) int {
 	if p.Limit.Measure == network.ByBytes {
-		return size / 2
+		schema := &p.Data.Schema
+		return max(size-pack.Measure(wiring.Empty(schema), schema).Bytes, 0) / 2
 	}
 	return size
 }

@@ -32,6 +32,8 @@ type Tuning struct {
 	Trials     int     `json:"trials"`
 	Work       float64 `json:"work"`
 	CPUSeconds float64 `json:"cpu_seconds"`
+	// Shorter, unless zero, is the length of the next trial in an opening scan of lengths.
+	Shorter int `json:"shorter"`
 	// Move counts the moves that have been given up.
 	Move int `json:"move"`
 	// Pace is Best's steps per work. It was Starved if it ran out of work before steps.
@@ -40,6 +42,21 @@ type Tuning struct {
 	// Overtrained counts the longer trials in a row that were no better.
 	Overtrained int `json:"overtrained"`
 }
+
+// Few rows can be learned by heart within a small part of the usual length, and
+// before pruning has ended, where no checkpoint helps.
+const fewTiles, scanRatio, shortestScan = 400, 3, 30
+
+// NewTuning returns a tuning that starts from a recipe. Where rows are few, it
+// goes on to ever shorter trials before it makes any move.
+func (p Problem) NewTuning(r Recipe) *Tuning {
+	if len(p.Data.Train.Tiles) >= fewTiles {
+		return &Tuning{Recipe: r}
+	}
+	return &Tuning{Recipe: r, Shorter: r.Steps / scanRatio}
+}
+
+func (t *Tuning) scanning() bool { return t.Best.Network != nil && t.Shorter >= shortestScan }
 
 // Tune carries a tuning on until it has spent that much work, and calls save after each trial.
 // If every trial fails, Best has the last Failure and no network.
@@ -56,7 +73,7 @@ func (p Problem) Tune(ctx context.Context, t *Tuning, seed uint64, work float64,
 			allowed = longerShare * work
 		}
 		var err error
-		if short || t.Best.Network == nil || !t.Starved && t.Overtrained >= 2 {
+		if short || t.scanning() || t.Best.Network == nil || !t.Starved && t.Overtrained >= 2 {
 			err = p.tryMove(ctx, t, p.moves(t), seed, allowed)
 		} else {
 			err = p.tryLonger(ctx, t, seed, allowed)
@@ -71,13 +88,17 @@ func (p Problem) Tune(ctx context.Context, t *Tuning, seed uint64, work float64,
 	return nil
 }
 
-// TryWirings makes that many trials of a recipe that differ only in their wiring.
+// TryWirings makes that many trials of a recipe that differ only in their
+// wiring, besides any scan of lengths.
 func (p Problem) TryWirings(ctx context.Context, t *Tuning, seed uint64, trials int) error {
 	moves := []move{redraw}
 	if t.Recipe.Method == Narrow {
 		moves = narrowMoves
 	}
-	for t.Trials < trials {
+	for trials > 0 || t.scanning() {
+		if !t.scanning() {
+			trials--
+		}
 		if err := p.tryMove(ctx, t, moves, seed, 0); err != nil {
 			return err
 		}
@@ -88,6 +109,11 @@ func (p Problem) TryWirings(ctx context.Context, t *Tuning, seed uint64, trials 
 // tryMove takes the moves in turn, each up in one round and down in the next.
 func (p Problem) tryMove(ctx context.Context, t *Tuning, moves []move, seed uint64, work float64) error {
 	recipe := t.Recipe
+	if t.scanning() {
+		recipe.Steps, t.Shorter = t.Shorter, t.Shorter/scanRatio
+		_, err := p.try(ctx, t, recipe, seed, work)
+		return err
+	}
 	if t.Best.Network != nil {
 		for !moves[t.Move%len(moves)](&recipe, t.Move/len(moves)%2 == 0, t) {
 			recipe = t.Recipe
@@ -142,7 +168,7 @@ func (p Problem) try(ctx context.Context, t *Tuning, recipe Recipe, seed uint64,
 	t.Trials, t.Work, t.CPUSeconds = t.Trials+1, t.Work+result.Work, t.CPUSeconds+result.CPUSeconds
 	switch {
 	case result.Network != nil && (t.Best.Network == nil || result.Validation.Loss < t.Best.Validation.Loss):
-		t.Recipe, t.Best = recipe, result
+		t.Recipe, t.Best, t.Shorter = recipe, result, min(t.Shorter, result.Steps/scanRatio)
 		t.Pace, t.Starved = float64(result.Steps+1)/result.Work, float64(result.Steps) < 0.9*float64(recipe.Steps)
 		return true, nil
 	case t.Best.Network != nil:
