@@ -17,7 +17,7 @@ type Contents struct {
 	Ancestors []*network.Network
 	// Searches holds the work in progress by name. A study may have several.
 	Searches map[string]Search
-	// Cells holds the finished parts of a study by name.
+	// Cells holds the parts of a study by name.
 	Cells map[string]*Cell
 }
 
@@ -110,7 +110,7 @@ type Search struct {
 	History History
 }
 
-// Cell is a finished part of a study.
+// Cell is a part of a study, finished or as far as it has come.
 type Cell struct {
 	// Champion is the network that it found. Its Network is nil if there was none.
 	Champion

@@ -21,6 +21,10 @@ func (r *Runner) evolve(ctx context.Context, cell *Cell, evaluator fitness.Evalu
 		return err
 	}
 	budget, state := r.settings.Work, r.saved[cell.Key.String()].State
+	if state == nil {
+		// Salvage may have kept the cell and lost its search.
+		cell.Work, cell.CPUSeconds = 0, 0
+	}
 	meter := &meter{Evaluator: evaluator}
 	// A search knows nothing of its budget. Shortening its jobs keeps the founders
 	// within a small one, and the last generation from running over.

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/coppice/coppice/evolve/compare/estimate"
@@ -68,6 +70,9 @@ func decide(differences [][]float64, rows estimate.Rows, comparisons int) Verdic
 	e := estimate.Of(differences, rows)
 	interval := e.Interval(missChance / float64(comparisons))
 	v := Verdict{Seeds: len(differences), Difference: e.Mean, Low: interval.Low, High: interval.High, Outcome: Unclear}
+	if math.Abs(v.Difference) < 1e-12 {
+		v.Difference = 0 // What rounding leaves of a tie has no sign.
+	}
 	if rows == estimate.Marked {
 		v.Low, v.High = max(v.Low, -1), min(v.High, 1)
 	}

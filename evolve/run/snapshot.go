@@ -26,7 +26,7 @@ type Snapshot struct {
 	Settings evolve.Settings
 	persist.Search
 
-	// Searches and Cells are the unfinished and the finished parts of a study,
+	// Searches and Cells are the work in progress and the results of a study,
 	// whose settings are in Resolved.
 	Searches map[string]persist.Search
 	Cells    map[string]*persist.Cell

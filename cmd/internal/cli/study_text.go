@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/evolve/compare"
 	"github.com/coppice/coppice/evolve/compare/estimate"
 	"github.com/coppice/coppice/evolve/run"
@@ -55,22 +56,9 @@ func (v studyView) String() string {
 	return text.String()
 }
 
-func (v studyView) score(x float64) string {
-	if v.task == network.Regress {
-		return fmt.Sprintf("%.4f", x)
-	}
-	return fmt.Sprintf("%.2f%%", 100*x)
-}
+func (v studyView) score(x float64) string { return words.Score(v.task, x) }
 
-func (v studyView) difference(x float64) string {
-	if math.Abs(x) < 1e-12 {
-		x = 0 // What rounding leaves of a tie has no sign.
-	}
-	if v.task == network.Regress {
-		return fmt.Sprintf("%+.4f", x)
-	}
-	return fmt.Sprintf("%+.2f", 100*x)
-}
+func (v studyView) difference(x float64) string { return words.Difference(v.task, x) }
 
 func (v studyView) interval(i estimate.Interval) string {
 	return strings.TrimSuffix(v.score(i.Low), "%") + " to " + v.score(i.High)
@@ -87,8 +75,6 @@ func sizeCell(size int) any {
 func nearest(x float64) int { return int(math.Round(x)) }
 
 func oneDecimal(x float64) string { return fmt.Sprintf("%.1f", x) }
-
-func wholePercent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 func (v studyView) scores() *table {
 	t := newTable("size", "method", "test", "95% interval", "connections", "bytes", "work", "CPU s")
@@ -107,11 +93,11 @@ func (v studyView) scores() *table {
 func (v studyView) verdicts() *table {
 	t := newTable("size", "rival", "difference", "low", "high", "verdict")
 	for _, verdict := range v.Verdicts {
-		words := string(verdict.Outcome)
+		text := string(verdict.Outcome)
 		if verdict.Doubt != "" {
-			words += " (" + verdict.Doubt + " to tell)"
+			text += " (" + verdict.Doubt + " to tell)"
 		}
-		t.add(verdict.Size, verdict.Rival, v.difference(verdict.Difference), v.difference(verdict.Low), v.difference(verdict.High), words)
+		t.add(verdict.Size, verdict.Rival, v.difference(verdict.Difference), v.difference(verdict.Low), v.difference(verdict.High), text)
 	}
 	return t
 }
@@ -130,9 +116,9 @@ func wiringTable(summaries []compare.Summary) *table {
 	t := newTable("size", "method", "depth", "units", "fan-in", "skips", "inputs used", "overlap", "by chance")
 	for _, s := range summaries {
 		w := s.Wiring
-		row := []any{sizeCell(s.Size), s.Method, oneDecimal(w.Depth), nearest(w.Units), oneDecimal(w.FanIn), wholePercent(w.SkipShare), nearest(w.InputsUsed)}
+		row := []any{sizeCell(s.Size), s.Method, oneDecimal(w.Depth), nearest(w.Units), oneDecimal(w.FanIn), words.Percent(w.SkipShare), nearest(w.InputsUsed)}
 		if w.OverlapChance > 0 {
-			row = append(row, wholePercent(w.Overlap), wholePercent(w.OverlapChance))
+			row = append(row, words.Percent(w.Overlap), words.Percent(w.OverlapChance))
 		}
 		t.add(row...)
 	}
@@ -144,7 +130,7 @@ func geometryTable(summaries []compare.Summary) *table {
 	for _, s := range summaries {
 		if g := s.Wiring.Geometry; g != nil {
 			t.add(s.Size, s.Method, fmt.Sprintf("%.2f", g.Locality),
-				fmt.Sprintf("%s (%s)", wholePercent(g.ConvolutionShare), wholePercent(g.ConvolutionShareChance)),
+				fmt.Sprintf("%s (%s)", words.Percent(g.ConvolutionShare), words.Percent(g.ConvolutionShareChance)),
 				fmt.Sprintf("%.1f (%.1f)", g.CentreSurrounds, g.CentreSurroundsChance), fmt.Sprintf("%.1f (%.1f)", g.Edges, g.EdgesChance))
 		}
 	}
