@@ -62,7 +62,9 @@ func identify(raw *os.File) (*File, error) {
 			return nil, err
 		}
 		file.Size = -1
-		content = bufio.NewReaderSize(&guard{counter{Reader: unpacked}, packed}, 1<<16)
+		waiting := content
+		consumed := func() int64 { return packed.count - int64(waiting.Buffered()) }
+		content = bufio.NewReaderSize(&guard{counter{Reader: unpacked}, consumed}, 1<<16)
 	}
 	head, err := content.Peek(sniffLength)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -112,14 +114,15 @@ var errTooLarge = fmt.Errorf("more than the limit of %d GiB; use a sample of the
 // guard ends the unpacking of a file that grows past the limits.
 type guard struct {
 	unpacked counter
-	packed   *counter
+	// consumed is how many packed bytes that took.
+	consumed func() int64
 }
 
 func (g *guard) Read(p []byte) (int, error) {
 	switch size := g.unpacked.count; {
 	case size > MaxBytes:
 		return 0, errTooLarge
-	case size > ratioExempt && size > maxRatio*g.packed.count:
+	case size > ratioExempt && size > maxRatio*g.consumed():
 		return 0, fmt.Errorf("unpacks to more than the limit of %d times its size; if that is right, unpack it first", maxRatio)
 	}
 	return g.unpacked.Read(p)
