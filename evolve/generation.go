@@ -11,6 +11,7 @@ import (
 
 	"github.com/coppice/coppice/evolve/mutate"
 	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -39,12 +40,22 @@ func (g *generation) begin(parents *persist.State) {
 	g.number, g.parents, g.quota = parents.Generation+1, parents, leastQuota
 	g.outcomes = make([][]outcome, len(parents.Rungs))
 	for _, candidates := range parents.Rungs {
-		g.quota = max(g.quota, g.cycleWork(candidates[0]))
+		for _, candidate := range candidates {
+			g.quota = max(g.quota, g.cycleWork(candidate.Network))
+		}
 	}
 }
 
-func (g *generation) cycleWork(parent persist.Candidate) float64 {
-	return grownWork * fitness.CycleWork(parent.Network, g.Settings.CycleSteps)
+func (g *generation) cycleWork(parent *network.Network) float64 {
+	return grownWork * fitness.CycleWork(parent, g.Settings.CycleSteps)
+}
+
+// chain divides the quota into cycles for the descendants of a network. One
+// that is costlier than any parent still gets a whole cycle.
+func (g *generation) chain(net *network.Network) (cycles int, work float64) {
+	cycleWork := g.cycleWork(net)
+	cycles = int(min(max(math.Round(g.quota/cycleWork), 1), mostCycles))
+	return cycles, max(g.quota, cycleWork) / float64(cycles)
 }
 
 func (g *generation) Validate() error { return nil }
@@ -84,8 +95,8 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 	parent := genomeOf(members[place])
 	result := outcome{survivor: parent.Candidate}
 	arrived := parent.arrived
-	cycles := int(min(max(math.Round(g.quota/g.cycleWork(parent.Candidate)), 1), mostCycles))
-	for cycle := range cycles {
+	cycles, work := g.chain(parent.Network)
+	for cycle := 0; cycle < cycles; cycle++ {
 		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)
 		rules := g.rules(rung)
 		// A rung stakes only its last lineage, and lets it recover in peace.
@@ -95,10 +106,13 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 			result.count(fitness.Result{Failure: err.Error()})
 			continue
 		}
+		if child.Disrupted {
+			cycles, work = g.chain(child.Network)
+		}
 		job := fitness.Job{
 			Seed: seed, Network: child.Network, Genes: child.Genes, Audition: child.Audition,
 			Objective: g.Settings.Objective, Limit: g.Settings.limit(rung),
-			Work: g.quota / float64(cycles), Urgency: g.quota * float64(cycles-cycle) / float64(cycles),
+			Work: work, Urgency: work * float64(cycles-cycle),
 		}
 		trained, err := g.Evaluator.Evaluate(g.ctx, job)
 		if err != nil {
@@ -135,7 +149,7 @@ func (g *generation) breed(parent persist.Candidate, rules mutate.Rules, mates e
 func (g *generation) rules(rung int) mutate.Rules {
 	return mutate.Rules{
 		Schema: &g.Data.Schema, Limit: g.Settings.limit(rung),
-		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On,
+		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On, KeepMixer: g.Settings.onlySwitchNets(),
 		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
 	}
 }

@@ -12,7 +12,15 @@ import (
 // that is there already, and new units on top. A kernel is worth most among
 // others, and with readers that have nothing else to read.
 func (e *editor) convolve() bool {
+	if !e.groupsPay() || e.Network.Mixer != nil && e.KeepMixer {
+		return false
+	}
 	before := e.Network.Clone()
+	// Switch Nets often beat sparse graphs on images, and would leave no
+	// lineage to try a convolution. Their units have no fields to copy.
+	if before.Mixer != nil {
+		e.Network.Mixer, e.Network.Hidden = nil, nil
+	}
 	under := []network.ID{network.Features}
 	if len(before.Groups) > 0 {
 		// A lineage that has its convolutions is mostly left to refine them.

@@ -9,7 +9,7 @@ import (
 // geometryMutations make and reshape convolution groups. Those that free
 // connections come before those that spend them.
 var geometryMutations = []mutation{
-	{"convolve", 0.4, disruptive, onImages((*editor).convolve)},
+	{"convolve", 0.4, disruptive, (*editor).convolve},
 	{"tie_units", 0.05, structural, onImages((*editor).tieUnits)},
 	{"untie", 0.02, structural, onImages((*editor).untie)},
 	{"stride", 0.03, structural, onImages((*editor).changeStride)},
@@ -21,12 +21,16 @@ var geometryMutations = []mutation{
 	{"read_cells", 0.9, routine, onImages((*editor).readCells)},
 }
 
-// onImages confines a mutation to the searches in which a group can pay. It
-// saves bytes but no multiply-adds, so a search by connections has no use for one.
+// groupsPay reports whether the search has a use for groups. They save bytes
+// but no multiply-adds, so a search by connections has none.
+func (e *editor) groupsPay() bool {
+	return e.Geometry && e.Tying && e.Limit.Measure == network.ByBytes
+}
+
+// onImages confines a mutation to trained networks that see the image itself.
 func onImages(apply func(*editor) bool) func(*editor) bool {
 	return func(e *editor) bool {
-		pays := e.Geometry && e.Tying && e.Network.Mixer == nil && e.Limit.Measure == network.ByBytes
-		return pays && !e.Disrupted && apply(e)
+		return e.groupsPay() && e.Network.Mixer == nil && !e.Disrupted && apply(e)
 	}
 }
 

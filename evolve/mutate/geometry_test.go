@@ -129,6 +129,18 @@ func TestGeometryNeedsPositionsTiesAndBytes(t *testing.T) {
 	}
 }
 
+func TestConvolveReplacesAMixerUnlessItMustStay(t *testing.T) {
+	for _, keep := range []bool{false, true} {
+		random, rules := rand.New(rand.NewPCG(1, 5)), imageRules(20000, geometryNames()...)
+		parent := networktest.Random(random, networktest.Options{Kind: networktest.Mixed, Inputs: 64})
+		parent.Shape, rules.KeepMixer = network.Shape{Height: 8, Width: 8, Channels: 1}, keep
+		child := childOf(t, parent, rules, random)
+		if net := child.Network; (net.Mixer != nil) != keep || (len(net.Groups) == 0) != keep || child.Disrupted == keep {
+			t.Errorf("KeepMixer %v: got a %s with %d groups after %v", keep, net.Family(), len(net.Groups), child.Applied)
+		}
+	}
+}
+
 func TestTieUnitsGathersShiftedCopiesOnly(t *testing.T) {
 	shape := network.Shape{Height: 8, Width: 8, Channels: 1}
 	parent := &network.Network{Inputs: shape.Len(), Shape: shape, Outputs: make([]network.Unit, 1), Gain: 1}

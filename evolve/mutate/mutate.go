@@ -28,6 +28,8 @@ type Rules struct {
 	Limit    fitness.Limit
 	Geometry bool
 	Tying    bool
+	// KeepMixer is for a search of Switch Nets alone.
+	KeepMixer bool
 	// Chances holds each mutation's chance by its name.
 	Chances map[string]float64
 	// Exploration scales the chances of structural mutations.
