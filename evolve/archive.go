@@ -19,6 +19,9 @@ func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidat
 	next = slices.Clone(archive)
 	admitted := make([]bool, len(next))
 	for _, candidate := range candidates {
+		if s.span(candidate.Size) == len(s.Settings.Sizes) {
+			continue // It has overgrown the top rung.
+		}
 		place := slices.IndexFunc(next, func(champion persist.Champion) bool {
 			return s.span(champion.Size) == s.span(candidate.Size) && champion.Network.Family() == candidate.Network.Family()
 		})
@@ -45,7 +48,7 @@ func (s *Search) span(size network.Size) int {
 
 // displaces asks a newcomer that is no smaller to win by a margin.
 func (s *Search) displaces(newcomer, champion persist.Candidate) bool {
-	const margins = 0.15
+	const margins = 0.07
 	loss, best := newcomer.Validation.Loss, champion.Validation.Loss
 	if newcomer.Size.By(s.Settings.SizeBy) < champion.Size.By(s.Settings.SizeBy) {
 		return loss <= best

@@ -98,7 +98,7 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 	cycles, work := g.chain(parent.Network)
 	for cycle := 0; cycle < cycles; cycle++ {
 		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)
-		rules := g.rules(rung)
+		rules := g.rules(g.seasonLimit(rung, parent.Network))
 		// A rung stakes only its last lineage, and lets it recover in peace.
 		rules.MayDisrupt = place > 0 && place == len(members)-1 && cycle == 0 && parent.Grace < g.number
 		child, err := g.breed(result.survivor, rules, members, seed)
@@ -111,7 +111,7 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 		}
 		job := fitness.Job{
 			Seed: seed, Network: child.Network, Genes: child.Genes, Audition: child.Audition,
-			Objective: g.Settings.Objective, Limit: g.Settings.limit(rung),
+			Objective: g.Settings.Objective, Limit: rules.Limit,
 			Work: work, Urgency: work * float64(cycles-cycle),
 		}
 		trained, err := g.Evaluator.Evaluate(g.ctx, job)
@@ -119,7 +119,7 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 			return result, err
 		}
 		if result.count(trained) {
-			g.judge(&result, child, newCandidate(job, trained, g.number), arrived)
+			g.judge(&result, child, newCandidate(job, trained, g.number), job.Limit, arrived)
 			arrived = false
 		}
 	}
@@ -146,9 +146,9 @@ func (g *generation) breed(parent persist.Candidate, rules mutate.Rules, mates e
 	return genomeOf(individual).child, nil
 }
 
-func (g *generation) rules(rung int) mutate.Rules {
+func (g *generation) rules(limit fitness.Limit) mutate.Rules {
 	return mutate.Rules{
-		Schema: &g.Data.Schema, Limit: g.Settings.limit(rung),
+		Schema: &g.Data.Schema, Limit: limit,
 		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On, KeepMixer: g.Settings.onlySwitchNets(),
 		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
 	}

@@ -52,11 +52,14 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 	maps.Copy(chances, s.Mutations)
 	s.Mutations = chances
 	if s.SizeBy == network.ByBytes {
+		// The cap on connections leaves convolutions no room to overgrow.
+		s.Overgrowth = cmp.Or(s.Overgrowth, 1)
 		s.MaxConnections = cmp.Or(s.MaxConnections, min(8*slices.Max(s.Sizes), maxSize))
 		if s.Tying == On {
 			s.Training.Sharing.Values = cmp.Or(s.Training.Sharing.Values, 16)
 		}
 	}
+	s.Overgrowth = cmp.Or(s.Overgrowth, 2.5)
 	switch {
 	case s.SizeBy == network.ByBytes && s.Sizes[0] < least:
 		return s, fmt.Errorf("no network for this data fits in %d bytes: one with no connections takes %d; raise --sizes", s.Sizes[0], least)
@@ -137,6 +140,7 @@ func (s Settings) validate() error {
 		within("max_connections", s.MaxConnections, 0, maxSize),
 		within("cycle_steps", cmp.Or(s.CycleSteps, 50), 50, maxSteps),
 		within("exploration", s.Exploration, 0, 10),
+		within("overgrowth", cmp.Or(s.Overgrowth, 1), 1, 10),
 		within("augment", s.Objective.Augment, 0, 100),
 		within("the number of families", len(s.Families), 1, 2),
 		s.Training.Validate(),

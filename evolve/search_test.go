@@ -112,7 +112,7 @@ func TestXorIsSolvedFromNoHiddenUnitForEverySeed(t *testing.T) {
 			if state.Generation == 0 && len(best.Network.Hidden) > 0 {
 				t.Errorf("seed %d starts with hidden units", seed)
 			}
-			solved = best.Validation.Accuracy == 1
+			solved = best.Validation.Accuracy == 1 && best.Validation.Loss < 0.5
 			return solved || state.Generation == 20
 		})
 		if err != nil || !solved {

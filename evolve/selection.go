@@ -7,6 +7,7 @@ import (
 	"github.com/MaxHalford/eaopt"
 
 	"github.com/coppice/coppice/evolve/mutate"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -14,11 +15,11 @@ const (
 	// A child may be one margin worse than its parent and still replace it, and
 	// one more for every so many generations that the parent has lasted.
 	// Otherwise a lineage would stall on its first lucky score.
-	patience = 16
+	patience = 8
 	// trendWeight is the newest child's part in its lineage's trend.
 	trendWeight = 0.3
 	// A lineage whose trend is this many margins behind another's is replaced by it.
-	lag = 2
+	lag = 1
 	// grace is how many generations a disrupted or migrated lineage has to recover.
 	grace = 6
 )
@@ -26,11 +27,11 @@ const (
 // behind reports whether one loss exceeds another by more than some margins. A
 // margin is a share of the loss, wider the fewer rows there are to be lucky on.
 func (s *Search) behind(loss, other, margins float64) bool {
-	return loss > other+margins*0.7*math.Abs(other)/math.Sqrt(float64(s.Data.Validation.Rows))
+	return loss > other+margins*1.5*math.Abs(other)/math.Sqrt(float64(s.Data.Validation.Rows))
 }
 
 // judge decides whether a trained child takes its parent's place.
-func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persist.Candidate, arrived bool) {
+func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persist.Candidate, limit fitness.Limit, arrived bool) {
 	parent := lineage.survivor
 	child.Grace = parent.Grace
 	if mutated.Disrupted {
@@ -41,7 +42,7 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 		child.Trend = parent.Trend + trendWeight*(child.Selection-parent.Trend)
 	}
 	margins := 1 + float64(g.number-parent.Born)/patience
-	survives := newStart || g.Settings.Drift || !g.behind(child.Selection, parent.Selection, margins)
+	survives := newStart || g.Settings.Drift || outgrown(parent.Size, limit) || !g.behind(child.Selection, parent.Selection, margins)
 	if survives {
 		lineage.survivor = child
 	}

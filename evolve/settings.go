@@ -29,6 +29,8 @@ type Settings struct {
 	Start   Start `toml:"start" json:"start"`
 	// CycleSteps is about how many training steps a child gets.
 	CycleSteps int `toml:"cycle_steps" json:"cycle_steps"`
+	// Overgrowth is how many times its limit a graph may reach as a season starts.
+	Overgrowth float64 `toml:"overgrowth" json:"overgrowth"`
 	// Drift accepts every child and draws parents blindly, to show what selection adds.
 	Drift bool `toml:"drift" json:"drift"`
 	// Exploration scales the chance of every mutation that changes structure.

@@ -90,5 +90,5 @@ func selectionRows(data *dataset.Data) int {
 	if data.Exhaustive {
 		return data.Validation.Rows
 	}
-	return (2*data.Validation.Rows + 2) / 3
+	return (data.Validation.Rows + 1) / 2
 }

@@ -16,13 +16,13 @@ func (e *editor) changeGenes() bool {
 	}
 	switch e.random.IntN(choices) {
 	case 0:
-		e.scale(&genes.Rate, usual.Rate/2, usual.Rate*4)
+		e.scale(&genes.Rate, usual.Rate/1.5, usual.Rate*3)
 	case 1:
-		e.scale(&genes.Decay, usual.Decay/8, usual.Decay*32)
+		e.scale(&genes.Decay, usual.Decay/1.5, usual.Decay*16)
 	case 2:
 		e.scale(&genes.ThresholdRate, usual.ThresholdRate/8, usual.ThresholdRate*16)
 	case 3:
-		genes.Exponent = min(max(genes.Exponent+0.05*e.random.NormFloat64(), 0), 0.5)
+		genes.Exponent = min(max(genes.Exponent+0.05*e.random.NormFloat64(), min(0.15, genes.Exponent)), 0.5)
 	case 4:
 		// Below a hundredth, dropout costs time and does nothing.
 		if genes.Dropout = min(genes.Dropout+0.05*e.random.NormFloat64(), 0.5); genes.Dropout < 0.01 {

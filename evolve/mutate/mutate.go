@@ -63,11 +63,11 @@ var mutations = slices.Concat(mixerMutations, unitMutations, geometryMutations, 
 var unitMutations = []mutation{
 	{"genes", 0.3, routine, (*editor).changeGenes},
 	{"depth", 0.5, routine, (*editor).changeDepths},
-	{"remove_unit", 0.04, structural, (*editor).removeUnit},
+	{"remove_unit", 0.02, structural, (*editor).removeUnit},
 	{"activation", 0.1, structural, (*editor).changeActivation},
-	{"split_unit", 0.1, structural, (*editor).splitUnits},
+	{"split_unit", 0.03, structural, (*editor).splitUnits},
 	{"add_unit", 0.6, structural, (*editor).addUnits},
-	{"thresholds", 0.04, routine, (*editor).perturbThresholds},
+	{"thresholds", 0.01, routine, (*editor).perturbThresholds},
 }
 
 var growthMutations = []mutation{
@@ -122,7 +122,7 @@ func (c *Child) Mutate(rules Rules, random *rand.Rand) {
 
 // drawRoom draws how far the child may outgrow its limit, in connections.
 func (e *editor) drawRoom() int {
-	const leastGrowth, mostGrowth, leastRoom = 0.2, 1.0, 8
+	const leastGrowth, mostGrowth, leastRoom = 0.3, 1.5, 8
 	present := 0
 	for unit := range e.Network.Units() {
 		present += len(unit.Connections)

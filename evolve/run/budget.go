@@ -3,8 +3,10 @@ package run
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
+	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -53,7 +55,7 @@ func (b Budget) stopAfter(state *persist.State) persist.Stop {
 		return ""
 	}
 	for _, champion := range state.Archive {
-		if b.StopAt > 0 && champion.Validation.Headline() >= b.StopAt {
+		if b.StopAt > 0 && champion.Validation.Headline() >= b.StopAt && !guesses(champion) {
 			return persist.TargetReached
 		}
 	}
@@ -66,4 +68,11 @@ func (b Budget) stopAfter(state *persist.State) persist.Stop {
 		return persist.OutOfPatience
 	}
 	return ""
+}
+
+// guesses reports whether a classifier's loss is that of even odds. Its scores
+// are then all but tied, and on a few rows rounding can make every answer right.
+func guesses(champion persist.Champion) bool {
+	evenOdds := math.Log(float64(len(champion.Network.Outputs)))
+	return champion.Validation.Task == network.Classify && math.Abs(champion.Validation.Loss/evenOdds-1) < 0.01
 }
