@@ -99,8 +99,7 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 	for cycle := 0; cycle < cycles; cycle++ {
 		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)
 		rules := g.rules(g.seasonLimit(rung, parent.Network))
-		// A rung stakes only its last lineage, and lets it recover in peace.
-		rules.MayDisrupt = place > 0 && place == len(members)-1 && cycle == 0 && parent.Grace < g.number
+		rules.MayDisrupt = cycle == 0 && g.mayStake(place, parent.Candidate)
 		child, err := g.breed(result.survivor, rules, members, seed)
 		if err != nil {
 			result.count(fitness.Result{Failure: err.Error()})

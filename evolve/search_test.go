@@ -60,16 +60,16 @@ func TestDigestDependsOnNeitherWorkersNorStopsNorTestRows(t *testing.T) {
 	for _, measure := range []network.Measure{network.ByConnections, network.ByBytes} {
 		edit := func(settings *evolve.Settings) { brief(settings); settings.SizeBy = measure }
 		data := load(t, "digits")
-		unbroken := evolveTo(t, newSearch(t, data, 1, edit), nil, 16)
+		unbroken := evolveTo(t, newSearch(t, data, 1, edit), nil, 36)
 
 		var resumed *persist.State
-		for i, generation := range []int{0, 3, 4, 15, 16} {
+		for i, generation := range []int{0, 3, 4, 15, 33, 36} {
 			resumed = evolveTo(t, newSearch(t, data, []int{2, 8}[i%2], edit), resumed, generation)
 		}
 		for i := range data.Test.Tiles {
 			slices.Reverse(data.Test.Tiles[i].Targets[:data.Test.Tiles[i].Rows])
 		}
-		relabelled := evolveTo(t, newSearch(t, data, 8, edit), nil, 16)
+		relabelled := evolveTo(t, newSearch(t, data, 8, edit), nil, 36)
 		if resumed.Digest() != unbroken.Digest() || relabelled.Digest() != unbroken.Digest() {
 			t.Errorf("by %s: unbroken %s, resumed %s, relabelled %s", measure, unbroken.Digest(), resumed.Digest(), relabelled.Digest())
 		}
@@ -97,6 +97,20 @@ func TestSearchImprovesOnItsFoundersWithinTheLimits(t *testing.T) {
 	}
 	if state.Failures > 0 {
 		t.Errorf("%d of %d evaluations failed", state.Failures, state.Evaluations)
+	}
+}
+
+func TestSeasonsOvergrowAndComeBackWithinTheLimit(t *testing.T) {
+	search := newSearch(t, load(t, "digits"), 2, func(settings *evolve.Settings) {
+		settings.Sizes, settings.Members, settings.CycleSteps = []int{100}, 2, 60
+	})
+	height := evolveTo(t, search, nil, 38)
+	end := evolveTo(t, search, height, 63)
+	if grown, cut := height.Rungs[0][0].Size.Connections, end.Rungs[0][0].Size.Connections; grown < 150 || cut > 102 {
+		t.Errorf("the leader grew to %d connections and was cut to %d", grown, cut)
+	}
+	if len(height.Archive) != 1 || height.Archive[0].Size.Connections > 100 {
+		t.Errorf("the archive took an overgrown network: %d champions", len(height.Archive))
 	}
 }
 

@@ -50,6 +50,13 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 	lineage.trials = append(lineage.trials, trial{mutated.Applied, survives, child.Selection < parent.Selection})
 }
 
+// mayStake reports whether a member may take a step that needs its grace. A
+// rung stakes only its last lineage, on one thing at a time, and has that place
+// free again when another family may be due to visit.
+func (g *generation) mayStake(place int, member persist.Candidate) bool {
+	return place > 0 && place == g.Settings.Members-1 && member.Grace < g.number && g.number%farVisits+grace < farVisits-1
+}
+
 // selectMembers replaces each member that lags the winner of a tournament.
 func (g *generation) selectMembers(population *eaopt.Population) error {
 	members := population.Individuals

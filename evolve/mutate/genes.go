@@ -6,26 +6,29 @@ import (
 	"github.com/coppice/coppice/fitness"
 )
 
-// changeGenes nudges one training gene. Each stays within a range, because a
-// timid child tends to win its next comparison and then stalls its lineage.
+// A child that trains timidly or without dropout tends to win its next
+// comparison and lose the later ones, so new genes are judged over generations.
+var geneMutations = []mutation{{"genes", 0.3, disruptive, (*editor).changeGenes}}
+
+// changeGenes changes one training gene, within a range.
 func (e *editor) changeGenes() bool {
 	genes, usual := &e.Genes, fitness.DefaultGenes(e.Genes.Optimizer)
-	choices := 5
+	before, choices := *genes, 5
 	if genes.Sharing.Values > 0 {
 		choices += 3
 	}
 	switch e.random.IntN(choices) {
 	case 0:
-		e.scale(&genes.Rate, usual.Rate/1.5, usual.Rate*3)
+		e.scale(&genes.Rate, usual.Rate/1.2, usual.Rate*3)
 	case 1:
-		e.scale(&genes.Decay, usual.Decay/1.5, usual.Decay*16)
+		e.scale(&genes.Decay, usual.Decay, usual.Decay*16)
 	case 2:
 		e.scale(&genes.ThresholdRate, usual.ThresholdRate/8, usual.ThresholdRate*16)
 	case 3:
 		genes.Exponent = min(max(genes.Exponent+0.05*e.random.NormFloat64(), min(0.15, genes.Exponent)), 0.5)
 	case 4:
 		// Below a hundredth, dropout costs time and does nothing.
-		if genes.Dropout = min(genes.Dropout+0.05*e.random.NormFloat64(), 0.5); genes.Dropout < 0.01 {
+		if genes.Dropout = min(genes.Dropout+0.08*e.random.NormFloat64(), 0.5); genes.Dropout < 0.01 {
 			genes.Dropout = 0
 		}
 	case 5:
@@ -36,13 +39,13 @@ func (e *editor) changeGenes() bool {
 	default:
 		genes.Sharing.Lowest = !genes.Sharing.Lowest
 	}
-	return true
+	return *genes != before
 }
 
 // scale multiplies a gene by a random factor. A gene that the user set outside
 // the range may move towards it, and one set to zero stays there.
 func (e *editor) scale(gene *float64, low, high float64) {
-	*gene = min(max(*gene*math.Exp(0.5*e.random.NormFloat64()), min(low, *gene)), max(high, *gene))
+	*gene = min(max(*gene*math.Exp(0.7*e.random.NormFloat64()), min(low, *gene)), max(high, *gene))
 }
 
 // perturbThresholds starts some trained connections with a threshold near

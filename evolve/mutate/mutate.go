@@ -18,7 +18,7 @@ type Child struct {
 	Audition int
 	// Applied names the mutations that changed the child.
 	Applied []string
-	// Disrupted says that the child computes something other than its parent did.
+	// Disrupted says that one cycle is too soon to judge the child by.
 	Disrupted bool
 }
 
@@ -34,7 +34,7 @@ type Rules struct {
 	Chances map[string]float64
 	// Exploration scales the chances of structural mutations.
 	Exploration float64
-	// MayDisrupt allows the mutations that a child needs generations to recover from.
+	// MayDisrupt allows the mutations that take generations to judge.
 	MayDisrupt bool
 }
 
@@ -58,10 +58,9 @@ type mutation struct {
 }
 
 // mutations are tried in this order, each with its own chance.
-var mutations = slices.Concat(mixerMutations, unitMutations, geometryMutations, growthMutations)
+var mutations = slices.Concat(mixerMutations, unitMutations, geometryMutations, geneMutations, growthMutations)
 
 var unitMutations = []mutation{
-	{"genes", 0.3, routine, (*editor).changeGenes},
 	{"depth", 0.5, routine, (*editor).changeDepths},
 	{"remove_unit", 0.02, structural, (*editor).removeUnit},
 	{"activation", 0.1, structural, (*editor).changeActivation},

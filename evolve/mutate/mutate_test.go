@@ -17,7 +17,7 @@ func rulesWith(chances map[string]float64) Rules {
 
 func TestEveryMutationAppliesAndLeavesAValidNetwork(t *testing.T) {
 	chances, applied := map[string]float64{}, map[string]bool{}
-	for _, m := range slices.Concat(mixerMutations, unitMutations, growthMutations) {
+	for _, m := range slices.Concat(mixerMutations, unitMutations, geneMutations, growthMutations) {
 		chances[m.name] = 0.3
 	}
 	for seed := range uint64(50) {
