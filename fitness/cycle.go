@@ -93,12 +93,14 @@ func (t *trainer) prune(ctx context.Context) error {
 // train steps until the cycle reaches a share of its length or, unless steps
 // is zero, for that many steps.
 func (t *trainer) train(ctx context.Context, until float64, steps int) error {
+	began := threadSeconds()
 	for done := 0; t.progress() < until && (steps == 0 || done < steps); done++ {
 		t.step(rateShare(t.position()))
 		if done%checkSteps == 0 && (ctx.Err() != nil || t.diverged()) {
 			break
 		}
 	}
+	t.stepSeconds += threadSeconds() - began
 	if ctx.Err() == nil && t.diverged() {
 		return errDiverged
 	}

@@ -53,9 +53,8 @@ func (l Local) evaluate(ctx context.Context, job Job) (result Result, err error)
 		loss.weighClasses(l.Data.Train)
 	}
 	t := newTrainer(job, l.Data, loss)
-	began := threadSeconds()
 	err = t.cycle(ctx)
-	result = Result{Steps: t.steps, Work: t.work, StepSeconds: threadSeconds() - began}
+	result = Result{Steps: t.steps, Work: t.work, StepSeconds: t.stepSeconds}
 	if err != nil {
 		return result, err
 	}

@@ -33,6 +33,8 @@ type trainer struct {
 
 	steps int
 	work  float64
+	// stepSeconds is measured, and so only ever reported.
+	stepSeconds float64
 }
 
 func newTrainer(job Job, data *dataset.Data, loss *objective) *trainer {
