@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/evolve/wiring"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/pack"
 	"github.com/coppice/coppice/network/switchnet"
 	"github.com/coppice/coppice/persist"
 )
@@ -18,7 +20,7 @@ import (
 const (
 	closeVisits = 4
 	farVisits   = 16
-	farBehind   = 1.2
+	farBehind   = 0.2
 )
 
 // visitor returns the champion whose family is due a visit to a rung, if any.
@@ -30,7 +32,7 @@ func (g *generation) visitor(rung int) *persist.Candidate {
 			return member.Network.Family() == champion.Network.Family()
 		})
 		period := closeVisits
-		if champion.Selection > farBehind*members[0].Trend {
+		if leader := members[0].Trend; champion.Selection > leader+farBehind*math.Abs(leader) {
 			period = farVisits
 		}
 		if !present && g.span(champion.Size) == rung && g.number%period == period-1 && len(members) > 1 {
@@ -48,6 +50,18 @@ var founderPlans = []wiring.MixerPlan{
 	{Widen: 1, Depth: 2, Block: 4}, {Widen: 1, Depth: 1, Block: 4}, {Widen: 1, Depth: 1, Block: 1}, smallestMixer,
 }
 
+// mixerFits also counts the bytes that any mixer takes, which reads and so scales every input.
+func mixerFits(plan wiring.MixerPlan, schema *network.Schema, readOut int, limit fitness.Limit) bool {
+	if !plan.Fits(len(schema.Encodings()), readOut, limit) {
+		return false
+	}
+	if limit.Measure == network.ByBytes {
+		limit.Size -= leastSwitchNet(schema).Bytes
+		return limit.Size > 0 && plan.Fits(len(schema.Encodings()), readOut, limit)
+	}
+	return true
+}
+
 // switchNetFounder returns an untrained Switch Net for a rung, or nil if none
 // fits. The first line takes the richest mixer that leaves a fifth of the limit
 // to its read-out, and the second line the next, if that too has layers.
@@ -59,7 +73,7 @@ func (s *Search) switchNetFounder(rung, line int, random *rand.Rand) *network.Ne
 		if plan.Depth > 0 {
 			readOut = max(readOut, connections/5)
 		}
-		return !plan.Fits(inputs, readOut, limit)
+		return !mixerFits(plan, schema, readOut, limit)
 	})
 	if len(plans) == 0 {
 		return nil
@@ -84,7 +98,7 @@ func (s *Search) switchNetFounder(rung, line int, random *rand.Rand) *network.Ne
 func (s Settings) withoutSwitchNet(schema *network.Schema) []int {
 	var sizes []int
 	for rung, size := range s.Sizes {
-		if !smallestMixer.Fits(len(schema.Encodings()), schema.Outputs(), s.limit(rung)) {
+		if !mixerFits(smallestMixer, schema, schema.Outputs(), s.limit(rung)) {
 			sizes = append(sizes, size)
 		}
 	}
@@ -100,12 +114,19 @@ func (s Settings) noSwitchNet(schema *network.Schema) string {
 	if err := smallestMixer.Check(len(schema.Encodings())); err != nil {
 		return "no Switch Net fits this data: " + err.Error()
 	}
-	return fmt.Sprintf("no Switch Net fits in %d %s or fewer: the smallest for this data has %d connections",
-		slices.Max(sizes), s.SizeBy, leastSwitchNet(schema))
+	least := leastSwitchNet(schema)
+	return fmt.Sprintf("no Switch Net fits in %d %s or fewer: the smallest for this data has %d connections in %d bytes",
+		slices.Max(sizes), s.SizeBy, least.Connections, least.Bytes)
 }
 
-func leastSwitchNet(schema *network.Schema) int {
-	return smallestMixer.Connections(len(schema.Encodings())) + schema.Outputs()
+// leastSwitchNet is the size of a projection with one connection to each output.
+func leastSwitchNet(schema *network.Schema) network.Size {
+	net := wiring.Empty(schema)
+	net.Mixer = smallestMixer.Mixer(net.Inputs, nil)
+	for i := range net.Outputs {
+		net.Outputs[i].Connections = []network.Connection{{Weight: network.Weight{Value: 1}}}
+	}
+	return pack.Measure(net, schema)
 }
 
 func (s Settings) onlySwitchNets() bool { return !slices.Contains(s.Families, network.Graph) }

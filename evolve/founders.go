@@ -25,6 +25,8 @@ const (
 	stageCut = 4
 	// mostFounderConnections keeps the first stage to seconds on wide data.
 	mostFounderConnections = 250_000
+	// unfounded is the loss of a founder borrowed from another rung, which any child beats.
+	unfounded = math.MaxFloat32
 )
 
 // line is one family's pass down the ladder, which leaves a founder at each rung.
@@ -76,14 +78,14 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 }
 
 // nearestFounders returns a rung's founders of its leading family, the best
-// first. If all failed it returns the nearest rung's, with a loss that any child will beat.
+// first. If all failed it returns the nearest rung's.
 func nearestFounders(lines []*line, rung, rungs int) (founders []persist.Candidate) {
 	for distance := 0; distance < rungs && len(founders) == 0; distance++ {
 		for _, l := range lines {
 			for _, other := range slices.Compact([]int{rung - distance, rung + distance}) {
 				if founder, found := l.founders[other]; found {
 					if other != rung {
-						founder.Selection, founder.Trend = math.MaxFloat32, math.MaxFloat32
+						founder.Selection, founder.Trend = unfounded, unfounded
 					}
 					founders = append(founders, founder)
 				}
@@ -173,6 +175,12 @@ func (l *line) startFor(rung int) *network.Network {
 	random := newRandom(derive(l.Settings.Seed, "wiring "+string(l.family), l.number, rung))
 	switch ancestor := l.ancestorFor(rung); {
 	case ancestor != nil:
+		// It may come from a run that shared weights. If this one does, it ties them again.
+		ancestor = ancestor.Clone()
+		ancestor.Untie()
+		for _, weight := range ancestor.Weights() {
+			weight.Threshold = 0
+		}
 		return ancestor
 	case l.family == network.SwitchNet:
 		// Pruning cannot shorten a transform, so each rung has a mixer of its own.
@@ -192,7 +200,9 @@ func (l *line) startFor(rung int) *network.Network {
 // rung. If none does, the top rung takes the smallest graph, to cut it down.
 func (l *line) ancestorFor(rung int) *network.Network {
 	size := func(net *network.Network) int { return pack.Measure(net, &l.Data.Schema).By(l.Settings.SizeBy) }
-	ancestors := slices.DeleteFunc(slices.Clone(l.Ancestors), func(net *network.Network) bool { return net.Family() != l.family })
+	ancestors := slices.DeleteFunc(slices.Clone(l.Ancestors), func(net *network.Network) bool {
+		return net.Family() != l.family || len(net.Groups) > 0 && l.Settings.Tying == Off
+	})
 	slices.SortStableFunc(ancestors, func(a, b *network.Network) int { return size(a) - size(b) })
 	for place, ancestor := range slices.Backward(ancestors) {
 		if size(ancestor) <= l.Settings.Sizes[rung] || place == 0 && l.net == nil && l.family == network.Graph {

@@ -105,7 +105,8 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 			result.count(fitness.Result{Failure: err.Error()})
 			continue
 		}
-		if child.Disrupted {
+		if child.Disrupted && child.Genes == parent.Genes {
+			// A new mixer or convolution may cost many times what its parent did.
 			cycles, work = g.chain(child.Network)
 		}
 		job := fitness.Job{

@@ -105,9 +105,11 @@ func (s Settings) connectionsIn(size int) int {
 // the classes apart to one with room to spare.
 func (s Settings) ladder(data *dataset.Data, leastBytes int) []int {
 	scale := math.Sqrt(float64(len(data.Schema.Encodings()) * max(data.Schema.Outputs(), 2)))
-	low, high := 1.5*scale, max(48*scale, 6*math.Sqrt(float64(data.Train.Rows)))
-	if least := float64(leastSwitchNet(&data.Schema)); s.onlySwitchNets() {
-		low, high = max(low, 1.25*least), max(high, 8*least)
+	outputs := float64(data.Schema.Outputs())
+	low, high := max(1.5*scale, outputs), max(48*scale, 20*outputs, 6*math.Sqrt(float64(data.Train.Rows)))
+	if s.onlySwitchNets() {
+		least := leastSwitchNet(&data.Schema)
+		low, high, leastBytes = max(low, 1.25*float64(least.Connections)), max(high, 8*float64(least.Connections)), least.Bytes
 	}
 	if s.SizeBy == network.ByBytes {
 		low, high = 2*float64(leastBytes)+3*low, 2*float64(leastBytes)+3*high

@@ -37,7 +37,7 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 	if mutated.Disrupted {
 		child.Grace = g.number + grace
 	}
-	newStart := arrived || mutated.Disrupted
+	newStart := arrived || mutated.Disrupted || parent.Trend == unfounded
 	if !newStart {
 		child.Trend = parent.Trend + trendWeight*(child.Selection-parent.Trend)
 	}
@@ -72,6 +72,7 @@ func (g *generation) selectMembers(population *eaopt.Population) error {
 			replace = population.RNG.Intn(grace) == 0
 		}
 		if replace && member.Grace < g.number && !genomeOf(winner).arrived {
+			genomeOf(winner).Grace = 0 // A copy needs no protection.
 			members[place] = winner
 		}
 	}

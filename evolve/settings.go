@@ -33,7 +33,7 @@ type Settings struct {
 	Overgrowth float64 `toml:"overgrowth" json:"overgrowth"`
 	// Drift accepts every child and draws parents blindly, to show what selection adds.
 	Drift bool `toml:"drift" json:"drift"`
-	// Exploration scales the chance of every mutation that changes structure.
+	// Exploration scales the chance of every mutation that changes more than connections.
 	Exploration float64 `toml:"exploration" json:"exploration"`
 	// Mutations holds the chance, per child, of each mutation by name.
 	Mutations map[string]float64 `toml:"mutations" json:"mutations"`

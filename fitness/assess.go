@@ -3,6 +3,7 @@ package fitness
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/coppice/coppice/fitness/dataset"
@@ -17,7 +18,12 @@ const (
 
 // Assess scores a network on some rows by the standard loss.
 func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
-	return predict(network.Compile(net), part, newObjective(schema, nil)).assess(net.Gain)
+	predicted := predict(network.Compile(net), part, newObjective(schema, nil))
+	assessment := predicted.assess(net.Gain)
+	if schema.Task == network.Classify {
+		assessment.Confusion = predicted.confusion()
+	}
+	return assessment
 }
 
 // Ranges returns the least and greatest value of each node of net.Expand over
@@ -121,39 +127,48 @@ func (p predictions) assess(gain float32) Assessment {
 	return result
 }
 
-func (p predictions) assessClasses(result *Assessment) {
-	classes := len(p.loss.schema.Classes)
-	result.Confusion = make([][]int, classes)
-	for class := range classes {
-		result.Confusion[class] = make([]int, classes)
-	}
-	totals := make([]int, classes)
+// answers yields the true and the predicted class of each row.
+func (p predictions) answers(yield func(class, answer int) bool) {
 	for i, outputs := range p.outputs {
 		tile := &p.part.Tiles[i]
 		for row, class := range tile.Targets[:tile.Rows] {
-			best := 0
-			for other := range outputs {
-				if outputs[other][row] > outputs[best][row] {
-					best = other
-				}
+			if !yield(int(class), likeliest(outputs, row)) {
+				return
 			}
-			result.Confusion[int(class)][best]++
-			totals[int(class)]++
 		}
 	}
-	right := 0
+}
+
+func (p predictions) confusion() [][]int {
+	confusion := make([][]int, len(p.loss.schema.Classes))
+	for class := range confusion {
+		confusion[class] = make([]int, len(confusion))
+	}
+	for class, answer := range p.answers {
+		confusion[class][answer]++
+	}
+	return confusion
+}
+
+func (p predictions) assessClasses(result *Assessment) {
+	totals, right := make([]float64, len(p.loss.schema.Classes)), make([]float64, len(p.loss.schema.Classes))
+	for class, answer := range p.answers {
+		totals[class]++
+		if answer == class {
+			right[class]++
+		}
+	}
 	var recalls []float64
 	for class, total := range totals {
-		right += result.Confusion[class][class]
 		if total > 0 {
-			recalls = append(recalls, float64(result.Confusion[class][class])/float64(total))
+			recalls = append(recalls, right[class]/total)
 		}
 	}
+	result.Score.Accuracy = floats.Sum(right) / float64(result.Rows)
+	result.Score.BalancedAccuracy = stat.Mean(recalls, nil)
 	// A few easy rows can all be got right with a loss and a spread of zero. That
 	// is not certainty: one undecided row would add this much.
 	result.Score.LossError = math.Hypot(result.Score.LossError, math.Ln2/float64(result.Rows))
-	result.Score.Accuracy = float64(right) / float64(result.Rows)
-	result.Score.BalancedAccuracy = stat.Mean(recalls, nil)
 }
 
 func (p predictions) assessValues(result *Assessment, gain float32) {

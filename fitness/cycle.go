@@ -32,7 +32,7 @@ var (
 func (t *trainer) cycle(ctx context.Context) error {
 	sharing := t.job.Genes.Sharing
 	if sharing.Values > 0 {
-		untie(t.net)
+		t.net.Untie()
 	}
 	if t.job.Audition > 0 {
 		t.audition(t.job.Audition)
@@ -113,10 +113,15 @@ func (t *trainer) progress() float64 {
 	case job.Work == 0:
 		return float64(t.steps) / float64(job.Steps)
 	case job.Steps == 0:
-		return t.work / job.Work
+		return t.workShare()
 	default:
-		return max(float64(t.steps)/float64(job.Steps), t.work/job.Work)
+		return max(float64(t.steps)/float64(job.Steps), t.workShare())
 	}
+}
+
+// workShare leaves an audition out, which shortens the cycle but skips none of it.
+func (t *trainer) workShare() float64 {
+	return (t.work - t.auditionWork) / max(t.job.Work-t.auditionWork, t.job.Work/2)
 }
 
 // position is the share that is done of the whole cycle, of which the job may be a piece.

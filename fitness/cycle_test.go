@@ -13,6 +13,7 @@ import (
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
 	"github.com/coppice/coppice/network/pack"
 )
 
@@ -199,5 +200,32 @@ func TestClassWeightsRescueARareClass(t *testing.T) {
 	weighted := train(t, local, job).Validation
 	if weighted.BalancedAccuracy < plain.BalancedAccuracy+0.1 || weighted.Accuracy > plain.Accuracy {
 		t.Errorf("plain %+v, weighted %+v", plain, weighted)
+	}
+}
+
+func TestRowsOfAShortTileCountLikeAnyOther(t *testing.T) {
+	// With no connections, the bias can only learn the mean of the targets.
+	data := &dataset.Data{Schema: network.Schema{Task: network.Regress, TargetSpread: 1, Columns: []network.Column{{Kind: network.Number}}}}
+	inputs := network.Tile{Floats: kernel.Lanes(1)}
+	data.Train = dataset.Part{Rows: 65, Tiles: []dataset.Tile{{Tile: inputs, Rows: 64}, {Tile: inputs, Rows: 1, Targets: kernel.Lane{65}}}}
+	data.Validation = data.Train
+	job := fitness.Job{Network: wiring.Empty(&data.Schema), Genes: fitness.DefaultGenes(fitness.SGD), Steps: 1000}
+	if bias := train(t, fitness.Local{Data: data}, job).Network.Outputs[0].Bias; bias < 0.9 || bias > 1.1 {
+		t.Errorf("the mean is 1, not %v", bias)
+	}
+}
+
+func TestAnAuditionLeavesMostOfTheCycle(t *testing.T) {
+	local, job := digitsJob(t)
+	job.Steps, job.Work = 0, 0.003
+	for i, weight := range job.Network.Weights() {
+		if i%4 > 0 {
+			weight.Value = 0
+		}
+	}
+	plain := train(t, local, job)
+	job.Audition = 200
+	if auditioned := train(t, local, job); auditioned.Steps < plain.Steps*3/4 {
+		t.Errorf("%d steps against %d", auditioned.Steps, plain.Steps)
 	}
 }

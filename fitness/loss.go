@@ -54,9 +54,9 @@ func (o *objective) weight(target float32) float32 {
 	return o.classWeights[int(target)]
 }
 
-// deltas writes the gradient of a tile's mean loss by each output. A short
-// tile counts as a step like any other, and its padding as nothing.
-func (o *objective) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile) {
+// deltas writes the gradient of a tile's loss by each output, where every row
+// counts for share and the padding for nothing.
+func (o *objective) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, share float32) {
 	targets := tile.Targets[:tile.Rows]
 	switch {
 	case o.own != nil:
@@ -78,7 +78,6 @@ func (o *objective) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile) {
 		}
 	}
 	clear(o.factors[tile.Rows:])
-	share := 1 / float32(tile.Rows)
 	for row, target := range targets {
 		o.factors[row] = share * o.weight(target)
 	}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/coppice/coppice/network/kernel"
 )
 
 const (
-	momentTiles   = 8
+	momentTiles = 8
+	// An audition takes this many tiles, or this share of the cycle if that is less.
 	auditionTiles = 128
+	auditionShare = 0.08
 	// A mean square from a few tiles can be far too low, and Adam's steps then
 	// far too long. No estimate goes below this share of the mean.
 	momentFloor = 0.1
@@ -70,7 +70,11 @@ func meanAt(values []float32, slots []int32) float32 {
 // largest fall in loss, which is the squared gradient over its mean square.
 func (t *trainer) audition(keep int) {
 	t.load(open)
-	mean, square := t.probe(min(auditionTiles, max(momentTiles, t.data.Train.Rows/kernel.Rows)))
+	tiles := min(auditionTiles, len(t.data.Train.Tiles))
+	if t.job.Work > 0 {
+		tiles = min(tiles, int(auditionShare*t.job.Work/t.stepWork))
+	}
+	mean, square := t.probe(max(tiles, momentTiles))
 	weights := t.net.Weights()
 	promise := make([]float32, len(weights))
 	var newcomers []int
@@ -85,4 +89,5 @@ func (t *trainer) audition(keep int) {
 		weights[i].Value = float32(math.Copysign(tinyWeight, float64(-mean[t.engine.WeightSlots[i]])))
 	}
 	t.net.Trim()
+	t.auditionWork = t.work
 }

@@ -67,15 +67,6 @@ func meanMagnitude(band []*network.Weight) float32 {
 	return float32(sum / total)
 }
 
-// untie frees every weight. The moments go too, being those of whole ties.
-func untie(net *network.Network) {
-	for _, weight := range net.Weights() {
-		if weight.Tie != 0 {
-			*weight = network.Weight{Value: weight.Value}
-		}
-	}
-}
-
 // tie is the slots that hold one parameter. They get the same gradient up to
 // sign, so the ordinary update keeps them equal to the bit.
 type tie []member

@@ -33,6 +33,8 @@ type trainer struct {
 
 	steps int
 	work  float64
+	// auditionWork is the part of work that came before the first step.
+	auditionWork float64
 	// stepSeconds is measured, and so only ever reported.
 	stepSeconds float64
 }
@@ -117,7 +119,9 @@ func (t *trainer) store() {
 func (t *trainer) backward() {
 	tile, distortion := t.feed.next()
 	t.engine.Prefetch(&t.feed.peek().Tile)
-	t.loss.deltas(t.engine.OutputDeltas(), t.engine.Forward(&tile.Tile, distortion), tile)
+	// The rows of a short last tile count no more than any others.
+	share := 1 / float32(min(t.data.Train.Rows, kernel.Rows))
+	t.loss.deltas(t.engine.OutputDeltas(), t.engine.Forward(&tile.Tile, distortion), tile, share)
 	t.engine.Backward()
 	for _, tie := range t.ties {
 		tie.sumGradients(t.weights.Gradient)

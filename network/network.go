@@ -146,6 +146,15 @@ func (n *Network) Biases() []*float32 {
 	return biases
 }
 
+// Untie frees every tied weight. Their moments go too, being those of whole ties.
+func (n *Network) Untie() {
+	for _, weight := range n.Weights() {
+		if weight.Tie != 0 {
+			weight.Tie, weight.Moment = 0, 0
+		}
+	}
+}
+
 // Clone returns a copy that shares no memory with n.
 func (n *Network) Clone() *Network {
 	clone := *n

@@ -123,7 +123,7 @@ func indexUnits(net *network.Network) map[network.ID]*network.Unit {
 	return units
 }
 
-// depthOf puts the outputs below every hidden unit.
+// depthOf makes the outputs deeper than every hidden unit.
 func depthOf(unit *network.Unit) int32 {
 	if unit.ID == network.Features {
 		return wiring.MaxDepth

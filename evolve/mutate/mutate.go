@@ -32,7 +32,7 @@ type Rules struct {
 	KeepMixer bool
 	// Chances holds each mutation's chance by its name.
 	Chances map[string]float64
-	// Exploration scales the chances of structural mutations.
+	// Exploration scales the chances of all but the routine mutations.
 	Exploration float64
 	// MayDisrupt allows the mutations that take generations to judge.
 	MayDisrupt bool
