@@ -47,13 +47,30 @@ type Column struct {
 	Name       string   `json:"name"`
 	Kind       Kind     `json:"kind"`
 	Categories []string `json:"categories,omitempty"`
-	// Unit is what stood beside each number, such as kg or $. A number with %
-	// is read as a fraction.
+	// Unit is what stood beside each number, such as kg or $, or its form.
 	Unit  string  `json:"unit,omitempty"`
 	Mean  float32 `json:"mean,omitempty"`
 	Scale float32 `json:"scale,omitempty"`
 	// MarksMissing adds an input that tells a missing cell from an average one.
 	MarksMissing bool `json:"marks_missing,omitempty"`
+}
+
+// The units under which a cell's raw value is not the number that it shows.
+const (
+	Percent    = "%"
+	ShortClock = "h:mm"
+	LongClock  = "h:mm:ss"
+)
+
+// Conversion shows by example what such a unit does. It is empty for any other.
+func Conversion(unit string) string {
+	switch unit {
+	case Percent:
+		return "12% is 0.12"
+	case ShortClock, LongClock:
+		return "13:30 is 13.5"
+	}
+	return ""
 }
 
 // Form is how an input is computed from a raw value.

@@ -38,16 +38,18 @@ func (s *Set) leaveOutRowNumbers(r roles) {
 }
 
 // identifies reports whether a column's whole numbers are mostly distinct under
-// a name such as id, or else number the rows without a gap and are not years.
+// a name such as id, or else number the rows with few gaps and are not years.
 func (s *Set) identifies(column int) bool {
 	const (
-		// Among fewer rows than this, a measurement can run without gaps by chance.
+		// Among fewer rows than this, a measurement can look so by chance.
 		fewestRows = 20
 		// exact is where a float32 starts to merge neighbouring whole numbers.
 		exact = 1 << 24
 	)
-	named := identifierName.MatchString(s.schema.Columns[column].Name)
-	if !named && seriesName.MatchString(s.schema.Columns[column].Name) {
+	name := s.schema.Columns[column].Name
+	// pandas and R save a table's row numbers first, as its one column with no name.
+	named := identifierName.MatchString(name) || name == numbered(0) && s.hasHeader
+	if !named && seriesName.MatchString(name) {
 		return false
 	}
 	rows := s.main.len()
@@ -71,7 +73,7 @@ func (s *Set) identifies(column int) bool {
 	if named {
 		return 2*len(values) > rows || high >= exact
 	}
-	// Rows dropped for having no target leave gaps.
-	gapless := len(values) == rows && float64(high-low) < float64(rows+s.dropped)
-	return gapless && rows >= fewestRows && (low < 1500 || high > 2200)
+	// Rows that were taken out leave gaps, but no measurement fills two thirds of its range without a repeat.
+	dense := len(values) == rows && 2*float64(high-low) < 3*float64(rows+s.dropped)
+	return dense && rows >= fewestRows && (low < 1500 || high > 2200)
 }

@@ -11,7 +11,11 @@ type notes []string
 func (n *notes) addf(format string, args ...any) { *n = append(*n, fmt.Sprintf(format, args...)) }
 
 func (n *notes) leaveOut(column, reason string) {
-	n.addf("column %q is left out: it is %s", column, reason)
+	if place, isNumbered := strings.CutPrefix(column, "column "); isNumbered && isPlace(place) {
+		n.addf("%s is left out: it is %s", column, reason)
+	} else {
+		n.addf("column %q is left out: it is %s", column, reason)
+	}
 }
 
 // shortened keeps a very wide table from burying the other lines.

@@ -140,6 +140,52 @@ func TestARowOfTotalsIsNoTarget(t *testing.T) {
 	}
 }
 
+// In a table sorted by its target, a row's number would give the answer away.
+func TestRowNumbersWithGapsAreLeftOut(t *testing.T) {
+	for _, c := range []struct {
+		header string
+		number func(row int) int
+		want   network.Kind
+	}{
+		{",size,label", func(row int) int { return 7 * row }, network.Unused},
+		{"sample,size,label", func(row int) int { return row + row/5 }, network.Unused},
+		{"dose,size,label", func(row int) int { return 2 * row }, network.Number},
+		{"", func(row int) int { return 7 * row }, network.Number},
+	} {
+		data := load(t, generate(c.header, 60, func(row int, random *rand.Rand) string {
+			return fmt.Sprintf("%d,%v,%d", c.number(row), random.Float64(), row/30)
+		}), Reading{})
+		if got := data.Schema.Columns[0].Kind; got != c.want {
+			t.Errorf("under %q the first column is %s, want %s", c.header, got, c.want)
+		}
+	}
+}
+
+func TestDetailThatAFloatCannotHoldIsNotLostInSilence(t *testing.T) {
+	content := generate("stamp,when,wide,odd,code", 60, func(row int, random *rand.Rand) string {
+		return fmt.Sprintf("%d,2024-03-01 10:00:%02d,%d,%02d-01-24,%d", 1700000000+5*row, row, 1700000000+random.IntN(1e6), row, 20240101+row%3)
+	})
+	data := load(t, content, Reading{Target: "code"})
+	wantNote(t, data.Notes, `"stamp" loses its detail, since numbers are held to 7 digits; subtract 1700000000 from it`)
+	wantNote(t, data.Notes, `"when" loses its detail`)
+	wantNote(t, data.Notes, `"odd" is left out: it is dates in a form that is not read`)
+	if notes := strings.Join(data.Notes, "\n"); strings.Contains(notes, "wide") || len(data.Schema.Classes) != 3 {
+		t.Errorf("got the classes %q and the notes %s", data.Schema.Classes, notes)
+	}
+	_, err := Load(save(t, content), Reading{Target: "stamp"}, 1)
+	wantError(t, err, `the target "stamp" loses its detail`)
+}
+
+func TestACategoryIsNeverTakenForASummary(t *testing.T) {
+	data := load(t, generate("rating,size,label", 30, func(row int, random *rand.Rand) string {
+		return fmt.Sprintf("%s,%v,%d", []string{"Good", "Poor", "Average"}[row%3], random.Float64(), row%2)
+	}), Reading{})
+	part, _, err := Encode(save(t, "rating,size,label\nGood,1,0\nAverage,2,1\nTotal,3,1\n"), Reading{}, &data.Schema, &data.Split)
+	if err != nil || part.Rows != 2 || data.Train.Rows != 18 {
+		t.Errorf("got %d of 2 rows and %d of 18, %v", part.Rows, data.Train.Rows, err)
+	}
+}
+
 func TestBadDataNamesItsCause(t *testing.T) {
 	for _, c := range []struct {
 		content string

@@ -30,10 +30,11 @@ func newRereader(reading Reading, schema *network.Schema, split *network.Split, 
 }
 
 func (r *rereader) open(path string) (input, error) {
-	expected := delimited.Expected{Headless: r.headless()}
+	expected := delimited.Expected{Headless: r.headless(), Categories: slices.Clone(r.schema.Classes)}
 	for _, column := range r.schema.Columns {
 		if column.Kind != network.Unused {
 			expected.Names = append(expected.Names, column.Name)
+			expected.Categories = append(expected.Categories, column.Categories...)
 		}
 	}
 	options := arrays.Options{Target: r.reading.Target, Shape: r.schema.Shape, Unlabelled: !r.scoring}

@@ -23,6 +23,7 @@ type Set struct {
 	exhaustive bool
 	notes      notes
 
+	hasHeader bool
 	// missing counts the missing cells of each column, among the main rows.
 	missing []int
 	// dropped counts the main rows that had no target.

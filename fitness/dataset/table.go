@@ -10,7 +10,7 @@ import (
 )
 
 func (s *Set) readTable(t *delimited.Table, reading Reading) error {
-	s.path = t.Path
+	s.path, s.hasHeader = t.Path, t.Names != nil
 	if !slices.ContainsFunc(t.Head, func(row delimited.Row) bool { return !row.Blank() }) {
 		return errNoRows(t.Path)
 	}
@@ -68,6 +68,11 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 		return s.makeImages()
 	}
 	s.leaveOutRowNumbers(r)
+	for i, column := range inputs {
+		if blur := column.parser.Blur(); blur != "" && s.schema.Columns[i].Kind != network.Unused {
+			s.notes.addf("column %q %s", column.Name, blur)
+		}
+	}
 	return nil
 }
 

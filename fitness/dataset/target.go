@@ -49,6 +49,9 @@ func (c *collector) lookLikeClasses(values []float32) bool {
 		return false
 	}
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(values))))
+	if c.target().parser.Blur() != "" {
+		distinct = len(values)
+	}
 	const rowsPerLabel = 5
 	name := strings.ToLower(c.target().Name)
 	if (c.images || c.named && (name == "class" || name == "label")) && distinct <= maxClasses && rowsPerLabel*distinct <= len(c.rows) {
@@ -63,6 +66,9 @@ func (s *Set) adoptTarget(target *column) error {
 	s.recipe.Layout.TargetUnit = target.Unit
 	if target.Kind == network.Number {
 		s.schema.Task = network.Regress
+		if blur := target.parser.Blur(); blur != "" {
+			return fmt.Errorf("%s: the target %s %s", s.path, cell.Quote(target.Name), blur)
+		}
 		s.dropTotals()
 		if slices.Min(s.main.targets) == slices.Max(s.main.targets) {
 			return fmt.Errorf("%s: the target %s has only one value; check --target", s.path, cell.Quote(target.Name))

@@ -62,7 +62,7 @@ func (h header) write(w io.Writer, name string) error {
 	}
 	rename := strings.NewReplacer("coppice_", name+"_", "COPPICE_", strings.ToUpper(name)+"_")
 	root := template.New("").Funcs(template.FuncMap{
-		"comment": cComment, "literal": cString, "rows": cRows,
+		"comment": cComment, "literal": cString, "rows": cRows, "unit": cUnit,
 		"add": func(a, b int) int { return a + b },
 		"mul": func(a, b int) int { return a * b },
 	})
@@ -134,6 +134,17 @@ func cRows(table []byte) string {
 		}
 	}
 	return text.String()
+}
+
+// cUnit goes after a column's name, to say what its number counts.
+func cUnit(unit string) string {
+	switch example := network.Conversion(unit); {
+	case example != "":
+		return " (" + example + ")"
+	case unit != "":
+		return ", in " + cComment(unit)
+	}
+	return ""
 }
 
 // cComment quotes a user's text so that it cannot end a comment, start one or

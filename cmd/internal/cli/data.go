@@ -139,9 +139,13 @@ func (s *dataSummary) String() string {
 func describeColumn(column network.Column) string {
 	switch column.Kind {
 	case network.Number:
-		return strings.TrimSpace(fmt.Sprintf("mean %.6g, spread %.4g %s", column.Mean, 1/column.Scale, strings.Trim(column.Unit, "%")))
+		unit := column.Unit
+		if example := network.Conversion(unit); example != "" {
+			unit = "(" + example + ")"
+		}
+		return strings.TrimSpace(fmt.Sprintf("mean %.6g, spread %.4g %s", column.Mean, 1/column.Scale, unit))
 	case network.Date:
-		return fmt.Sprintf("around %s, spread %.0f days", time.Unix(0, 0).UTC().AddDate(0, 0, int(column.Mean)).Format(time.DateOnly), 1/column.Scale)
+		return fmt.Sprintf("around %s, spread %.5g days", time.Unix(0, 0).UTC().AddDate(0, 0, int(column.Mean)).Format(time.DateOnly), 1/column.Scale)
 	case network.Flag:
 		return fmt.Sprintf("%.0f%% yes", 100*column.Mean)
 	case network.Category:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 
 	"github.com/spf13/cobra"
@@ -48,6 +49,9 @@ split again as the model records, and the test rows are scored.`,
 		if err != nil {
 			return badInput(err)
 		}
+		if !cmd.Flags().Changed("split") && isTrainingData(model, args[1], *reading, part.Rows) {
+			notes = append(notes, "the model was trained on most of these rows, which flatters it; --split test scores those that it never saw")
+		}
 		printNotes(cmd.ErrOrStderr(), notes)
 		assessment := fitness.Assess(model.Network, &model.Schema, part)
 		if *asJSON {
@@ -68,6 +72,17 @@ func testRows(model *network.Model, source string, reading dataset.Reading) (dat
 		return dataset.Part{}, fmt.Errorf("%s: the model's scaling is not that of its recorded split; export the model again, or use --split all", source)
 	}
 	return data.Test, nil
+}
+
+// isTrainingData has to read the data again, so it passes over pipes and large data.
+func isTrainingData(model *network.Model, source string, reading dataset.Reading, rows int) bool {
+	const mostValues = 10_000_000
+	info, err := os.Stat(source)
+	if !dataset.IsBuiltIn(source) && (err != nil || !info.Mode().IsRegular()) || rows*model.Schema.RawWidth() > mostValues || model.Split.Reading.Test != "" {
+		return false
+	}
+	data, err := dataset.Resplit(source, reading, &model.Split)
+	return err == nil && !data.Exhaustive
 }
 
 func evalJSON(assessment fitness.Assessment) map[string]any {

@@ -61,6 +61,9 @@ func measure(pictures []picture, oneSize bool) (shape network.Shape, err error) 
 		}
 		config, _, err := image.DecodeConfig(file)
 		file.Close()
+		if orientationOf(p.path).transposed {
+			config.Width, config.Height = config.Height, config.Width
+		}
 		switch {
 		case err != nil:
 			return shape, errImage(p.path, err)
@@ -95,7 +98,7 @@ func isGrey(model color.Model) bool {
 	return model == color.GrayModel || model == color.Gray16Model
 }
 
-// decode draws an image over white, as viewers show what is transparent.
+// decode draws an image as viewers show it: upright, and over white.
 func decode(path string, shape network.Shape, values []float32) error {
 	file, err := source.Open(path)
 	if err != nil {
@@ -106,7 +109,8 @@ func decode(path string, shape network.Shape, values []float32) error {
 	if err != nil {
 		return errImage(path, err)
 	}
-	canvas := image.NewRGBA(image.Rect(0, 0, shape.Width, shape.Height))
+	turn := orientationOf(path)
+	canvas := image.NewRGBA(image.Rectangle{Max: turn.axes(image.Pt(shape.Width, shape.Height))})
 	draw.Draw(canvas, canvas.Rect, image.White, image.Point{}, draw.Src)
 	if bounds := decoded.Bounds(); bounds.Size() == canvas.Rect.Size() {
 		draw.Draw(canvas, canvas.Rect, decoded, bounds.Min, draw.Over)
@@ -114,7 +118,8 @@ func decode(path string, shape network.Shape, values []float32) error {
 		draw.BiLinear.Scale(canvas, canvas.Rect, decoded, bounds, draw.Over, nil)
 	}
 	for pixel := range shape.Height * shape.Width {
-		c := canvas.RGBAAt(pixel%shape.Width, pixel/shape.Width)
+		at := turn.stored(image.Pt(pixel%shape.Width, pixel/shape.Width), canvas.Rect.Max)
+		c := canvas.RGBAAt(at.X, at.Y)
 		if shape.Channels == 1 {
 			values[pixel] = float32(color.GrayModel.Convert(c).(color.Gray).Y)
 		} else {

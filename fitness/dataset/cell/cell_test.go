@@ -58,6 +58,9 @@ func TestColumnsAreRead(t *testing.T) {
 		{"$1,200.50|-$3|($4)|5", network.Number, []float32{1200.5, -3, -4, 5}},
 		{"12%|50 %", network.Number, []float32{.12, .5}},
 		{"3 kg|4.5kg", network.Number, []float32{3, 4.5}},
+		{"13:30|0:15|12:45 am|1:30 PM|12:00pm|45:07.5", network.Number, []float32{13.5, .25, .75, 13.5, 12, 45.125}},
+		{"13:30:00|0:07:30", network.Number, []float32{13.5, .125}},
+		{"12/31/69|1/1/55|1/1/39", network.Date, []float32{-1, -5479, 25202}},
 		{"1970-01-02|1970/1/3|4 Jan 1970|Jan 5, 1970|06-JAN-70", network.Date, []float32{1, 2, 3, 4, 5}},
 		{"1970-01-02 06:00|1970-01-02T14:00:00.0+02:00|1970-01-02 6:00 pm", network.Date, []float32{1.25, 1.5, 1.75}},
 		{"01/02/1970|13/01/1970", network.Date, []float32{31, 12}},
@@ -88,6 +91,7 @@ func TestDoubtfulCellsAreErrors(t *testing.T) {
 		{"1|2|-inf", ",", "infinite"},
 		{"1|2|1e39", ",", "too large"},
 		{"5%|6%|7", ",", "7 is not a number in %"},
+		{"59:30|58:10|1:02:10", ",", "1:02:10 is not a number in h:mm"},
 		{"$5|$6|€7", ",", "€7 is not a number in $"},
 		{"1,234|5,678", ",", "--decimal point or --decimal comma"},
 		{"1.234|5.678", ";", "--decimal point or --decimal comma"},
@@ -167,7 +171,7 @@ func TestFormattedDatesKeepTheirValue(t *testing.T) {
 		{"2006/01/02", "1/2/2006", "01-02-2006", "1/2/06", "Jan 2, 2006"},
 	}
 	for range 2000 {
-		day, convention := random.IntN(30000), random.IntN(2)
+		day, convention := random.IntN(25000), random.IntN(2)
 		text := time.Unix(int64(day)*secondsPerDay, 0).UTC().Format(layouts[convention][random.IntN(len(layouts[convention]))])
 		if v, ok := parseDate(text); !ok || v.under[convention] != float64(day) {
 			t.Fatalf("%q: got %v, want %d", text, v.under, day)

@@ -56,16 +56,20 @@ func parseDate(text string) (value, bool) {
 }
 
 func days(year, month, day string) float64 {
-	yearLayout, monthLayout := "2006", "1"
-	if len(year) == 2 {
-		yearLayout = "06"
+	// Package time would take 55 for 2055, but tables hold more birthdays than such futures.
+	const firstShortYear = "40"
+	if len(year) == 2 && year < firstShortYear {
+		year = "20" + year
+	} else if len(year) == 2 {
+		year = "19" + year
 	}
+	monthLayout := "1"
 	if month[0] > '9' {
 		if monthLayout = "January"; len(month) == 3 || strings.EqualFold(month, "Sept") {
 			month, monthLayout = month[:3], "Jan"
 		}
 	}
-	date, err := time.Parse(yearLayout+" "+monthLayout+" 2", year+" "+month+" "+day)
+	date, err := time.Parse("2006 "+monthLayout+" 2", year+" "+month+" "+day)
 	if err != nil {
 		return nan
 	}

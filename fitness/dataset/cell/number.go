@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/width"
+
+	"github.com/coppice/coppice/network"
 )
 
 // value is a cell as read under each of two conventions: a decimal point or a
@@ -61,7 +63,7 @@ func parseFormatted(text string) (value, bool) {
 	}
 	parts := formatted.FindStringSubmatch(text)
 	if parts == nil {
-		return value{}, false
+		return parseClock(text)
 	}
 	sign, digits, exponent := parts[1]+parts[3]+parts[6], parts[4], parts[5]
 	v := value{under: [2]float64{nan, nan}, unit: parts[2] + parts[7]}
@@ -74,7 +76,7 @@ func parseFormatted(text string) (value, bool) {
 		if err != nil && !math.IsInf(number, 0) {
 			continue
 		}
-		if v.under[convention] = number; v.unit == "%" {
+		if v.under[convention] = number; v.unit == network.Percent {
 			v.under[convention] /= 100
 		}
 	}

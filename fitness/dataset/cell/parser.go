@@ -35,11 +35,12 @@ type Parser struct {
 	// pointIsDecimal reads 1.234 in the usual way when nothing speaks against it.
 	pointIsDecimal bool
 	exact, similar map[string]int
+	spread         spread
 }
 
 // Parser prepares to read a column, of which sample holds some or all cells.
 func (s *Style) Parser(column network.Column, sample *Tally) *Parser {
-	p := &Parser{column: column, style: s}
+	p := &Parser{column: column, style: s, spread: spread{low: math.Inf(1), high: math.Inf(-1)}}
 	switch column.Kind {
 	case network.Number:
 		numbers := sample.survey(parseNumber, column.Unit)
@@ -78,7 +79,7 @@ func (p *Parser) Parse(text string) (float32, error) {
 		return p.choose(v)
 	}
 	v, ok := parseNumber(text)
-	bare := p.BareUnit && v.unit == "" && p.column.Unit != "%"
+	bare := p.BareUnit && v.unit == "" && network.Conversion(p.column.Unit) == ""
 	switch {
 	case ok && (bare || sameUnit(v.unit, p.column.Unit)):
 		return p.choose(v)
@@ -107,6 +108,9 @@ func (p *Parser) choose(v value) (float32, error) {
 	}
 	if math.Abs(number) > math.MaxFloat32 {
 		return 0, errInfinite
+	}
+	if !p.spread.ample {
+		p.spread.add(number)
 	}
 	return float32(number), nil
 }

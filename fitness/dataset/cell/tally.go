@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/coppice/coppice/network"
 )
 
 // Tally counts the distinct texts of a column, leaving out missing cells.
@@ -87,7 +89,7 @@ func (t *Tally) Unit() string {
 			}
 		}
 	}
-	if distinct[commonest] > few || cells[commonest] == t.cells || commonest == "%" || isCurrency(commonest) {
+	if distinct[commonest] > few || cells[commonest] == t.cells || network.Conversion(commonest) != "" || isCurrency(commonest) {
 		return commonest
 	}
 	return ""

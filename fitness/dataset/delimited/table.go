@@ -35,6 +35,8 @@ type Table struct {
 
 	splitter
 	header []string
+	// categories are known to be data, whatever they look like.
+	categories []string
 }
 
 // Delimiter is what separates the cells. A space stands for any run of spaces and tabs.
@@ -58,7 +60,7 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, splitter: splitter{path: path, line: above}}
+	t := &Table{Path: path, splitter: splitter{path: path, line: above}, categories: expected.Categories}
 	if len(head) > 0 && 10*strings.Count(head[0], "\x00") > 3*len(head[0]) {
 		return nil, fmt.Errorf("%s: this is a binary format that is not read; save the table as CSV, or pass --encoding utf-16le if it is such text", path)
 	}
@@ -107,77 +109,6 @@ func readHead(lines *source.Lines, skip int) (head []string, above int, err erro
 		size += len(line)
 	}
 	return head, above, nil
-}
-
-var totalsLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
-
-// Each visits the rows of data, each with Width cells that are valid until
-// visit returns. Blank rows are visited too, unless they end the table.
-func (t *Table) Each(visit func(Row) error) error {
-	var (
-		// waiting are rows that are data only if data follows.
-		waiting   []Row
-		hadTotals bool
-		row       Row
-		err       error
-	)
-	for i := 0; ; i++ {
-		if i < len(t.Head) {
-			row = Row{t.Head[i].Line, append(row.Cells[:0], t.Head[i].Cells...)}
-		} else if row, err = t.next(row.Cells); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		fits := len(row.Cells) >= t.Filled && row.filled() <= t.Width
-		switch {
-		case len(waiting) > source.MaxRows:
-			return fmt.Errorf("%s: %w", t.Path, source.CheckSize(len(waiting), 0))
-		case row.Blank():
-			waiting = append(waiting, Row{Line: row.Line})
-		case row.isComment() && !fits:
-		case t.Filled > 1 && slices.Equal(row.Cells, t.header):
-			if len(t.Notes) < mostNotes {
-				t.notef("line %d is skipped: it repeats the header", row.Line)
-			}
-		case !fits:
-			return t.ragged(row)
-		case !hadTotals && isTotals(row):
-			hadTotals = true
-			waiting = append(waiting, Row{row.Line, slices.Clone(row.Cells)})
-		default:
-			for _, row := range append(waiting, row) {
-				if err := visit(t.padded(row)); err != nil {
-					return err
-				}
-			}
-			waiting = waiting[:0]
-		}
-	}
-	if last := slices.IndexFunc(waiting, func(row Row) bool { return !row.Blank() }); last >= 0 {
-		t.notef("line %d is skipped: it holds totals", waiting[last].Line)
-	}
-	return nil
-}
-
-// mostNotes keeps a file joined from many parts from filling the screen.
-const mostNotes = 5
-
-func isTotals(row Row) bool {
-	label := row.Cells[slices.IndexFunc(row.Cells, func(text string) bool { return text != "" })]
-	return label[0] >= 'A' && totalsLabel.MatchString(label)
-}
-
-func (t *Table) padded(row Row) Row {
-	for len(row.Cells) < t.Width {
-		row.Cells = append(row.Cells, "")
-	}
-	return Row{row.Line, row.Cells[:t.Width]}
-}
-
-func (t *Table) ragged(row Row) error {
-	return fmt.Errorf("%s:%d: the row has %d cells, but the table has %d columns; correct or remove the line, or pass the right --delimiter",
-		t.Path, row.Line, len(row.Cells), t.Filled)
 }
 
 func (t *Table) notef(format string, args ...any) {

@@ -13,6 +13,8 @@ import (
 type Expected struct {
 	// Names are some of its columns' names.
 	Names []string
+	// Categories are texts that its cells may hold.
+	Categories []string
 	// Headless settles it for a first row that could be names or data.
 	Headless bool
 }

@@ -1,0 +1,75 @@
+package delimited
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/coppice/coppice/fitness/dataset/source"
+)
+
+// mostNotes keeps a file joined from many parts from filling the screen.
+const mostNotes = 5
+
+// Each visits the rows of data, each with Width cells that are valid until
+// visit returns. Blank rows are visited too, unless they end the table.
+func (t *Table) Each(visit func(Row) error) error {
+	var row Row
+	var err error
+	below := newFooter(t.categories)
+	for i := 0; ; i++ {
+		above := row.Line
+		if i < len(t.Head) {
+			row = Row{t.Head[i].Line, append(row.Cells[:0], t.Head[i].Cells...)}
+		} else if row, err = t.next(row.Cells); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		switch {
+		case len(below.rows) > source.MaxRows:
+			return fmt.Errorf("%s: %w", t.Path, source.CheckSize(len(below.rows), 0))
+		case row.Blank():
+			below.rows = append(below.rows, Row{Line: row.Line})
+		case row.isComment() && !t.fits(row):
+		case t.Filled > 1 && slices.Equal(row.Cells, t.header):
+			if len(t.Notes) < mostNotes {
+				t.notef("line %d is skipped: it repeats the header", row.Line)
+			}
+		case below.takes(row, t.Filled, i > 0 && row.Line > above+1):
+		default:
+			for _, row := range append(below.rows, row) {
+				if !row.Blank() && !t.fits(row) {
+					return t.ragged(row)
+				}
+				if err := visit(t.padded(row)); err != nil {
+					return err
+				}
+			}
+			below.rows = below.rows[:0]
+		}
+	}
+	if first := slices.IndexFunc(below.rows, func(row Row) bool { return !row.Blank() }); first >= 0 {
+		t.notef("the table ends above line %d; the totals or remarks from there on are skipped", below.rows[first].Line)
+	}
+	return nil
+}
+
+func (t *Table) fits(row Row) bool { return len(row.Cells) >= t.Filled && row.filled() <= t.Width }
+
+func (t *Table) padded(row Row) Row {
+	for len(row.Cells) < t.Width {
+		row.Cells = append(row.Cells, "")
+	}
+	return Row{row.Line, row.Cells[:t.Width]}
+}
+
+func (t *Table) ragged(row Row) error {
+	cells := "cells"
+	if len(row.Cells) == 1 {
+		cells = "cell"
+	}
+	return fmt.Errorf("%s:%d: the row has %d %s, but the table has %d columns; correct or remove the line, or pass the right --delimiter",
+		t.Path, row.Line, len(row.Cells), cells, t.Filled)
+}
