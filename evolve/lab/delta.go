@@ -13,7 +13,7 @@ const (
 	deltaRate      = 0.5
 )
 
-// delta tests the account of the delta rule in Kanecki (1988).
+// delta tests claims about the delta rule that are attributed to Kanecki (1988).
 func delta(context.Context, Options) (*Result, error) {
 	plain := gateExamples("XOR")
 	var helped, extra []example

@@ -13,7 +13,7 @@ const damagedOutput = 2
 
 var damage = []float32{0, 1, 2}
 
-// repair tests the self-correcting memory of Kanecki (1988).
+// repair tests the self-correcting memory that is attributed to Kanecki (1988).
 func repair(context.Context, Options) (*Result, error) {
 	var forward, backward []example
 	for _, memory := range memories {

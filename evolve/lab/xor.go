@@ -30,7 +30,7 @@ const (
 var xorSizes = []int{5, 7}
 
 // NEAT's means, from Stanley and Miikkulainen (2002). Each of its evaluations
-// is one pass over the four rows.
+// is one pass over the four rows, and its connections include those from its bias unit.
 const (
 	neatEvaluations = 4755
 	neatUnits       = 2.35
@@ -93,13 +93,13 @@ func evolveXORFrom(ctx context.Context, seeds int) (*Result, error) {
 }
 
 func judgeXOR(searches []xorSearch) *Result {
-	var evaluations, passes, units, connections, biases []float64
+	var evaluations, passes, units, connections []float64
 	for i := range searches {
 		x := &searches[i]
 		evaluations, passes = append(evaluations, float64(x.evaluations.Load())), append(passes, float64(x.passes.Load()))
 		if x.solver != nil {
-			units, connections = append(units, float64(len(x.solver.Hidden))), append(connections, float64(x.solver.Connections()))
-			biases = append(biases, float64(len(x.solver.Biases())))
+			units = append(units, float64(len(x.solver.Hidden)))
+			connections = append(connections, float64(x.solver.Connections()+len(x.solver.Biases())))
 		}
 	}
 	r, solved := &Result{}, len(units) == len(searches)
@@ -114,7 +114,6 @@ func judgeXOR(searches []xorSearch) *Result {
 	beside("It needs fewer evaluations than NEAT.", "evaluations", "%.0f", evaluations, neatEvaluations)
 	beside("It needs fewer forward passes over the four rows than NEAT.", "forward passes", "%.0f", passes, neatEvaluations)
 	beside("It ends with fewer hidden units than NEAT.", "hidden units", "%.2f", units, neatUnits)
-	beside("It ends with fewer connections than NEAT, leaving biases out.", "connections", "%.2f", connections, neatConnections)
-	r.row("biases", fmt.Sprintf("%.2f", stat.Mean(biases, nil)), "-")
+	beside("It ends with fewer connections than NEAT, counting biases as NEAT does.", "connections and biases", "%.2f", connections, neatConnections)
 	return r
 }

@@ -222,6 +222,35 @@ func TestTheCompiledTableIsTheSizeInBytes(t *testing.T) {
 	}
 }
 
+// An optimiser adds constants of its own, which count most beside the smallest tables.
+func TestAllReadOnlyDataIsNearTheSizeInBytes(t *testing.T) {
+	need(t, "gcc", "--version")
+	need(t, "size", "--version")
+	model, dir := must(network.LoadModel("../testdata/fruit.json")), t.TempDir()
+	save(t, dir, "model.c", rendered(t, func(w io.Writer) error { return C(w, model, DefaultName) })+
+		"void run(const float *in, float *out) { coppice_predict(in, out); }\n")
+	gcc(t, dir, "-O2", "-c", "model.c")
+	data := 0
+	for line := range strings.Lines(execute(t, dir, "size", "-A", "model.o")) {
+		if strings.HasPrefix(line, ".rodata") {
+			data += must(strconv.Atoi(strings.Fields(line)[1]))
+		}
+	}
+	if want := pack.Measure(model.Network, &model.Schema).Bytes; data < want || data > want+4 {
+		t.Errorf("the object holds %d bytes of constants, and the size is %d", data, want)
+	}
+}
+
+func TestTheHeaderSaysWhatANumberCounts(t *testing.T) {
+	model := must(network.LoadModel("../testdata/fruit.json"))
+	for unit, want := range map[string]string{"%": `"grams" (12% is 0.12)`, "h:mm": `"grams" (13:30 is 13.5)`, "*/": `"grams", in "*\/"`} {
+		model.Schema.Columns[0].Unit = unit
+		if header := rendered(t, func(w io.Writer) error { return C(w, model, DefaultName) }); !strings.Contains(header, want) {
+			t.Errorf("no %s in %.600s", want, header)
+		}
+	}
+}
+
 func TestNamesStayTextInC(t *testing.T) {
 	need(t, "gcc", "--version")
 	model, dir := hostileModel(), t.TempDir()

@@ -87,7 +87,7 @@ func (f *exportFlags) check(cmd *cobra.Command) error {
 }
 
 func (f *exportFlags) run(cmd *cobra.Command, source string) error {
-	if err := checkOutput(f.output, source, f.data); err != nil {
+	if err := checkOutput(f.output, append(dataOf(source), source, f.data)...); err != nil {
 		return err
 	}
 	if err := f.check(cmd); err != nil {

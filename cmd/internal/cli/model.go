@@ -73,6 +73,18 @@ func (c choice) from(snapshot *run.Snapshot) (*persist.Champion, error) {
 	return front.Pick(), nil
 }
 
+// dataOf lists the files that a run was searched on, and cannot resume without.
+func dataOf(path string) []string {
+	if !isRun(path) {
+		return nil
+	}
+	snapshot, err := run.Read(path)
+	if err != nil {
+		return nil
+	}
+	return []string{snapshot.Source, snapshot.Reading.Test}
+}
+
 // isRun also goes by the name, since a damaged run may show nothing else.
 func isRun(path string) bool { return persist.IsRunFile(path) || filepath.Ext(path) == ".coppice" }
 
@@ -102,7 +114,7 @@ func checkOutput(path string, sources ...string) error {
 	}
 	for _, source := range sources {
 		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
-			return badInputf("%s is also being read; give -o another name", path)
+			return badInputf("%s is a source of this command or of its run; give -o another name", path)
 		}
 	}
 	return nil

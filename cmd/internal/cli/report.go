@@ -44,7 +44,7 @@ func newReportCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&c.output, "output", "o", "", "write the page to `FILE` (default: named after the run, as in wine.report.html)")
+	flags.StringVarP(&c.output, "output", "o", "", "write the page to `FILE`, or - for stdout (default: named after the run, as in wine.report.html)")
 	flags.StringVar(&c.serve, "serve", "", "serve the page at `ADDR`, a port or HOST:PORT, and keep it fresh")
 	flags.StringVar(&c.figures, "figures", "", "write each figure into `FOLDER`, as SVG and as PNG")
 	flags.StringVar(&c.pick, "pick", "", "show the network with this `ID` first, and write its figures (default: the default pick)")
@@ -67,7 +67,11 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if c.output != "" || c.figures == "" {
+	if c.output == "-" {
+		if err := built.WriteHTML(cmd.OutOrStdout()); err != nil {
+			return err
+		}
+	} else if c.output != "" || c.figures == "" {
 		output := cmp.Or(c.output, strings.TrimSuffix(c.path, ".coppice")+".report.html")
 		if err := checkOutput(output, c.path, subject.Source, subject.Reading.Test); err != nil {
 			return err

@@ -32,7 +32,7 @@ func mutationViews(tallies map[string]persist.Tally) []chart.View {
 		Figure:  chart.Bars(chart.Axis{Label: "share of the children", Percent: true}, yLabel, improved),
 	}, {
 		Name: "mutations-survived", Title: "Children that took its place",
-		Caption: "A child that is about as good replaces its parent, so that one lucky score cannot stall a lineage.",
+		Caption: "A child that is about as good replaces its parent, so that one lucky score cannot stall a lineage. Any child does while a season cuts the rung back.",
 		Figure:  chart.Bars(chart.Axis{Label: "share of the children", Percent: true}, yLabel, survived),
 	}}
 }

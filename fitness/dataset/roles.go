@@ -1,0 +1,90 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/delimited"
+	"github.com/coppice/coppice/network"
+)
+
+// roles says what becomes of each of a source's columns.
+type roles struct {
+	target int
+	// kept are the places of the raw row's columns.
+	kept   []int
+	forced map[int]network.Kind
+}
+
+// assignRoles applies the flags. It asks defaultTarget only if they name no target.
+func assignRoles(x index, reading Reading, defaultTarget func(candidates []int) (int, error)) (r roles, err error) {
+	ignored, err := x.findAll("--ignore", reading.Ignore)
+	if err != nil {
+		return r, err
+	}
+	for place := range x.names {
+		if !slices.Contains(ignored, place) {
+			r.kept = append(r.kept, place)
+		}
+	}
+	if len(r.kept) == 0 {
+		return r, fmt.Errorf("%s: --ignore leaves no column; ignore fewer", x.path)
+	}
+	if reading.Target != "" {
+		r.target, err = x.find("--target", reading.Target)
+	} else {
+		r.target, err = defaultTarget(r.kept)
+	}
+	if err != nil {
+		return r, err
+	}
+	if slices.Contains(ignored, r.target) {
+		return r, fmt.Errorf("%s: the target %s is also in --ignore; take it out there", x.path, cell.Quote(x.names[r.target]))
+	}
+	if r.kept = slices.DeleteFunc(r.kept, func(place int) bool { return place == r.target }); len(r.kept) == 0 {
+		return r, fmt.Errorf("%s: only the target is left, with no column to predict it from; add columns or ignore fewer", x.path)
+	}
+	r.forced = map[int]network.Kind{}
+	force := func(flag string, references []string, kind network.Kind) error {
+		places, err := x.findAll(flag, references)
+		for _, place := range places {
+			if other := r.forced[place]; other != "" && other != kind {
+				return fmt.Errorf("%s: column %s is in both --categories and --numbers; choose one", x.path, cell.Quote(x.names[place]))
+			}
+			r.forced[place] = kind
+		}
+		return err
+	}
+	if err := force("--categories", reading.Categories, network.Category); err != nil {
+		return r, err
+	}
+	return r, force("--numbers", reading.Numbers, network.Number)
+}
+
+// plainTarget finds the one column that is plainly named as the target. A y
+// gives way to a better name, and is a coordinate if it follows an x and is not last.
+func plainTarget(names []string, candidates []int) int {
+	var named []int
+	y, afterX := absent, false
+	for _, place := range candidates {
+		switch name := names[place]; {
+		case strings.EqualFold(name, "x"):
+			afterX = true
+		case strings.EqualFold(name, "y"):
+			if !afterX || place == candidates[len(candidates)-1] {
+				y = place
+			}
+		case delimited.NamesTarget(name):
+			named = append(named, place)
+		}
+	}
+	switch len(named) {
+	case 0:
+		return y
+	case 1:
+		return named[0]
+	}
+	return absent
+}
