@@ -94,6 +94,7 @@ const (
 	OutOfWork      Stop = "work"
 	TargetReached  Stop = "target"
 	OutOfPatience  Stop = "patience"
+	Solved         Stop = "solved"
 	Complete       Stop = "complete"
 	Interrupted    Stop = "interrupted"
 	Failed         Stop = "failed"

@@ -36,6 +36,9 @@ func corrupt(whole []byte, random *rand.Rand) []byte {
 }
 
 func TestCorruptionGivesAnErrorOrTheRightAnswer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hundreds of files")
+	}
 	path, w, contents := newRun(t)
 	check(t, w.Close())
 	whole, err := os.ReadFile(path)
@@ -103,6 +106,26 @@ func TestSalvageNeedsNoPageOfBolts(t *testing.T) {
 	}
 }
 
+func TestSalvageFindsTheLatestCellsWithoutAnIndex(t *testing.T) {
+	path, w, contents := newRun(t)
+	contents = contents.Clone()
+	contents.Cells["done"] = &Cell{Champion: contents.Cells["done"].Champion, Detail: []byte(`{"seed":2}`)}
+	check(t, w.Commit(contents))
+	data, err := os.ReadFile(path)
+	check(t, err)
+	for at := range data {
+		if f := frameAt(data[at:]); f != nil && f.kind() == indexRecord {
+			f[hashAt]++
+		}
+	}
+	check(t, os.WriteFile(path, data, 0o666))
+	remains, err := Salvage(path)
+	check(t, err)
+	if remains.Whole || !same(Contents{Cells: remains.Cells}, Contents{Cells: contents.Cells}) {
+		t.Fatalf("salvaged the cells %v", remains.Cells)
+	}
+}
+
 func TestOtherFilesAreNamedForWhatTheyAre(t *testing.T) {
 	folder := t.TempDir()
 	file := func(name string, data []byte) string {
@@ -138,4 +161,6 @@ func TestOtherFilesAreNamedForWhatTheyAre(t *testing.T) {
 		_, err := Read(path)
 		expectError(t, err, want)
 	}
+	_, err := Salvage(filepath.Join(folder, "long"))
+	expectError(t, err, "not a Coppice run file")
 }

@@ -24,9 +24,8 @@ type RungPoint struct {
 	// Best is the validation score of the front at the rung's size. It is zero
 	// while the front has nothing that small.
 	Best fitness.Score
-	// Leader and Genes belong to the member with the lowest validation loss.
-	Leader fitness.Score
-	Genes  fitness.Genes
+	// Genes are those of the member with the lowest validation loss.
+	Genes fitness.Genes
 }
 
 // A history keeps up to 2^evenBits evenly spaced generations and, since most
@@ -63,7 +62,7 @@ func summarise(state *State, measure network.Measure, sizes []int) *Point {
 			leader := slices.MinFunc(members, func(a, b Candidate) int {
 				return cmp.Compare(a.Validation.Loss, b.Validation.Loss)
 			})
-			point.Rungs[i].Leader, point.Rungs[i].Genes = leader.Validation, leader.Genes
+			point.Rungs[i].Genes = leader.Genes
 		}
 	}
 	return point

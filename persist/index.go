@@ -26,11 +26,18 @@ type searchIndex struct {
 	History []hash
 }
 
+// labelledCell is a cell as it is stored, with what Salvage needs to place it without an index.
+type labelledCell struct {
+	Cell
+	Name   string
+	Commit uint64
+}
+
 // identity recognises a record without encoding its network.
 type identity struct {
 	kind recordKind
 	// address points to the record, where the contents hold it by pointer, and
-	// otherwise to its network, in which case rest is the remainder, encoded.
+	// otherwise to its network. rest is whatever else the record holds.
 	address any
 	rest    string
 }
@@ -53,9 +60,9 @@ func (p *packer) pack(c Contents, commit uint64) []frame {
 		root.Ancestors = append(root.Ancestors, p.byAddress(ancestorRecord, net, nil, net))
 	}
 	for name, cell := range c.Cells {
-		rest := *cell
+		rest := labelledCell{*cell, name, commit}
 		rest.Network = nil
-		root.Cells[name] = p.byAddress(cellRecord, cell, rest, cell.Network)
+		root.Cells[name] = p.add(identity{cellRecord, cell, name}, rest, cell.Network)
 	}
 	for name, search := range c.Searches {
 		root.Searches[name] = p.search(search)

@@ -3,12 +3,14 @@ package persist
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 )
 
 // Remains is what still verifies in a damaged run file.
 type Remains struct {
 	// Contents is the newest checkpoint found, less the records that are lost.
+	// Unless it is Whole, it has the latest of each cell that is anywhere in the file.
 	Contents
 	// Whole reports that a checkpoint was found and that it lost nothing.
 	Whole bool
@@ -39,6 +41,9 @@ func Salvage(path string) (*Remains, error) {
 		}
 		data = data[at+len(magic):]
 	}
+	if len(u.frames) == 0 && !IsRunFile(path) {
+		return nil, fmt.Errorf("%s: %w", path, errForeign)
+	}
 	if len(byKind[headerRecord]) == 0 {
 		return nil, fmt.Errorf("%s: no run's header is left in this file, so nothing in it can be used; restore a copy", path)
 	}
@@ -53,7 +58,19 @@ func Salvage(path string) (*Remains, error) {
 	if remains.Header == nil {
 		return nil, fmt.Errorf("%s: %w", path, errForeign)
 	}
-	remains.Whole = newest.Commit > 0 && u.lost == 0
+	if remains.Whole = newest.Commit > 0 && u.lost == 0; !remains.Whole {
+		maps.Copy(remains.Cells, u.latestCells(byKind[cellRecord]))
+	}
 	remains.Champions, remains.Members = u.champions(byKind[championRecord]), u.members(byKind[memberRecord])
 	return remains, nil
+}
+
+func (u *unpacker) latestCells(names []hash) map[string]*Cell {
+	cells, commits := map[string]*Cell{}, map[string]uint64{}
+	for _, name := range names {
+		if found := new(labelledCell); u.decode(name, found, &found.Network) && found.Commit > commits[found.Name] {
+			cells[found.Name], commits[found.Name] = &found.Cell, found.Commit
+		}
+	}
+	return cells
 }

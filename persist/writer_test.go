@@ -48,6 +48,9 @@ func TestCommitsRoundTripAndLeaveNothingElse(t *testing.T) {
 }
 
 func TestFileStaysBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hundreds of commits")
+	}
 	path, w, contents := newRun(t)
 	random, early := rand.New(rand.NewPCG(3, 4)), fileSize(t, path)
 	for range 200 {
