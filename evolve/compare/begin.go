@@ -21,8 +21,8 @@ type Plan struct {
 	Settings *Settings
 	// Reinit also retrains each cell's wiring from fresh weights.
 	Reinit bool
-	// front stands for Evolved.
-	front persist.Front
+	// search, unless nil, stands for Evolved.
+	search *run.Snapshot
 }
 
 // Against returns a plan, lacking its data, that sets a search's front against
@@ -35,12 +35,15 @@ func Against(search *run.Snapshot, rivals []method.Name) (Plan, error) {
 		Methods: slices.Concat([]method.Name{Evolved}, rivals), Seeds: 1, Search: search.Settings,
 		Work: search.State.Work / float64(len(search.Settings.Sizes)), Against: search.State.Digest(),
 	}
-	return Plan{Origin: search.Origin, Settings: &settings, front: search.Front()}, nil
+	return Plan{Origin: search.Origin, Settings: &settings, search: search}, nil
 }
 
 // Begin creates a study in a session or, if it exists, checks that the plan is the same one.
 func Begin(session *run.Session, plan Plan) (*Runner, error) {
 	task := run.Task{Kind: persist.StudyRun, Data: plan.Data, Origin: plan.Origin}
+	if plan.search != nil {
+		task.From = plan.search.From
+	}
 	if plan.Settings == nil && session.Snapshot() == nil {
 		plan.Settings = new(DefaultSettings())
 	}
@@ -67,7 +70,7 @@ func Begin(session *run.Session, plan Plan) (*Runner, error) {
 		return nil, err
 	}
 	for _, cell := range r.cells {
-		if err := r.prepare(cell, plan.front); err != nil {
+		if err := r.prepare(cell, plan.search); err != nil {
 			return nil, err
 		}
 	}
@@ -85,7 +88,7 @@ func settingsOf(snapshot *run.Snapshot) (settings Settings, err error) {
 }
 
 // prepare finishes a cell that takes no work, so that the work left is known from the start.
-func (r *Runner) prepare(cell *Cell, front persist.Front) error {
+func (r *Runner) prepare(cell *Cell, search *run.Snapshot) error {
 	switch key := cell.Key; {
 	case cell.Done:
 		return nil
@@ -94,16 +97,17 @@ func (r *Runner) prepare(cell *Cell, front persist.Front) error {
 	case key.Method != Evolved || key.Reinit || r.settings.Against == "":
 		r.left[key] = max(r.settings.workOf(key)-cell.Work, 0)
 		return nil
-	case front == nil:
-		return errors.New("the study was cut short before it had copied its search; run coppice compare on that search again")
+	case search == nil:
+		return errors.New("the study has lost its copy of the search's front; run coppice compare on that search again")
 	default:
-		cell.Work = r.settings.Work
-		r.adopt(cell, front)
+		cell.Work, cell.CPUSeconds = r.settings.Work, search.CPUSeconds/float64(len(search.Settings.Sizes))
+		r.adopt(cell, search.Front())
 	}
 	return r.finish(cell)
 }
 
 func (r *Runner) fits(key Key) bool {
+	key.Reinit = false // A retraining has no limit of its own.
 	if isSearch(key.Method) {
 		_, err := r.settings.searchOf(key, r.data)
 		return err == nil

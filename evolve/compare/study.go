@@ -103,11 +103,14 @@ func (s *Study) note(snapshot *run.Snapshot) {
 	}
 	switch seeds := s.Settings.Seeds; {
 	case s.Settings.Against != "":
-		add("A search has one seed, too few seeds for a verdict: the intervals cover the test rows alone. For one, run compare on the data.")
+		add("A search has one seed, so there is no verdict and the intervals cover the test rows alone. For a verdict, run compare on the data.")
 	case seeds == 1:
-		add("One seed is too few seeds for a verdict: the intervals cover the test rows alone. Use --seeds %d or more.", leastSeeds)
+		add("There are too few seeds for a verdict, and with one the intervals cover the test rows alone. Use --seeds %d or more.", leastSeeds)
 	case seeds < leastSeeds:
-		add("%d seeds are too few seeds for a verdict. Use --seeds %d or more.", seeds, leastSeeds)
+		add("There are too few seeds for a verdict. Use --seeds %d or more.", leastSeeds)
+	}
+	if snapshot.From != "" {
+		add("The search was founded from earlier winners, whose work is not counted, so it had more than its rivals.")
 	}
 	if snapshot.TestRows < fewRows && !snapshot.Exhaustive {
 		add("There are too few test rows, %d, to tell any but large differences.", snapshot.TestRows)

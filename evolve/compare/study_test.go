@@ -74,6 +74,9 @@ func carryOut(t *testing.T, plan Plan, workers, jobs int) (*Study, *witness) {
 
 func TestEveryMethodGetsTheSameWorkWhateverTheInterruptions(t *testing.T) {
 	plan := smallPlan(Methods[:len(Methods)-1]...)
+	if testing.Short() {
+		plan = smallPlan(Evolved, method.Threshold)
+	}
 	plan.Reinit = true
 	unbroken, jobs := carryOut(t, plan, 1, 0)
 	counted := 0.0
@@ -91,6 +94,11 @@ func TestEveryMethodGetsTheSameWorkWhateverTheInterruptions(t *testing.T) {
 	}
 	if math.Abs(counted-jobs.work) > 1e-9 {
 		t.Errorf("the cells count %v of work, and their jobs %v", counted, jobs.work)
+	}
+	for _, summary := range unbroken.Summaries {
+		if summary.Size > 0 && summary.Reinit == nil {
+			t.Errorf("%s was not retrained", summary.Method)
+		}
 	}
 	for _, cell := range unbroken.found(Key{Method: Evolved, Size: 40, Reinit: true}) {
 		if found := unbroken.Found(Evolved, 40)[0]; cell.Champion.Size.Connections != found.Champion.Size.Connections {
@@ -110,6 +118,9 @@ func TestEveryMethodGetsTheSameWorkWhateverTheInterruptions(t *testing.T) {
 }
 
 func TestTestRowsSteerNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("two studies")
+	}
 	plan := smallPlan(Evolved, method.Threshold)
 	first, _ := carryOut(t, plan, 2, 0)
 	plan.Data.Test = plan.Data.Train
@@ -126,6 +137,7 @@ func TestASearchMeetsRivalsAtItsOwnWork(t *testing.T) {
 	small := smallPlan()
 	small.Settings.Search.Sizes = []int{20, 40}
 	search := must(run.Search(t.Context(), "", run.Plan{Data: small.Data, Settings: &small.Settings.Search, Budget: run.Budget{Generations: 1}}))
+	search.From = "earlier.coppice"
 	plan := must(Against(search, []method.Name{method.Magnitude}))
 	plan.Data = small.Data
 	study, jobs := carryOut(t, plan, 2, 0)
@@ -135,7 +147,10 @@ func TestASearchMeetsRivalsAtItsOwnWork(t *testing.T) {
 	if got, want := study.Found(Evolved, 40)[0].Champion.ID, search.Front().AtMost(search.Settings.SizeBy, 40).ID; got != want {
 		t.Errorf("evolved is %s, and the search's best is %s", got, want)
 	}
-	if notes := strings.Join(study.Notes, " "); !strings.Contains(notes, "one seed") {
+	if got := study.Found(Evolved, 40)[0].CPUSeconds; got != search.CPUSeconds/2 {
+		t.Errorf("evolved shows %v of the search's %v CPU seconds", got, search.CPUSeconds)
+	}
+	if notes := strings.Join(study.Notes, " "); !strings.Contains(notes, "one seed") || !strings.Contains(notes, "earlier winners") {
 		t.Errorf("notes: %s", notes)
 	}
 }

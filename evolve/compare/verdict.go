@@ -67,8 +67,8 @@ func (s *Study) judge() {
 // decide judges one of several comparisons. Bonferroni's correction is used,
 // not Holm's, since only it gives intervals that always agree with the verdicts.
 func decide(differences [][]float64, rows estimate.Rows, comparisons int) Verdict {
-	e := estimate.Of(differences, rows)
-	interval := e.Interval(missChance / float64(comparisons))
+	e, chance := estimate.Of(differences, rows), missChance/float64(comparisons)
+	interval := e.Interval(chance)
 	v := Verdict{Seeds: len(differences), Difference: e.Mean, Low: interval.Low, High: interval.High, Outcome: Unclear}
 	if math.Abs(v.Difference) < 1e-12 {
 		v.Difference = 0 // What rounding leaves of a tie has no sign.
@@ -83,7 +83,7 @@ func decide(differences [][]float64, rows estimate.Rows, comparisons int) Verdic
 		v.Outcome = Better
 	case v.High < 0:
 		v.Outcome = Worse
-	case isWide && e.FromSeeds > e.FromRows:
+	case isWide && e.WantsSeeds(chance):
 		v.Doubt = "too few seeds"
 	case isWide:
 		v.Doubt = "too few test rows"

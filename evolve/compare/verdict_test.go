@@ -42,7 +42,10 @@ func (s simulation) marks(random *rand.Rand, lead float64) [][]float64 {
 }
 
 // alarms returns the share of studies in which any verdict is not Unclear.
-func (s simulation) alarms(rows estimate.Rows) float64 {
+func (s simulation) alarms(t *testing.T, rows estimate.Rows) float64 {
+	if testing.Short() {
+		t.Skip("thousands of simulated studies")
+	}
 	const studies = 1500
 	random, alarms := rand.New(rand.NewPCG(1, 2)), 0.0
 	for range studies {
@@ -70,7 +73,7 @@ func TestEqualMethodsAreRarelyCalledDifferent(t *testing.T) {
 		{seeds: 3, rivals: 1, luck: 0.15}, {seeds: 3, rivals: 6, luck: 0.15},
 		{seeds: 5, rivals: 6, luck: 0.05, quirks: 0.3}, {seeds: 20, rivals: 1, quirks: 0.3},
 	} {
-		rate := s.alarms(estimate.Marked)
+		rate := s.alarms(t, estimate.Marked)
 		// The margin is two standard errors of the simulation.
 		if t.Logf("%+v: %.1f%%", s, 100*rate); rate > 0.061 {
 			t.Errorf("%+v: false alarms in %.1f%% of studies", s, 100*rate)
@@ -79,14 +82,14 @@ func TestEqualMethodsAreRarelyCalledDifferent(t *testing.T) {
 }
 
 func TestSeedsAloneWouldRaiseFalseAlarmsOnSharedRows(t *testing.T) {
-	rate := simulation{seeds: 20, rivals: 1, quirks: 0.3}.alarms(estimate.Whole)
+	rate := simulation{seeds: 20, rivals: 1, quirks: 0.3}.alarms(t, estimate.Whole)
 	if t.Logf("%.1f%%", 100*rate); rate < 0.3 {
 		t.Errorf("false alarms in only %.1f%% of studies, so the simulation misses what it is for", 100*rate)
 	}
 }
 
 func TestARealDifferenceIsFound(t *testing.T) {
-	if rate := (simulation{seeds: 5, rivals: 1, luck: 0.03, lead: 0.25}).alarms(estimate.Marked); rate < 0.9 {
+	if rate := (simulation{seeds: 5, rivals: 1, luck: 0.03, lead: 0.25}).alarms(t, estimate.Marked); rate < 0.9 {
 		t.Errorf("found in %.1f%% of studies", 100*rate)
 	}
 }
@@ -113,6 +116,7 @@ func TestVerdictsSayWhatTheyLack(t *testing.T) {
 		{[]int{30, 31}, Unclear, "too few seeds"},
 		{[]int{30, -20, 5}, Unclear, "too few seeds"},
 		{[]int{2, 2, 2, 2, 2}, Unclear, "too few test rows"},
+		{[]int{1, 0, 0}, Unclear, "too few test rows"},
 	} {
 		if got := decide(table(c.wins...), estimate.Marked, 1); got.Outcome != c.outcome || got.Doubt != c.doubt {
 			t.Errorf("%v: %+v, want %s and %q", c.wins, got, c.outcome, c.doubt)

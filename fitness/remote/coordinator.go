@@ -114,6 +114,13 @@ func (c *Coordinator) Close() {
 // Address says where workers find the coordinator. It holds no secret.
 func (c *Coordinator) Address() string { return c.join.String() }
 
+// Cores returns how many jobs can run at once, here and on the workers that are present.
+func (c *Coordinator) Cores() int {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.options.Cores + c.remoteCores
+}
+
 // Evaluator returns the evaluator for one data set. All of them share the cores and the workers.
 func (c *Coordinator) Evaluator(data *dataset.Data) *Evaluator {
 	return &Evaluator{coordinator: c, data: data}

@@ -128,6 +128,9 @@ func TestUnsoundResultsAreRedoneAndTheirWorkerTurnedAway(t *testing.T) {
 }
 
 func TestJobThatTheQueueLostIsSentAgain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the longest timeout")
+	}
 	t.Parallel()
 	r, data := newRig(t, Options{}), load(t, "spirals", 1)
 	// A worker that announces itself but takes nothing draws the job into the queue.

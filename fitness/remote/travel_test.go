@@ -99,6 +99,9 @@ func TestDataTravelsWithoutItsTestRows(t *testing.T) {
 }
 
 func TestLargeDataAndNetworksTravel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("megabytes of data")
+	}
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	inputs, targets := make([][]float32, 6000), make([]float32, 6000)

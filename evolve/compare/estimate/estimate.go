@@ -33,8 +33,8 @@ const (
 // Estimate is a mean with the two parts of its variance.
 type Estimate struct {
 	Mean float64
-	// FromSeeds falls with more seeds, and FromRows only with more rows.
-	FromSeeds, FromRows     float64
+	// fromSeeds falls with more seeds, and fromRows only with more rows.
+	fromSeeds, fromRows     float64
 	seedFreedom, rowFreedom float64
 	// grain is what one marked row counts for, and otherwise zero.
 	grain float64
@@ -51,7 +51,7 @@ func Of(table [][]float64, kind Rows) Estimate {
 	}
 	e := Estimate{Mean: stat.Mean(seedMeans, nil), seedFreedom: max(seeds-1, 1), rowFreedom: max(rows-1, 1)}
 	if seeds > 1 {
-		e.FromSeeds = stat.Variance(seedMeans, nil) / seeds
+		e.fromSeeds = stat.Variance(seedMeans, nil) / seeds
 	}
 	if kind == Marked {
 		e.grain = 1 / rows
@@ -67,7 +67,7 @@ func Of(table [][]float64, kind Rows) Estimate {
 		}
 	}
 	// The residual is in both of the other terms, and must count once.
-	e.FromRows = max(betweenRows-residual, 0)
+	e.fromRows = max(betweenRows-residual, 0)
 	return e
 }
 
@@ -80,12 +80,22 @@ type Interval struct {
 
 // Interval returns bounds that miss the true mean with about that chance.
 func (e Estimate) Interval(chance float64) Interval {
+	seeds, rows, least := e.reaches(chance)
+	reach := max(math.Hypot(seeds, rows), least)
+	return Interval{e.Mean, e.Mean - reach, e.Mean + reach}
+}
+
+// WantsSeeds reports whether more seeds would narrow that interval more than more rows.
+func (e Estimate) WantsSeeds(chance float64) bool {
+	seeds, rows, least := e.reaches(chance)
+	return seeds > max(rows, least)
+}
+
+func (e Estimate) reaches(chance float64) (seeds, rows, least float64) {
 	reachOf := func(variance, freedom float64) float64 {
 		return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1-chance/2) * math.Sqrt(variance)
 	}
-	reach := math.Hypot(reachOf(e.FromSeeds, e.seedFreedom), reachOf(e.FromRows, e.rowFreedom))
-	// Marks that all agree have no variance, yet rows of another kind may be this
-	// common and not have been drawn: at 5% it is the rule of three.
-	reach = max(reach, -math.Log(chance)*e.grain)
-	return Interval{e.Mean, e.Mean - reach, e.Mean + reach}
+	// Marks that all agree have no variance, yet rows of another kind may be as
+	// common as least and not have been drawn: at 5% it is the rule of three.
+	return reachOf(e.fromSeeds, e.seedFreedom), reachOf(e.fromRows, e.rowFreedom), -math.Log(chance) * e.grain
 }
