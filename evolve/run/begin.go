@@ -31,7 +31,8 @@ type Task struct {
 }
 
 // Begin creates the run or, if it exists, checks that the task is the same
-// one. An error leaves the file as it was, or absent.
+// one. Nothing is written until Run, so whatever fails before that leaves the
+// file as it was, or absent.
 func (s *Session) Begin(task Task) (err error) {
 	if s.contents.Header == nil {
 		err = s.create(task)
@@ -60,7 +61,7 @@ func (s *Session) Begin(task Task) (err error) {
 		progress.Program, progress.Kernel, progress.Fingerprint = Version(), kernel.Name(), fitness.Fingerprint()
 		progress.Stop, progress.Failure = "", ""
 	})
-	return s.save()
+	return nil
 }
 
 func (s *Session) create(task Task) error {

@@ -4,14 +4,22 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
+	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
-// DefaultTime is how long a search lasts when its budget sets no stop.
-const DefaultTime = time.Minute
+const (
+	// DefaultTime is how long a search lasts when its budget sets no stop.
+	DefaultTime = time.Minute
+	// solvedFor is how many generations it then gives a truth table's smallest solution to be bettered.
+	solvedFor = 30
+	// MaxWorkers is far above any machine's cores, and keeps a slip from exhausting memory.
+	MaxWorkers = 4096
+)
 
 // Budget says when a search stops: at the first limit that it meets. Zero is no
 // limit. A budget has no bearing on the course of a search, so it may change
@@ -25,9 +33,12 @@ type Budget struct {
 	// StopAt is a validation accuracy, or R², for any member of the archive to reach.
 	StopAt float64 `toml:"stop_at"`
 	// Patience is how many generations in a row may leave the archive unchanged.
+	// That includes those of a season, in which networks are above their limits.
 	Patience int `toml:"patience"`
 	// Workers is how many evaluations run at once here. Zero uses every core.
 	Workers int `toml:"workers"`
+
+	untilSolved bool
 }
 
 // Validate names the first limit that makes no sense.
@@ -35,31 +46,33 @@ func (b Budget) Validate() error {
 	switch {
 	case b.Time < 0 || b.Generations < 0 || !(b.Work >= 0) || b.Patience < 0 || b.Workers < 0:
 		return errors.New("time, generations, work, patience and workers cannot be negative")
+	case b.Workers > MaxWorkers:
+		return fmt.Errorf("workers is %d; use at most %d", b.Workers, MaxWorkers)
 	case !(b.StopAt >= 0 && b.StopAt <= 1):
 		return fmt.Errorf("the score to stop at is %v; use an accuracy or R² from 0 to 1, such as 0.97", b.StopAt)
 	}
 	return nil
 }
 
-// OrDefault gives DefaultTime to a budget that would never stop.
-func (b Budget) OrDefault() Budget {
+// OrDefault gives DefaultTime to a budget that would never stop. On a truth
+// table it also ends once the smallest solution has stood for a while.
+func (b Budget) OrDefault(data *dataset.Data) Budget {
 	if b == (Budget{Workers: b.Workers}) {
-		b.Time = DefaultTime
+		b.Time, b.untilSolved = DefaultTime, data.Exhaustive
 	}
 	return b
 }
 
 // stopAfter returns the reason, if any, to go no further than a state.
-func (b Budget) stopAfter(state *persist.State) persist.Stop {
+func (b Budget) stopAfter(state *persist.State, measure network.Measure) persist.Stop {
 	if state == nil {
 		return ""
 	}
-	for _, champion := range state.Archive {
-		if b.StopAt > 0 && champion.Validation.Headline() >= b.StopAt && !guesses(champion) {
-			return persist.TargetReached
-		}
-	}
 	switch {
+	case b.StopAt > 0 && slices.ContainsFunc(state.Archive, reaches(b.StopAt)):
+		return persist.TargetReached
+	case b.untilSolved && isSolved(state, measure):
+		return persist.Solved
 	case b.Generations > 0 && state.Generation >= b.Generations:
 		return persist.AllGenerations
 	case b.Work > 0 && state.Work >= b.Work:
@@ -68,6 +81,16 @@ func (b Budget) stopAfter(state *persist.State) persist.Stop {
 		return persist.OutOfPatience
 	}
 	return ""
+}
+
+func isSolved(state *persist.State, measure network.Measure) bool {
+	front := state.Front(measure)
+	smallest := slices.IndexFunc(front, reaches(1))
+	return smallest >= 0 && state.Generation-front[smallest].Born >= solvedFor
+}
+
+func reaches(score float64) func(persist.Champion) bool {
+	return func(c persist.Champion) bool { return c.Validation.Headline() >= score && !guesses(c) }
 }
 
 // guesses reports whether a classifier's loss is that of even odds. Its scores

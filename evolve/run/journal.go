@@ -31,6 +31,12 @@ func (s *Session) Journal(name string, evaluator fitness.Evaluator) fitness.Eval
 	return journal{session: s, name: name, evaluator: evaluator, local: !shared}
 }
 
+// Advance records how far a part of a study has come, with its search's state
+// if it has one, and drops its journal. A checkpoint holds all of that or none.
+func (s *Session) Advance(name string, cell *persist.Cell, state *persist.State) {
+	s.change(func(c *persist.Contents) { c.Cells[name], c.Searches[name] = cell, persist.Search{State: state} })
+}
+
 // Finish records a part of a study, and drops the search and the journal of that name.
 func (s *Session) Finish(name string, cell *persist.Cell) {
 	s.change(func(c *persist.Contents) {

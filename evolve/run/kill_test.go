@@ -51,6 +51,9 @@ func killAfter(t *testing.T, delay time.Duration, path string, workers int) {
 }
 
 func TestKillsLeaveNoTrace(t *testing.T) {
+	if testing.Short() {
+		t.Skip("dozens of processes")
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	found := map[string]int{}
 	for kills := 0; kills < 60; {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -28,6 +29,10 @@ func Salvage(damaged, path string) (_ *Snapshot, whole bool, _ error) {
 		if contents.Header.Kind == persist.SearchRun {
 			contents.Searches[mainSearch] = repair(remains, settings)
 		}
+	}
+	if contents.Progress.Program == "" {
+		// The index is lost, and with it the data's path, but not how to read it.
+		contents.Progress.Reading = contents.Header.Split.Reading
 	}
 	contents.Progress.Stop, contents.Progress.Failure = persist.Salvaged, ""
 
@@ -62,15 +67,21 @@ func repair(remains *persist.Remains, settings evolve.Settings) persist.Search {
 	search.Journal = nil
 	search.State.Archive = latestChampions(remains.Champions, settings)
 	for rung, members := range search.State.Rungs {
-		fitting := slices.DeleteFunc(slices.Clone(survivors), func(c persist.Candidate) bool {
-			return c.Size.By(settings.SizeBy) > settings.Sizes[rung]
-		})
-		for next := 0; len(members) < settings.Members && len(fitting) > 0; next++ {
-			members = append(members, fitting[next%len(fitting)])
+		spares := sparesFor(survivors, settings.SizeBy, settings.Sizes[rung])
+		for next := 0; len(members) < settings.Members; next++ {
+			members = append(members, spares[next%len(spares)])
 		}
 		search.State.Rungs[rung] = members
 	}
 	return search
+}
+
+// sparesFor returns the survivors that fit a limit. In a season none may, and
+// then the smallest serves, since its children are cut down.
+func sparesFor(survivors []persist.Candidate, measure network.Measure, limit int) []persist.Candidate {
+	smallest := slices.MinFunc(survivors, func(a, b persist.Candidate) int { return a.Size.By(measure) - b.Size.By(measure) })
+	limit = max(limit, smallest.Size.By(measure))
+	return slices.DeleteFunc(slices.Clone(survivors), func(c persist.Candidate) bool { return c.Size.By(measure) > limit })
 }
 
 // latestChampions rebuilds an archive: of each rung and family, the last champion to be admitted.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"testing"
+
+	"github.com/coppice/coppice/network"
 )
 
 // ruin spoils every record of the given kinds, or only every nth of them.
@@ -26,6 +28,9 @@ func ruin(t *testing.T, path, kinds string, every int) {
 }
 
 func TestSalvagedRunKeepsItsFrontAndGoesOn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("eight searches")
+	}
 	for name, c := range map[string]struct {
 		kinds string
 		every int
@@ -64,5 +69,34 @@ func TestSalvagedMembersRefillALostArchive(t *testing.T) {
 	}
 	if len(must(Search(context.Background(), rescued, cheapPlan(Budget{Generations: 3}))).Front()) == 0 {
 		t.Fatal("the members did not refill the archive")
+	}
+}
+
+func TestSalvageInASeasonGoesOnFromOvergrownMembers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a whole season")
+	}
+	damaged, rescued, plan := tempRun(t), tempRun(t), cheapPlan(Budget{Generations: 33})
+	plan.Settings.Sizes, plan.Settings.Families = []int{10}, []network.Family{network.Graph}
+	if before := must(Search(t.Context(), damaged, plan)); before.State.Rungs[0][0].Size.Connections <= 10 {
+		t.Fatal("the members are within their limit")
+	}
+	ruin(t, damaged, "ci", 1)
+	if _, _, err := Salvage(damaged, rescued); err != nil {
+		t.Fatal(err)
+	}
+	plan.Budget.Generations = 58 // The season has ended by then.
+	if front := must(Search(t.Context(), rescued, plan)).Front(); len(front) != 1 || front[0].Size.Connections > 10 {
+		t.Errorf("the front is %+v", front)
+	}
+}
+
+func TestSalvageWithoutAnIndexKeepsTheReading(t *testing.T) {
+	damaged, plan := tempRun(t), cheapPlan(Budget{Generations: 1})
+	plan.Data.Split.Reading.Target = "arm"
+	must(Search(t.Context(), damaged, plan))
+	ruin(t, damaged, "i", 1)
+	if saved, _, err := Salvage(damaged, tempRun(t)); err != nil || saved.Reading.Target != "arm" {
+		t.Errorf("got %+v, %v", saved, err)
 	}
 }

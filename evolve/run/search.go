@@ -3,9 +3,7 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
-	"slices"
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/fitness"
@@ -83,13 +81,8 @@ func (s *Session) BeginSearch(plan Plan) error {
 		}
 		task.Given, task.Defaults, task.Resolved = plan.Settings, defaultsBehind(*plan.Settings), resolved
 	}
-	if state := s.contents.Searches[mainSearch].State; state != nil && slices.ContainsFunc(state.Rungs, isEmpty) {
-		return fmt.Errorf("%s: too little was salvaged to continue; found a new run on it with: coppice search --from %[1]s --run NEW", s.path)
-	}
 	return s.Begin(task)
 }
-
-func isEmpty(members []persist.Candidate) bool { return len(members) == 0 }
 
 // defaultsBehind returns what settings were before the user's choices. The
 // genes that come with an optimizer are defaults too.
@@ -101,33 +94,23 @@ func defaultsBehind(settings evolve.Settings) evolve.Settings {
 	return defaults
 }
 
-// RunSearch is Run for the search that BeginSearch began. The evaluator is
-// LocalPool, or any other that computes the same results.
+// RunSearch is Run for the search that BeginSearch began, from its last checkpoint.
+// The evaluator is LocalPool, or any other that computes the same results.
 func (s *Session) RunSearch(ctx context.Context, budget Budget, evaluator fitness.Evaluator) error {
-	budget = budget.OrDefault()
-	search := evolve.Search{Settings: s.settings, Data: s.data, Evaluator: evaluator, Ancestors: s.contents.Ancestors}
+	budget = budget.OrDefault(s.data)
+	search := evolve.Search{Settings: s.settings, Data: s.data, Evaluator: s.Journal(mainSearch, evaluator), Ancestors: s.contents.Ancestors}
+	saved, measure := s.Snapshot().Search, s.settings.SizeBy
 	return s.Run(ctx, budget.Time, func(ctx context.Context) (persist.Stop, error) {
-		_, stop, err := s.Evolve(ctx, mainSearch, search, budget)
+		stop, history := budget.stopAfter(saved.State, measure), saved.History
+		if stop != "" {
+			return stop, nil
+		}
+		err := search.Evolve(ctx, saved.State, func(state *persist.State) bool {
+			history = history.With(state, measure, s.settings.Sizes)
+			s.change(func(c *persist.Contents) { c.Searches[mainSearch] = persist.Search{State: state, History: history} })
+			stop = budget.stopAfter(state, measure)
+			return stop != ""
+		})
 		return stop, err
 	})
-}
-
-// Evolve carries the search of that name on from its last checkpoint, within
-// Run, until it meets a limit of the budget other than time.
-func (s *Session) Evolve(ctx context.Context, name string, search evolve.Search, budget Budget) (*persist.State, persist.Stop, error) {
-	search.Evaluator = s.Journal(name, search.Evaluator)
-	s.mutex.Lock()
-	state, history := s.contents.Searches[name].State, s.contents.Searches[name].History
-	s.mutex.Unlock()
-	stop := budget.stopAfter(state)
-	if stop != "" {
-		return state, stop, nil
-	}
-	err := search.Evolve(ctx, state, func(next *persist.State) bool {
-		state, history = next, history.With(next, search.Settings.SizeBy, search.Settings.Sizes)
-		s.change(func(c *persist.Contents) { c.Searches[name] = persist.Search{State: state, History: history} })
-		stop = budget.stopAfter(state)
-		return stop != ""
-	})
-	return state, stop, err
 }

@@ -137,6 +137,22 @@ func TestStops(t *testing.T) {
 	}
 }
 
+func TestSolvedTruthTableEndsADefaultBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip("dozens of generations")
+	}
+	plan := cheapPlan(Budget{})
+	plan.Data, plan.Settings.Sizes = must(dataset.Load("xor", dataset.Reading{}, 1)), []int{12}
+	plan.Budget = plan.Budget.OrDefault(plan.Data)
+	plan.Budget.Time, plan.Budget.Generations = 0, 500
+	if s := must(Search(t.Context(), "", plan)); s.Stop != persist.Solved || s.Front().Pick().Validation.Accuracy != 1 {
+		t.Errorf("stopped for %s at generation %d", s.Stop, s.State.Generation)
+	}
+	if (Budget{Time: time.Hour}).OrDefault(plan.Data).untilSolved || (Budget{}).OrDefault(cheapPlan(Budget{}).Data).untilSolved {
+		t.Error("a budget that was given, or data that is only a sample, would end early")
+	}
+}
+
 // squaredError treats the class scores as a regression on one-hot targets.
 func squaredError(gradient, outputs []float32, target float32) (loss float64) {
 	for class, output := range outputs {

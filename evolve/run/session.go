@@ -92,7 +92,7 @@ func (s *Session) Costs() Costs {
 	return Costs{s.costs.Checkpoints, s.costs.Seconds, fitness.ProcessSeconds() - s.openedCPU}
 }
 
-// Run calls work, and commits a checkpoint about once a second and at the end.
+// Run calls work, and commits a checkpoint at the start, about once a second and at the end.
 // The context that work gets ends with ctx, at the time limit unless that is
 // zero, or when a checkpoint fails; work must then return promptly.
 //
@@ -145,13 +145,13 @@ func (s *Session) keepSaving(ctx context.Context) error {
 	ticker := time.NewTicker(checkpointEvery)
 	defer ticker.Stop()
 	for {
+		if err := s.save(); err != nil {
+			return err
+		}
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-ticker.C:
-			if err := s.save(); err != nil {
-				return err
-			}
 		}
 	}
 }

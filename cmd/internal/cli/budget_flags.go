@@ -23,7 +23,7 @@ func addBudgetFlags(cmd *cobra.Command) *budgetFlags {
 	f.flags.IntVar(&f.given.Generations, "generations", 0, "stop when the run has `N` generations in all")
 	f.flags.Float64Var(&f.given.Work, "work", 0, "stop when the run has done this many nominal core-`SECONDS` in all")
 	f.flags.Float64Var(&f.given.StopAt, "stop-at", 0, "stop at this validation accuracy or R², a `SCORE` such as 0.97")
-	f.flags.IntVar(&f.given.Patience, "patience", 0, "stop after `N` generations in a row without progress")
+	f.flags.IntVar(&f.given.Patience, "patience", 0, "stop after `N` generations in a row without progress, counting a season's overgrown ones")
 	f.flags.IntVar(&f.given.Workers, "workers", 0, "run `N` evaluations at once (default: every core)")
 	return f
 }
@@ -50,14 +50,7 @@ func (f *budgetFlags) over(budget run.Budget) (run.Budget, error) {
 	override(f.flags, "stop-at", &budget.StopAt, f.given.StopAt)
 	override(f.flags, "patience", &budget.Patience, f.given.Patience)
 	override(f.flags, "workers", &budget.Workers, f.given.Workers)
-	return budget.OrDefault(), badInput(budget.Validate())
-}
-
-// override sets a setting to a flag's value, if the flag was given.
-func override[T any](flags *pflag.FlagSet, name string, setting *T, value T) {
-	if flags.Changed(name) {
-		*setting = value
-	}
+	return budget, badInput(budget.Validate())
 }
 
 // remainingFlags spells out the flags that would spend the rest of a budget.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/coppice/coppice/evolve/compare"
 	"github.com/coppice/coppice/evolve/compare/method"
@@ -78,8 +77,10 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	// A study's --work is a setting, and no part of this invocation's budget.
-	if _, err := (&budgetFlags{flags: cmd.Flags(), given: run.Budget{Time: c.budget.Time, Workers: c.budget.Workers, Work: c.given.Work}}).over(run.Budget{}); err != nil {
+	// A study's --work is a setting, which is only checked as a budget's would be.
+	limits := budgetFlags{flags: cmd.Flags(), given: c.budget}
+	limits.given.Work = c.given.Work
+	if _, err := limits.over(run.Budget{}); err != nil {
 		return err
 	}
 	settings := compare.DefaultSettings()
@@ -139,14 +140,4 @@ func (c *compareCommand) fromRun(path string, methods []method.Name) error {
 		return badInputf("%s", strings.Replace(err.Error(), "with --", "to coppice resume, with --", 1))
 	}
 	return c.take(studyPath, plan, saved.Split.Seed)
-}
-
-// firstFlag returns the name of the first flag that was given and matches, if any.
-func firstFlag(flags *pflag.FlagSet, matches func(name string) bool) (first string) {
-	flags.Visit(func(flag *pflag.Flag) {
-		if first == "" && matches(flag.Name) {
-			first = flag.Name
-		}
-	})
-	return first
 }

@@ -17,7 +17,8 @@ var stopPhrases = map[persist.Stop]string{
 	persist.OutOfWork:      "it did the work asked for",
 	persist.TargetReached:  "it reached the score asked for",
 	persist.OutOfPatience:  "it was making no progress",
-	persist.Complete:       "it is complete",
+	persist.Solved:         "it solved the table, and was finding nothing smaller",
+	persist.Complete:       "every cell is done",
 	persist.Interrupted:    "it was interrupted",
 	persist.Killed:         "it was killed or could not save, or this is a copy of a live run",
 	persist.Salvaged:       "it was salvaged from a damaged file",
@@ -95,21 +96,26 @@ func frontLegend(s *run.Snapshot) string {
 	return legend
 }
 
+// resumeCommand offers what an interruption left of the budget, and otherwise a longer search.
+func resumeCommand(path string, s *run.Snapshot, budget run.Budget, elapsed time.Duration) string {
+	flags := " --time " + roughly(max(10*time.Minute, min(10*elapsed, 8*time.Hour).Round(10*time.Minute)))
+	if s.Stop == persist.Interrupted {
+		flags = remainingFlags(budget, elapsed)
+	}
+	return "coppice resume " + shellWord(path) + flags
+}
+
 // ending is what a search prints last: the front, and what to type next.
-func ending(path string, s *run.Snapshot, budget run.Budget, elapsed time.Duration, machines string) string {
+func ending(path string, s *run.Snapshot, resume string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\nThe search %s.\nSaved in %s: %s.\n\n", describeStop(s), printable(path), describeProgress(s))
-	file, more := shellWord(path), " --time "+roughly(max(10*time.Minute, min(10*elapsed, 8*time.Hour).Round(10*time.Minute)))
-	if s.Stop == persist.Interrupted {
-		more = remainingFlags(budget, elapsed)
-	}
-	more += machines
 	if len(s.Front()) == 0 {
-		fmt.Fprintf(&text, "There is no front yet. To go on:\n  coppice resume %s%s\n", file, more)
+		fmt.Fprintf(&text, "There is no front yet. To go on:\n  %s\n", resume)
 		return text.String()
 	}
 	fmt.Fprintf(&text, "%s\n%s\nTo search further, to save the pick, or to see it all:\n", frontTable(s), frontLegend(s))
-	fmt.Fprintf(&text, "  coppice resume %s%s\n", file, more)
+	file := shellWord(path)
+	fmt.Fprintf(&text, "  %s\n", resume)
 	fmt.Fprintf(&text, "  coppice export %s -o %s\n", file, shellWord(s.Name+".model.json"))
 	fmt.Fprintf(&text, "  coppice report %s -o %s\n", file, shellWord(s.Name+".html"))
 	return text.String()

@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,9 +11,6 @@ import (
 
 	"github.com/coppice/coppice/fitness/remote"
 )
-
-// noticeBacklog is how many lines may wait for output that has stalled.
-const noticeBacklog = 256
 
 // machineFlags are the flags that let workers on other machines join a run.
 type machineFlags struct {
@@ -101,28 +96,3 @@ func (f *machineFlags) again() string {
 // leaveRoomForMessages gives Go threads to spare. With every one of them
 // training, each message would wait up to 10 ms for a turn.
 func leaveRoomForMessages(cores int) { runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), cores+2)) }
-
-// notify shows a line with the progress. It never blocks: a search does not wait for its output.
-func (p *progress) notify(line string) {
-	select {
-	case p.notices <- printable(line):
-	default:
-	}
-}
-
-// describeWorkers lists each worker with its evaluations.
-func describeWorkers(evaluations map[string]int) string {
-	var workers []string
-	for _, name := range slices.Sorted(maps.Keys(evaluations)) {
-		workers = append(workers, fmt.Sprintf("%s:%d", printable(name), evaluations[name]))
-	}
-	return strings.Join(workers, " ")
-}
-
-func workerTable(evaluations map[string]int) string {
-	workers := newTable("worker", "evaluations")
-	for _, name := range slices.Sorted(maps.Keys(evaluations)) {
-		workers.add(name, evaluations[name])
-	}
-	return workers.String()
-}

@@ -7,12 +7,16 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -74,7 +78,7 @@ func (s site) worker(cores string) *machine {
 
 func (m *machine) until(what string, holds func() bool) *machine {
 	m.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			m.t.Fatalf("waited a minute for: %s\n%s", what, m.read(m.log))
 		}
@@ -95,117 +99,131 @@ func (m *machine) send(signal syscall.Signal) {
 
 // machinesOutcome is the part of a search's JSON that bears on workers.
 type machinesOutcome struct {
-	Digest      string
-	Evaluations int
-	Seconds     float64
-	Workers     []workerJSON
+	Digest                  string
+	Generation, Evaluations int
+	Seconds                 float64
 }
 
 func (m *machine) finish() (outcome machinesOutcome) {
 	m.t.Helper()
-	if err := m.Wait(); err != nil || json.Unmarshal(m.stdout.Bytes(), &outcome) != nil {
-		m.t.Fatalf("%v\n%s", err, m.read(m.log))
+	// A search that fails prints nothing.
+	if _ = m.Wait(); json.Unmarshal(m.stdout.Bytes(), &outcome) != nil || outcome.Digest == "" {
+		m.t.Fatalf("%v\n%s", m.ProcessState, m.read(m.log))
 	}
 	return outcome
 }
 
-func (o machinesOutcome) by(worker *machine) int {
-	for _, listed := range o.Workers {
-		if strings.HasSuffix(listed.Name, fmt.Sprint("/", worker.Process.Pid)) {
-			return listed.Evaluations
+// reaching waits for a checkpoint that satisfies a condition, and returns its generation.
+func (m *machine) reaching(what string, holds func(*run.Snapshot) bool) (generation int) {
+	m.t.Helper()
+	m.until(what, func() bool {
+		saved, err := run.Read(filepath.Join(m.folder, siteRun))
+		if err != nil || saved.State == nil {
+			return false
 		}
-	}
-	return 0
+		generation = saved.State.Generation
+		return holds(saved)
+	})
+	return generation
 }
 
+// finishAfter stops a search once each of the workers has had a part in it, and
+// a further generation has shown that no job from before then is left hanging.
+func (m *machine) finishAfter(workers ...*machine) machinesOutcome {
+	m.t.Helper()
+	helped := m.reaching("every worker's results", func(saved *run.Snapshot) bool {
+		return !slices.ContainsFunc(workers, func(worker *machine) bool { return saved.Workers[worker.name()] == 0 })
+	})
+	m.reaching("another generation", func(saved *run.Snapshot) bool { return saved.State.Generation > helped })
+	m.send(syscall.SIGINT)
+	return m.finish()
+}
+
+func (m *machine) name() string {
+	host, _ := os.Hostname() // Without it, no worker is found.
+	return fmt.Sprint(host, "/", m.Process.Pid)
+}
+
+// No scenario races the end of its search: each runs until it has shown what it is for.
 func TestWorkersNeverChangeTheResult(t *testing.T) {
 	t.Parallel()
-	search := []string{"digits", "--sizes", "100,400", "--generations", "8", "--time", "3m"}
-	want := newSite(t).search(search...).finish()
-	for name, scenario := range map[string]func(site) (got machinesOutcome, needed []*machine){
-		"one worker": func(s site) (machinesOutcome, []*machine) {
+	search := []string{"digits", "--sizes", "100,400", "--time", "3m"}
+	var (
+		mutex    sync.Mutex
+		outcomes = map[string]machinesOutcome{}
+	)
+	scenarios := map[string]func(site) machinesOutcome{
+		"one worker": func(s site) machinesOutcome {
 			coordinator := s.coordinate(search...)
-			worker := s.worker("1")
-			got := coordinator.finish()
-			if got.by(worker) != got.Evaluations {
-				s.t.Errorf("of %d evaluations, the worker did %d", got.Evaluations, got.by(worker))
-			}
-			return got, nil
+			return coordinator.finishAfter(s.worker("1"))
 		},
-		"three workers": func(s site) (machinesOutcome, []*machine) {
-			coordinator := s.coordinate(search...)
-			var workers []*machine
-			for i := range 3 {
-				workers = append(workers, s.worker("1").saying("joined"))
-				workers[i].send(syscall.SIGSTOP) // so that the last does not find the run over
-			}
-			for _, worker := range workers {
-				worker.send(syscall.SIGCONT)
-			}
-			return coordinator.finish(), workers
-		},
-		"a worker and a local core": func(s site) (machinesOutcome, []*machine) {
+		"three workers and a local core": func(s site) machinesOutcome {
 			coordinator := s.search(append(search, "--listen", ":0", "--workers", "1")...).saying("Workers can join")
-			coordinator.send(syscall.SIGSTOP) // while the worker starts
-			worker := s.worker("1")
-			time.Sleep(time.Second)
-			coordinator.send(syscall.SIGCONT)
-			return coordinator.finish(), []*machine{worker}
+			return coordinator.finishAfter(s.worker("1"), s.worker("1"), s.worker("1"))
 		},
-		"a worker killed": func(s site) (machinesOutcome, []*machine) {
+		"a worker killed": func(s site) machinesOutcome {
 			coordinator := s.coordinate(search...)
 			// It says so with a job in hand.
 			s.worker("2").saying("fetched data").send(syscall.SIGKILL)
-			second := s.worker("1")
-			return coordinator.finish(), []*machine{second}
+			return coordinator.finishAfter(s.worker("1"))
 		},
-		"a worker frozen": func(s site) (machinesOutcome, []*machine) {
+		"a worker frozen": func(s site) machinesOutcome {
 			coordinator := s.coordinate(search...)
-			frozen := s.worker("2").saying("fetched data")
-			frozen.send(syscall.SIGSTOP)
-			second := s.worker("1")
-			return coordinator.finish(), []*machine{second}
+			s.worker("2").saying("fetched data").send(syscall.SIGSTOP)
+			return coordinator.finishAfter(s.worker("1"))
 		},
-		"a worker frozen and thawed": func(s site) (machinesOutcome, []*machine) {
+		"a worker frozen and thawed": func(s site) machinesOutcome {
 			coordinator := s.coordinate(search...)
-			frozen := s.worker("2").saying("fetched data")
+			frozen := s.worker("1").saying("fetched data")
 			frozen.send(syscall.SIGSTOP)
 			coordinator.saying("fell silent")
 			frozen.send(syscall.SIGCONT)
-			return coordinator.finish(), []*machine{frozen}
+			return coordinator.finishAfter(frozen)
 		},
-		"the coordinator killed": func(s site) (machinesOutcome, []*machine) {
+		"the coordinator killed": func(s site) machinesOutcome {
 			coordinator := s.coordinate(search...)
-			worker := s.worker("1").saying("fetched data")
-			coordinator.until("a checkpoint with results", func() bool {
-				// The worker runs in short spells, so that the search cannot end first.
-				worker.send(syscall.SIGCONT)
-				time.Sleep(time.Millisecond)
-				worker.send(syscall.SIGSTOP)
-				time.Sleep(20 * time.Millisecond)
-				saved, err := run.Read(filepath.Join(s.folder, siteRun))
-				return err == nil && len(saved.Workers) > 0
-			}).send(syscall.SIGKILL)
+			worker := s.worker("1")
+			coordinator.reaching("the founders", isRunning)
+			coordinator.send(syscall.SIGKILL)
 			_ = coordinator.Wait()
-			worker.send(syscall.SIGCONT)
-			resumed := s.start("resume", siteRun, "--json", "--listen", ":0", "--workers", "0", "--generations", "8", "--time", "3m")
-			return resumed.saying("joined").finish(), []*machine{worker}
+			return s.start("resume", siteRun, "--json", "--listen", ":0", "--workers", "0", "--time", "3m").saying("joined").finishAfter(worker)
 		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			s := newSite(t)
-			got, needed := scenario(s)
-			if got.Digest != want.Digest || got.Digest == "" {
-				t.Errorf("digest %q, want %q", got.Digest, want.Digest)
-			}
-			for _, worker := range needed {
-				if got.by(worker) == 0 {
-					t.Errorf("worker %d did nothing: %v", worker.Process.Pid, got.Workers)
-				}
-			}
-			s.expectTokenOnlyInJoinFile()
-		})
+	}
+	t.Run("with", func(t *testing.T) {
+		for name, scenario := range scenarios {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				s := newSite(t)
+				got := scenario(s)
+				s.expectTokenOnlyInJoinFile()
+				mutex.Lock()
+				defer mutex.Unlock()
+				outcomes[name] = got
+			})
+		}
+	})
+	alone := newSite(t)
+	for _, name := range slices.SortedFunc(maps.Keys(outcomes), func(a, b string) int { return outcomes[a].Generation - outcomes[b].Generation }) {
+		got := outcomes[name]
+		if want := alone.search(append(search, "--generations", fmt.Sprint(got.Generation))...).finish(); got.Digest != want.Digest {
+			t.Errorf("%s: digest %q at generation %d, want %q", name, got.Digest, got.Generation, want.Digest)
+		}
+	}
+}
+
+func TestBusyPortLeavesNoRun(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
+	for _, command := range []string{"search", "compare"} {
+		var output bytes.Buffer
+		folder := t.TempDir()
+		status := Main([]string{command, "xor", "--run", filepath.Join(folder, "a.coppice"), "--listen", taken.Addr().String()}, nil, &output, &output)
+		if left, _ := os.ReadDir(folder); status != exitBadInput || len(left) > 0 || !strings.Contains(output.String(), "cannot listen") {
+			t.Errorf("%s: status %d, left %v: %s", command, status, left, &output)
+		}
 	}
 }
 

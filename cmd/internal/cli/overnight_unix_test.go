@@ -141,3 +141,18 @@ func TestFullDiskKeepsTheLastCheckpoint(t *testing.T) {
 	}
 	newNightly(t, path, search).expectEnd(0, persist.AllGenerations)
 }
+
+func TestTimeEndsAReadThatNeverWould(t *testing.T) {
+	t.Parallel()
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	defer writer.Close()
+	n := newNightly(t, nightlyPath(t), `exec coppice search - --run "$1" --time 1ms`)
+	n.Stdin = reader
+	if _ = n.Run(); n.ProcessState.ExitCode() != exitFailed || !strings.Contains(n.stderr.String(), "longer --time") || !isMissing(n.path) {
+		t.Errorf("%v: %s", n.ProcessState, &n.stderr)
+	}
+}

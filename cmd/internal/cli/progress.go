@@ -1,11 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"math"
+	"maps"
 	"os"
-	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,19 +14,20 @@ import (
 	"golang.org/x/term"
 
 	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/fitness/dataset"
 )
 
 const (
-	lookEvery  = 200 * time.Millisecond
-	debugEvery = 10 * time.Second
+	lookEvery = 200 * time.Millisecond
 	// Log lines thin out as a search goes on, between these two gaps.
 	leastLogGap, mostLogGap = 2 * time.Second, 5 * time.Minute
 	// stalledOutput is how long to wait for a terminal or a pipe that has stopped reading.
 	stalledOutput = 500 * time.Millisecond
+	// noticeBacklog is how many lines may wait for it.
+	noticeBacklog = 256
 )
 
-// progress shows a search as it goes: as a bar above the front on a terminal,
-// and otherwise as log lines.
+// progress shows a run as it goes: as a bar on a terminal, and otherwise as log lines.
 type progress struct {
 	out      io.Writer
 	log      zerolog.Logger
@@ -48,24 +50,46 @@ func newProgress(out io.Writer, debug bool) *progress {
 	return p
 }
 
-// watch shows a session until stop is called. It only ever looks at the
-// session, so output that blocks holds up neither the search nor its checkpoints.
-func (p *progress) watch(session *run.Session, path string, budget run.Budget, began time.Time) (stop func()) {
-	return inBackground(func(done <-chan struct{}) {
-		if p.terminal {
-			p.showBar(session, budget, began, done)
-		} else {
-			p.logUntil(done, session, path, began)
-		}
-	})
+func (p *progress) say(format string, args ...any) {
+	p.log.Info().Msg(printable(fmt.Sprintf(format, args...)))
 }
 
-// inBackground runs show until stop is called, which waits for it unless its output has stalled.
-func inBackground(show func(done <-chan struct{})) (stop func()) {
+func (p *progress) warn(format string, args ...any) {
+	p.log.Warn().Msg(printable(fmt.Sprintf(format, args...)))
+}
+
+// notify shows a line with the progress. It never blocks: a search does not wait for its output.
+func (p *progress) notify(line string) {
+	select {
+	case p.notices <- printable(line):
+	default:
+	}
+}
+
+// announceRun says what the data is, and whether the run can go on bit for bit. saved is nil for a new run.
+func (p *progress) announceRun(data *dataset.Data, saved, now *run.Snapshot) {
+	p.say("%s: %s", now.Name, describeData(now.Header))
+	for _, note := range data.Notes {
+		p.say("%s", note)
+	}
+	if saved != nil && !saved.SameArithmetic() {
+		p.warn("This is version %s on the %s kernels, and the run was last on %s and %s, so bits may differ from an unbroken run's",
+			now.Program, now.Kernel, cmp.Or(saved.Program, "an unknown version"), cmp.Or(saved.Kernel, "kernels"))
+	}
+}
+
+// watch shows a run until stop is called. On a terminal it keeps redrawing what
+// draw returns. Otherwise it keeps calling log, which is told when a line is due.
+// Output that blocks holds up neither the run, its checkpoints, nor stop.
+func (p *progress) watch(draw func() string, log func(due bool)) (stop func()) {
 	done, finished := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(finished)
-		show(done)
+		if p.terminal {
+			p.drawUntil(done, draw)
+		} else {
+			p.logUntil(done, log)
+		}
 	}()
 	return func() {
 		close(done)
@@ -76,68 +100,31 @@ func inBackground(show func(done <-chan struct{})) (stop func()) {
 	}
 }
 
-func (p *progress) logUntil(done <-chan struct{}, session *run.Session, path string, began time.Time) {
-	looks := time.NewTicker(lookEvery)
-	defer looks.Stop()
-	var (
-		logged, debugged time.Duration
-		costs            run.Costs
-		hadFront         bool
-	)
-	for {
+func (p *progress) logUntil(done <-chan struct{}, log func(due bool)) {
+	began := time.Now()
+	for looks, logged := time.Tick(lookEvery), began; ; {
 		select {
 		case <-done:
 			return
 		case notice := <-p.notices:
 			p.log.Info().Msg(notice)
-			continue
-		case <-looks.C:
-		}
-		now, elapsed := session.Snapshot(), time.Since(began)
-		if hasFront := now.State != nil; hasFront != hadFront || elapsed-logged >= min(max(elapsed/10, leastLogGap), mostLogGap) {
-			p.logFront(now)
-			logged, hadFront = elapsed, hasFront
-		}
-		if p.debug && elapsed-debugged >= debugEvery {
-			costs, debugged = p.logCosts(session, path, costs), elapsed
+		case now := <-looks:
+			due := now.Sub(logged) >= min(max(now.Sub(began)/10, leastLogGap), mostLogGap)
+			if log(due); due {
+				logged = now
+			}
 		}
 	}
 }
 
-func (p *progress) logFront(now *run.Snapshot) {
-	event := p.log.Info()
-	if p.listsWorkers {
-		event.Str("workers", describeWorkers(now.Workers))
+// lineWithWorkers starts a log line that lists each worker with its evaluations.
+func (p *progress) lineWithWorkers(evaluations map[string]int) *zerolog.Event {
+	if !p.listsWorkers {
+		return p.log.Info()
 	}
-	if now.State == nil {
-		event.Int("evaluations", len(now.Journal)).Msg("training the founders")
-		return
+	var workers []string
+	for _, name := range slices.Sorted(maps.Keys(evaluations)) {
+		workers = append(workers, fmt.Sprintf("%s:%d", printable(name), evaluations[name]))
 	}
-	var front []string
-	for _, champion := range now.Front() {
-		front = append(front, fmt.Sprintf("%d:%s", champion.Size.By(now.Settings.SizeBy), headline(champion.Validation)))
-	}
-	event.Int("evaluations", now.State.Evaluations+len(now.Journal)).Str("front", strings.Join(front, " ")).
-		Msgf("generation %d", now.State.Generation)
-}
-
-// logCosts logs the mean cost of the checkpoints since before, and returns the totals.
-func (p *progress) logCosts(session *run.Session, path string, before run.Costs) run.Costs {
-	runtime.GC()
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	now, costs := session.Snapshot(), session.Costs()
-	rounded := func(x float64) float64 { return math.Round(100*x) / 100 }
-	event := p.log.Debug().
-		Float64("checkpoint_ms", rounded(1000*(costs.Seconds-before.Seconds)/float64(max(costs.Checkpoints-before.Checkpoints, 1)))).
-		Float64("checkpoint_percent", rounded(100*costs.Seconds/costs.AllSeconds)).
-		Float64("live_mb", rounded(float64(memory.HeapAlloc)/1e6))
-	if info, err := os.Stat(path); err == nil {
-		event.Float64("file_mb", rounded(float64(info.Size())/1e6))
-	}
-	if now.State != nil {
-		event.Int("generation", now.State.Generation)
-	}
-	event.Msg("costs")
-	return costs
+	return p.log.Info().Str("workers", strings.Join(workers, " "))
 }

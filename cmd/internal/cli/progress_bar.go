@@ -3,47 +3,40 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
 	"github.com/vbauerster/cupwriter"
-
-	"github.com/coppice/coppice/evolve/run"
 )
 
 const barWidth = 24
 
-// showBar draws a progress bar with the front under it until done, then rubs both out.
-func (p *progress) showBar(session *run.Session, budget run.Budget, began time.Time, done <-chan struct{}) {
-	screen, first := cupwriter.New(p.out, false), session.Snapshot()
+// drawUntil keeps a view on the screen until done, then rubs it out.
+func (p *progress) drawUntil(done <-chan struct{}, draw func() string) {
+	screen := cupwriter.New(p.out, false)
 	defer screen.Flush(0)
-	looks := time.NewTicker(lookEvery)
-	defer looks.Stop()
-	for {
-		now, elapsed := session.Snapshot(), time.Since(began)
-		share := spent(budget, elapsed, first, now)
-		filled := int(share * barWidth)
-		view := fmt.Sprintf("\n%s%s %s, %s\n",
-			strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), timeLeft(share, elapsed), describeProgress(now))
-		if now.State != nil {
-			view += "\n" + frontTable(now)
-		}
-		if p.listsWorkers && len(now.Workers) > 0 {
-			view += "\n" + workerTable(now.Workers)
-		}
+	for looks := time.Tick(lookEvery); ; {
 		for len(p.notices) > 0 {
 			fmt.Fprintln(screen, <-p.notices) // It is not counted, so it stays.
 		}
-		if screen.Flush(writeFitting(screen, view)) != nil {
+		// An echoed ^C moves the cursor, and then the start of the first line is not rubbed out.
+		if screen.Flush(writeFitting(screen, "\n"+draw())) != nil {
 			return // the terminal has gone
 		}
 		select {
-		case <-looks.C:
+		case <-looks:
 		case <-done:
 			return
 		}
 	}
+}
+
+func bar(share float64) string {
+	filled := int(share * barWidth)
+	return strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled)
 }
 
 // writeFitting writes what fits on the screen and counts its lines. One that
@@ -60,30 +53,6 @@ func writeFitting(screen *cupwriter.Writer, view string) (lines int) {
 	return lines
 }
 
-// spent returns how much of this invocation has passed, by whichever limit is nearest.
-func spent(budget run.Budget, elapsed time.Duration, first, now *run.Snapshot) float64 {
-	counts := func(s *run.Snapshot) (generations, work float64) {
-		if s.State == nil {
-			return 0, 0
-		}
-		return float64(s.State.Generation + 1), s.State.Work
-	}
-	share := 0.0
-	towards := func(start, current, limit float64) {
-		if limit > start {
-			share = max(share, (current-start)/(limit-start))
-		}
-	}
-	firstGenerations, firstWork := counts(first)
-	generations, work := counts(now)
-	towards(0, elapsed.Seconds(), budget.Time.Seconds())
-	towards(firstWork, work, budget.Work)
-	if budget.Generations > 0 {
-		towards(firstGenerations, generations, float64(budget.Generations+1))
-	}
-	return min(share, 1)
-}
-
 // timeLeft gives the time so far instead where nothing says how long is left.
 func timeLeft(share float64, elapsed time.Duration) string {
 	if share == 0 {
@@ -91,4 +60,16 @@ func timeLeft(share float64, elapsed time.Duration) string {
 	}
 	const longest = 1000 * time.Hour
 	return roughly(time.Duration(min(float64(elapsed)*(1-share)/share, float64(longest)))) + " left"
+}
+
+// workerTable lists each worker with its evaluations, after an empty line.
+func (p *progress) workerTable(evaluations map[string]int) string {
+	if !p.listsWorkers || len(evaluations) == 0 {
+		return ""
+	}
+	workers := newTable("worker", "evaluations")
+	for _, name := range slices.Sorted(maps.Keys(evaluations)) {
+		workers.add(name, evaluations[name])
+	}
+	return "\n" + workers.String()
 }

@@ -1,15 +1,9 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/coppice/coppice/evolve/run"
-	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -50,30 +44,4 @@ the same as if it had never stopped.`,
 		})
 	}
 	return cmd
-}
-
-// locateData returns where a saved run's data is now.
-func locateData(path string, saved *run.Snapshot, moved persist.Origin) (persist.Origin, error) {
-	switch {
-	case saved == nil:
-		return moved, badInputf("%s: the run has just been removed", path)
-	case saved.Loss != "":
-		return moved, badInputf("%s trains for the loss %q; continue it from the Go code that supplies that loss", path, saved.Loss)
-	}
-	origin := persist.Origin{Source: cmp.Or(moved.Source, saved.Source), Reading: overReading(saved.Reading, moved.Reading)}
-	gone := func(source string) bool { return !dataset.IsBuiltIn(source) && isMissing(source) }
-	switch {
-	case origin.Source == "":
-		return origin, badInputf("%s was searched on data in memory; continue it from Go, or give the same rows with --data", path)
-	case gone(origin.Source):
-		return origin, badInputf("%s: its data is not at %s; say where it is with --data", path, origin.Source)
-	case gone(origin.Reading.Test):
-		return origin, badInputf("%s: its test data is not at %s; say where it is with --test", path, origin.Reading.Test)
-	}
-	return origin, nil
-}
-
-func isMissing(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
 }

@@ -49,8 +49,6 @@ func newRoot() *cobra.Command {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
-		// The flags after a mistyped command must not hide the real mistake.
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 	}
 	root.SetFlagErrorFunc(explainFlagError)
 	for _, build := range commands {

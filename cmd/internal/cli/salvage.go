@@ -31,8 +31,11 @@ the damaged one as it is.`,
 			return badInput(err)
 		}
 		outcome := "Some records were lost, so the run will not go on exactly as it would have."
-		if whole {
+		switch {
+		case whole:
 			outcome = "A whole checkpoint was found, so the run will go on as if it had never been damaged."
+		case saved.State != nil && len(saved.Front()) == 0:
+			outcome += " Its front is among them; coppice resume grows another."
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n\n%s", outcome, statusText(*output, saved))
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -66,10 +65,12 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	plan.Origin = persist.Origin{Source: config.Data, Reading: overReading(config.Reading, *c.reading)}
+	source, err := dataArgument(args)
+	if err != nil {
+		return err
+	}
 	if len(args) > 0 {
-		if plan.Origin.Source = args[0]; args[0] == "" {
-			return badInputf("DATA is empty; name a file, a folder or a built-in set")
-		}
+		plan.Origin.Source = source
 	}
 	splitSeed := plan.Settings.Seed
 	if c.from != "" {
@@ -78,7 +79,7 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 		}
 		splitSeed = plan.Ancestors[0].Split.Seed
 	}
-	plan.Origin.Source = cmp.Or(plan.Origin.Source, "digits")
+	plan.Origin.Source = cmp.Or(plan.Origin.Source, source)
 	if persist.IsRunFile(plan.Origin.Source) {
 		return badInputf("%s is a run, not data; continue it with: coppice resume %s", plan.Origin.Source, shellWord(plan.Origin.Source))
 	}
@@ -94,14 +95,21 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	})
 }
 
-// inherit gives a plan the winners of a run or a model and, unless the plan
-// names its own data, the data of that run.
+// inherit gives a plan the winners of a run or a model, and whatever that
+// knows about the data and the plan leaves open.
 func inherit(plan *run.Plan, from string) error {
 	plan.From = absolutePath(from)
-	if !persist.IsRunFile(from) {
+	if !isRun(from) {
 		model, err := network.LoadModel(from)
-		plan.Ancestors = []*network.Model{model}
-		return err
+		if err != nil {
+			return err
+		}
+		reading := model.Split.Reading
+		if !dataset.IsBuiltIn(reading.Test) {
+			reading.Test = filepath.Join(filepath.Dir(absolutePath(plan.Origin.Source)), reading.Test)
+		}
+		plan.Ancestors, plan.Origin.Reading = []*network.Model{model}, overReading(reading, plan.Origin.Reading)
+		return nil
 	}
 	earlier, err := run.Read(from)
 	if err != nil {
@@ -113,35 +121,8 @@ func inherit(plan *run.Plan, from string) error {
 	if len(plan.Ancestors) == 0 {
 		return badInputf("%s has no front to found a run from; give --from a search that has trained its founders", from)
 	}
-	if plan.Origin.Source == "" {
-		plan.Origin = persist.Origin{Source: earlier.Source, Reading: overReading(earlier.Reading, plan.Origin.Reading)}
-	}
+	plan.Origin = overOrigin(earlier.Origin, plan.Origin)
 	return nil
-}
-
-// overReading returns base with whatever given sets.
-func overReading(base, given dataset.Reading) dataset.Reading {
-	for field, value := range reflect.ValueOf(given).Fields() {
-		if !value.IsZero() {
-			reflect.ValueOf(&base).Elem().FieldByIndex(field.Index).Set(value)
-		}
-	}
-	return base
-}
-
-// absoluteSource makes a source mean the same from any folder.
-func absoluteSource(source string) string {
-	if dataset.IsBuiltIn(source) {
-		return source
-	}
-	return absolutePath(source)
-}
-
-func absolutePath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
 }
 
 func sameFile(a, b string) bool {

@@ -6,7 +6,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +42,7 @@ func resumeStudy(t *turn, path string, saved *run.Snapshot, moved persist.Origin
 func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error {
 	if t.csv != "" {
 		if err := checkOutput(t.csv, plan.Origin.Source, plan.Origin.Reading.Test); err != nil {
-			return err
+			return badInputf("%s", strings.Replace(err.Error(), "give -o", "give --csv", 1))
 		}
 	}
 	ctx, release := untilSignal(t.cmd.Context())
@@ -53,10 +53,9 @@ func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error
 	}
 	defer session.Close()
 	saved := session.Snapshot()
-	if plan.Data, err = loadUntil(ctx, plan.Origin, splitSeed); err != nil {
+	if plan.Data, err = loadUntil(ctx, t.budget.Time, &plan.Origin, splitSeed); err != nil {
 		return err
 	}
-	plan.Origin.Source, plan.Origin.Reading.Test = absoluteSource(plan.Origin.Source), absoluteSource(plan.Origin.Reading.Test)
 	runner, err := compare.Begin(session, plan)
 	if err != nil {
 		return badInput(err)
@@ -73,18 +72,19 @@ func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error
 		defer coordinator.Close()
 		evaluator, slots = coordinator.Evaluator(plan.Data), coordinator.Cores
 	}
-	view.announceStudy(path, plan, saved, session.Snapshot(), runner, slots())
-	stopWatching := view.watchStudy(runner)
+	view.announceRun(plan.Data, saved, session.Snapshot())
+	view.announceStudy(path, runner, saved == nil, slots())
+	stopWatching := view.watchStudy(session, runner)
 	err = runner.Run(ctx, t.budget.Time, evaluator, slots)
 	stopWatching()
 	release()
 	if ended := session.Snapshot(); ended.Stop != persist.Failed {
-		return cmp.Or(err, t.print(path, ended))
+		return cmp.Or(err, t.print(view, path, ended))
 	}
 	return err
 }
 
-func (t *studyTurn) print(path string, ended *run.Snapshot) error {
+func (t *studyTurn) print(view *progress, path string, ended *run.Snapshot) error {
 	out := t.cmd.OutOrStdout()
 	heading := fmt.Sprintf("\nThe study %s. It is saved in %s.\n", describeStop(ended), printable(path))
 	// The study is safe, so output that nobody reads is no failure.
@@ -93,20 +93,15 @@ func (t *studyTurn) print(path string, ended *run.Snapshot) error {
 		return err
 	}
 	switch file := shellWord(path); {
-	case *t.asJSON:
-	case ended.Stop == persist.Complete:
-		fmt.Fprintf(out, "\nTo see it all:\n  coppice report %s -o %s\n", file, shellWord(ended.Name+".study.html"))
-	default:
+	case ended.Stop != persist.Complete && *t.asJSON:
+		view.say("To go on: coppice resume %s%s", file, t.machines.again())
+	case ended.Stop != persist.Complete:
 		fmt.Fprintf(out, "\nTo go on:\n  coppice resume %s%s\n", file, t.machines.again())
+	case !*t.asJSON:
+		fmt.Fprintf(out, "\nTo see it all:\n  coppice report %s -o %s\n", file, shellWord(ended.Name+".study.html"))
 	}
 	if t.csv == "" {
 		return nil
 	}
 	return writeOutput(t.csv, func(w io.Writer) error { return writeStudyCSV(w, study) })
-}
-
-// workTime is about how long some work takes on that many cores.
-func workTime(work float64, cores int) string {
-	const longest = 1e6 * float64(time.Hour)
-	return roughly(time.Duration(min(max(work/float64(max(cores, 1)), 1)*float64(time.Second), longest)))
 }

@@ -25,6 +25,10 @@ func rejectUnknownCommand(root *cobra.Command, args []string) error {
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
+	// The flags after a mistyped command must not hide the real mistake.
+	if args := cmd.Flags().Args(); !cmd.HasParent() && len(args) > 0 {
+		return rejectUnknownCommand(cmd, args)
+	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })

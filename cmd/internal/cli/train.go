@@ -15,6 +15,7 @@ import (
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
+	"github.com/coppice/coppice/persist"
 )
 
 func init() { register(newTrainCommand) }
@@ -53,6 +54,9 @@ func newTrainCommand() *cobra.Command {
 		if err = cmp.Or(err, flags.check()); err != nil {
 			return err
 		}
+		if persist.IsRunFile(source) {
+			return badInputf("%s is a run, not data; give train the data, or set the run against rivals with coppice compare", source)
+		}
 		if *output != "" {
 			if err := checkOutput(*output, source, reading.Test); err != nil {
 				return err
@@ -85,17 +89,6 @@ func newTrainCommand() *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-// dataArgument returns the source that a command's optional argument names.
-func dataArgument(args []string) (string, error) {
-	switch {
-	case len(args) == 0:
-		return "digits", nil
-	case args[0] == "":
-		return "", badInputf("DATA is empty; name a file, a folder or a built-in set")
-	}
-	return args[0], nil
 }
 
 func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe method.Recipe) (tuning *method.Tuning, err error) {

@@ -55,33 +55,6 @@ func addTrainFlags(cmd *cobra.Command) *trainFlags {
 	return f
 }
 
-func listed[T ~string](names []T) string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = string(name)
-	}
-	return strings.Join(words, ", ")
-}
-
-// checkChoice refuses a flag's value that is not among its choices.
-func checkChoice[T ~string](flag string, value T, choices []T) error {
-	if slices.Contains(choices, value) {
-		return nil
-	}
-	if meant := likelyMeant(string(value), strings.Split(listed(choices), ", ")); meant != "" {
-		return badInputf("--%s is %q; did you mean %s?", flag, value, meant)
-	}
-	return badInputf("--%s is %q; use one of %s", flag, value, listed(choices))
-}
-
-// checkRange refuses a flag that was given a value out of range.
-func checkRange[T int | float64](flags *pflag.FlagSet, name string, value, low, high T) error {
-	if !flags.Changed(name) || value >= low && value <= high {
-		return nil
-	}
-	return badInputf("--%s is %v; use a value from %v to %v", name, value, low, high)
-}
-
 // check refuses what is wrong whatever the data.
 func (f *trainFlags) check() error {
 	const mostLayers, most = 32, 10_000_000

@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"time"
 
-	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"github.com/coppice/coppice/evolve/run"
-	"github.com/coppice/coppice/fitness/dataset"
-	"github.com/coppice/coppice/network/kernel"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -49,10 +45,10 @@ func (t *turn) take(path string, makePlan planner) error {
 	if err != nil {
 		return err
 	}
-	if plan.Data, err = loadUntil(ctx, plan.Origin, splitSeed); err != nil {
+	if plan.Data, err = loadUntil(ctx, plan.Budget.Time, &plan.Origin, splitSeed); err != nil {
 		return err
 	}
-	plan.Origin.Source, plan.Origin.Reading.Test = absoluteSource(plan.Origin.Source), absoluteSource(plan.Origin.Reading.Test)
+	plan.Budget = plan.Budget.OrDefault(plan.Data)
 	if err := session.BeginSearch(plan); err != nil {
 		return badInput(err)
 	}
@@ -67,8 +63,8 @@ func (t *turn) take(path string, makePlan planner) error {
 		defer coordinator.Close()
 		evaluator = coordinator.Evaluator(plan.Data)
 	}
-	announce(view.log, path, plan, saved, session.Snapshot())
-	stopWatching := view.watch(session, path, plan.Budget, began)
+	view.announceSearch(path, plan, saved, session.Snapshot())
+	stopWatching := view.watchSearch(session, path, plan.Budget, began)
 	err = session.RunSearch(ctx, plan.Budget, evaluator)
 	stopWatching()
 	// All is saved, so a signal may now end the process, even while its output is blocked.
@@ -79,58 +75,12 @@ func (t *turn) take(path string, makePlan planner) error {
 		return err
 	}
 	// The run is safe, so output that nobody reads is no failure.
+	resume := resumeCommand(path, ended, plan.Budget, time.Since(began)) + t.machines.again()
 	if *t.asJSON {
 		_ = printJSON(t.cmd.OutOrStdout(), newStatusJSON(ended))
+		view.say("To go on: %s", resume)
 	} else {
-		fmt.Fprint(t.cmd.OutOrStdout(), ending(path, ended, plan.Budget, time.Since(began), t.machines.again()))
+		fmt.Fprint(t.cmd.OutOrStdout(), ending(path, ended, resume))
 	}
 	return err
-}
-
-// loadUntil loads data, but gives up on it when ctx ends.
-func loadUntil(ctx context.Context, origin persist.Origin, splitSeed uint64) (*dataset.Data, error) {
-	var (
-		data   *dataset.Data
-		loaded = make(chan error, 1)
-	)
-	go func() {
-		var err error
-		data, err = dataset.Load(origin.Source, origin.Reading, splitSeed)
-		loaded <- err
-	}()
-	select {
-	case err := <-loaded:
-		return data, badInput(err)
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-}
-
-// announce says what is about to happen. saved is nil for a new run.
-func announce(log zerolog.Logger, path string, plan run.Plan, saved, now *run.Snapshot) {
-	say := func(event *zerolog.Event, format string, args ...any) {
-		event.Msg(printable(fmt.Sprintf(format, args...)))
-	}
-	say(log.Info(), "%s: %s", now.Name, describeData(now.Header))
-	for _, note := range plan.Data.Notes {
-		say(log.Info(), "%s", note)
-	}
-	switch {
-	case saved == nil:
-		say(log.Info(), "Starting %s, at %s", path, describeLadder(now))
-	case saved.State == nil:
-		say(log.Info(), "Continuing %s from its founders", path)
-	default:
-		say(log.Info(), "Continuing %s from generation %d", path, saved.State.Generation)
-	}
-	if saved != nil && !saved.SameArithmetic() {
-		say(log.Warn(), "This is version %s on the %s kernels, and the run was last on %s and %s, so bits may differ from an unbroken run's",
-			run.Version(), kernel.Name(), saved.Program, saved.Kernel)
-	}
-	for _, notice := range now.Settings.Notices(plan.Data) {
-		say(log.Info(), "%s", notice)
-	}
-	if width := now.Settings.Width(); plan.Budget.Workers > width {
-		say(log.Warn(), "A generation of this run keeps only %d workers busy; a run with more --members would use the rest", width)
-	}
 }

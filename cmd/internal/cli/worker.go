@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/fitness/remote"
 )
 
@@ -20,9 +21,6 @@ const workerHelp = `Worker lends this machine's cores to a run that was started 
 It may be started or stopped at any time, which never changes the result. While
 there is no coordinator it waits for one.`
 
-// mostWorkerCores is far above any machine, and keeps a slip from exhausting memory.
-const mostWorkerCores = 4096
-
 type workerCommand struct {
 	join   string
 	worker remote.Worker
@@ -31,7 +29,7 @@ type workerCommand struct {
 func newWorkerCommand() *cobra.Command {
 	c := &workerCommand{}
 	cmd := &cobra.Command{
-		Use:     "worker",
+		Use:     "worker [--join STRING]",
 		Short:   "Evaluate candidates for a run on another machine",
 		Long:    workerHelp,
 		Example: `  COPPICE_JOIN="$(cat wine.coppice.join)" coppice worker`,
@@ -53,14 +51,14 @@ func (c *workerCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	if !cmd.Flags().Changed("workers") {
 		worker.Cores = runtime.GOMAXPROCS(0)
-	} else if worker.Cores < 1 || worker.Cores > mostWorkerCores {
-		return badInputf("--workers is %d; use a value from 1 to %d, or leave it out", worker.Cores, mostWorkerCores)
+	} else if worker.Cores < 1 || worker.Cores > run.MaxWorkers {
+		return badInputf("--workers is %d; use a value from 1 to %d, or leave it out", worker.Cores, run.MaxWorkers)
 	}
 	if folder, err := os.UserCacheDir(); err == nil && !cmd.Flags().Changed("cache") {
 		worker.Cache = filepath.Join(folder, "coppice")
 	}
-	log := newProgress(cmd.ErrOrStderr(), false).log
-	worker.Notify = func(line string) { log.Info().Msg(printable(line)) }
+	view := newProgress(cmd.ErrOrStderr(), false)
+	worker.Notify = func(line string) { view.say("%s", line) }
 	leaveRoomForMessages(worker.Cores)
 
 	ctx, release := untilSignal(cmd.Context())

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"time"
+
+	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/persist"
+)
+
+// readingGrace is how far reading the data may run past --time.
+const readingGrace = time.Second
+
+// dataArgument returns the source that a command's optional argument names.
+func dataArgument(args []string) (string, error) {
+	switch {
+	case len(args) == 0:
+		return "digits", nil
+	case args[0] == "":
+		return "", badInputf("DATA is empty; name a file, a folder or a built-in set")
+	}
+	return args[0], nil
+}
+
+// loadUntil loads data, and then makes its origin mean the same from any folder.
+// It gives up when ctx ends or, unless that is zero, at the time limit.
+func loadUntil(ctx context.Context, limit time.Duration, origin *persist.Origin, splitSeed uint64) (*dataset.Data, error) {
+	// A built-in set is slow only while it is downloaded, which would have to start again.
+	if limit > 0 && !dataset.IsBuiltIn(origin.Source) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit+readingGrace,
+			fmt.Errorf("%s: the time was up before the data was read; give a longer --time", origin.Source))
+		defer cancel()
+	}
+	var (
+		data   *dataset.Data
+		loaded = make(chan error, 1)
+	)
+	go func() {
+		var err error
+		data, err = dataset.Load(origin.Source, origin.Reading, splitSeed)
+		loaded <- err
+	}()
+	select {
+	case err := <-loaded:
+		origin.Source, origin.Reading.Test = absoluteSource(origin.Source), absoluteSource(origin.Reading.Test)
+		return data, badInput(err)
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// locateData returns where a saved run's data is now.
+func locateData(path string, saved *run.Snapshot, moved persist.Origin) (persist.Origin, error) {
+	switch {
+	case saved == nil:
+		return moved, badInputf("%s: the run has just been removed", path)
+	case saved.Loss != "":
+		return moved, badInputf("%s trains for the loss %q; continue it from the Go code that supplies that loss", path, saved.Loss)
+	}
+	origin := overOrigin(saved.Origin, moved)
+	gone := func(source string) bool { return !dataset.IsBuiltIn(source) && isMissing(source) }
+	switch {
+	case origin.Source == "":
+		return origin, badInputf("%s has no path for its data, which was in memory or was lost in a salvage; say where it is with --data", path)
+	case gone(origin.Source):
+		return origin, badInputf("%s: its data is not at %s; say where it is with --data", path, origin.Source)
+	case gone(origin.Reading.Test):
+		return origin, badInputf("%s: its test data is not at %s; say where it is with --test", path, origin.Reading.Test)
+	}
+	return origin, nil
+}
+
+// overOrigin returns a run's origin with whatever given sets.
+func overOrigin(saved, given persist.Origin) persist.Origin {
+	return persist.Origin{Source: cmp.Or(given.Source, saved.Source), Reading: overReading(saved.Reading, given.Reading)}
+}
+
+// overReading returns base with whatever given sets.
+func overReading(base, given dataset.Reading) dataset.Reading {
+	for field, value := range reflect.ValueOf(given).Fields() {
+		if !value.IsZero() {
+			reflect.ValueOf(&base).Elem().FieldByIndex(field.Index).Set(value)
+		}
+	}
+	return base
+}
+
+// absoluteSource makes a source mean the same from any folder.
+func absoluteSource(source string) string {
+	if dataset.IsBuiltIn(source) {
+		return source
+	}
+	return absolutePath(source)
+}
+
+func absolutePath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
