@@ -179,13 +179,12 @@ func (c *collector) settle(i int, whole bool) (err error) {
 }
 
 func (c *collector) settleInput(column *column, whole bool) error {
-	reason, useless := column.tally.Useless()
 	switch {
 	case column.forced == network.Category && !whole:
 		return fmt.Errorf("%s: column %s has more than the limit of %d categories; take it out of --categories", c.path, cell.Quote(column.Name), maxDistinct)
-	case column.Kind == network.Category && column.forced == "" && (useless || !whole):
+	case column.Kind == network.Category && column.forced == "" && (column.tally.Useless() || !whole):
 		column.Kind = network.Unused
-		c.notes.leaveOut(column.Name, reason)
+		c.notes.leaveOut(column.Name, column.tally.Likeness())
 	case column.Kind == network.Unused && column.Name != numbered(column.place):
 		c.notes.leaveOut(column.Name, "empty")
 	}

@@ -16,20 +16,24 @@ import (
 
 const defaultSet = "digits"
 
+// BuiltInPrefix before the name of a data set means that set, whatever files there are.
+const BuiltInPrefix = "builtin:"
+
 // IsBuiltIn reports whether path is the name of a data set instead. A file or
 // a folder of that name comes first.
 func IsBuiltIn(path string) bool {
-	if builtin.Sets[path] == nil && published.Sets[path] == nil {
+	name, prefixed := strings.CutPrefix(path, BuiltInPrefix)
+	if builtin.Sets[name] == nil && published.Sets[name] == nil {
 		return path == ""
 	}
 	_, err := os.Stat(path)
-	return err != nil
+	return prefixed || err != nil
 }
 
 // Name is the short name of the data: wine for tables/wine.csv.gz.
 func Name(path string) string {
 	if IsBuiltIn(path) {
-		return cmp.Or(path, defaultSet)
+		return cmp.Or(strings.TrimPrefix(path, BuiltInPrefix), defaultSet)
 	}
 	if absolute, err := filepath.Abs(path); err == nil && path != source.Stdin {
 		path = absolute
@@ -64,7 +68,7 @@ func open(path string, reading Reading, options arrays.Options, expected delimit
 		if generate := builtin.Sets[Name(path)]; generate != nil {
 			return input{array: generate()}, nil
 		}
-		if path, err = published.Sets[path].Folder(os.Stderr); err != nil {
+		if path, err = published.Sets[Name(path)].Folder(os.Stderr); err != nil {
 			return in, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -220,6 +221,18 @@ func TestBadDataNamesItsCause(t *testing.T) {
 	wantError(t, err, "row 2, column 1 is infinite")
 	_, err = FromRows("rows", nil, [][]float64{{1}, {1, 2}}, []string{"a", "b"}, Reading{})
 	wantError(t, err, "row 2 has 2 values")
+}
+
+func TestAFileHidesABuiltInSetUnlessItIsAskedFor(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("xor", []byte(shop), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for path, rows := range map[string]int{"xor": 60, BuiltInPrefix + "xor": 4} {
+		if set, err := Read(path, Reading{}); err != nil || set.Census().Rows != rows || set.name != "xor" {
+			t.Errorf("%s: got %+v, %v; want %d rows", path, set, err, rows)
+		}
+	}
 }
 
 func TestName(t *testing.T) {

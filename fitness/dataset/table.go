@@ -90,11 +90,10 @@ func (s *Set) defaultTarget(t *delimited.Table, names []string, candidates []int
 	for i, place := range candidates {
 		sample := sampleColumn(t, place, cell.IsMissing)
 		kind, _ := cell.Infer(sample)
-		_, unique := sample.Useless()
 		switch {
 		case delimited.NamesTarget(names[place]):
 			rank[place] = 5
-		case (kind == network.Category || kind == network.Flag) && !unique:
+		case (kind == network.Category || kind == network.Flag) && !sample.Useless():
 			rank[place] = 4
 		case i == len(candidates)-1:
 			rank[place] = 3

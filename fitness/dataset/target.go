@@ -36,7 +36,7 @@ func (c *collector) settleTarget(whole bool) error {
 			return nil
 		}
 	}
-	if _, useless := target.tally.Useless(); len(target.tally.Entries) > maxClasses || useless && task == "" {
+	if len(target.tally.Entries) > maxClasses || target.tally.Useless() && task == "" {
 		return fmt.Errorf("%s: the target %s has too many distinct values to be classes (the limit is %d, and they must repeat); check --target and --task",
 			c.path, name, maxClasses)
 	}

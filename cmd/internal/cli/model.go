@@ -29,6 +29,9 @@ func (c choice) load(path string) (*network.Model, error) {
 			return nil, badInputf("%s is not a run, so there is nothing to choose from; drop --pick and --max-size", path)
 		}
 		model, err := network.LoadModel(path)
+		if errors.Is(err, os.ErrNotExist) {
+			return nil, badInputf("%s: no such model or run; check the path", path)
+		}
 		return model, badInput(err)
 	}
 	snapshot, err := run.Read(path)

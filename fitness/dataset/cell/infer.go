@@ -61,11 +61,17 @@ func (t *Tally) holdsFlags() bool {
 	return seen[0] && seen[1] && (len(families) == 1 || !abbreviated)
 }
 
+// Useless reports whether a column of text can teach nothing, because most of
+// its cells occur only once.
+func (t *Tally) Useless() bool {
+	distinct := len(t.Entries)
+	return distinct == t.cells && distinct > 4 || distinct > 2*few && 2*distinct > t.cells
+}
+
 var dateLike = regexp.MustCompile(`^\d\d?-\d\d?-\d\d$|^(19|20)\d\d-\d\d$|^.{0,30}\b((19|20)\d\d\b.{0,10}\d:\d\d|\pL{3,9},? (19|20)\d\d$)`)
 
-// Useless says why a column of text can teach nothing, if so: most of its
-// cells occur only once.
-func (t *Tally) Useless() (reason string, useless bool) {
+// Likeness says what a useless column seems to hold.
+func (t *Tally) Likeness() string {
 	distinct, spaces, dates := len(t.Entries), 0, 0
 	for _, entry := range t.Entries {
 		spaces += strings.Count(entry.Text, " ")
@@ -75,13 +81,11 @@ func (t *Tally) Useless() (reason string, useless bool) {
 	}
 	switch {
 	case 2*dates > distinct:
-		reason = "dates in a form that is not read (2024-01-31 13:30 is)"
+		return "dates in a form that is not read (2024-01-31 13:30 is)"
 	case spaces >= 3*distinct:
-		reason = "free text"
-	default:
-		reason = "an identifier"
+		return "free text"
 	}
-	return reason, distinct == t.cells && distinct > 4 || distinct > 2*few && 2*distinct > t.cells
+	return "an identifier"
 }
 
 // Categories lists the column's categories in order, each in its commonest
