@@ -36,6 +36,9 @@ type Writer struct {
 // OpenWriter takes a run file for this process, and returns what it holds. If
 // there is no such file the contents have no Header, and the first Commit creates it.
 func OpenWriter(path string) (_ *Writer, _ Contents, err error) {
+	if _, name := filepath.Split(path); name == "" {
+		return nil, Contents{}, fmt.Errorf("%s names a folder; give the run a file's name", path)
+	}
 	w := &Writer{name: path, path: resolve(path)}
 	if w.lock, err = acquire(path); err != nil {
 		return nil, Contents{}, err

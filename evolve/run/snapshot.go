@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"runtime/debug"
@@ -82,10 +83,18 @@ func (s *Snapshot) Model(champion *persist.Champion) *network.Model {
 	return &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone(), Ranges: champion.Ranges}
 }
 
-// SameArithmetic reports whether this process is sure to continue the run bit
-// for bit as the last one would have.
-func (s *Snapshot) SameArithmetic() bool {
-	return s.Program == Version() && s.Kernel == kernel.Name() && s.Fingerprint == fitness.Fingerprint()
+// Unlike names what the last process to work on the run had that this one has
+// not. It is empty if this one is sure to continue the run bit for bit.
+func (s *Snapshot) Unlike() string {
+	switch {
+	case s.Program != Version():
+		return "version " + cmp.Or(s.Program, "unknown")
+	case s.Kernel != kernel.Name():
+		return "the " + s.Kernel + " kernels"
+	case s.Fingerprint != fitness.Fingerprint():
+		return "a processor or a build with other arithmetic"
+	}
+	return ""
 }
 
 // Version returns the version of Coppice that is linked into this program.

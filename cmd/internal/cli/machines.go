@@ -69,7 +69,7 @@ func (f *machineFlags) open(view *progress, path string, cores, width int) (*rem
 		return nil, badInput(err)
 	}
 	view.listsWorkers = true
-	view.notify(fmt.Sprintf(`Workers can join at %s with: COPPICE_JOIN="$(cat %s)" coppice worker`, coordinator.Address(), shellWord(path+".join")))
+	view.notify(fmt.Sprintf("Workers can join at %s with: coppice worker --join %s", coordinator.Address(), shellWord(path+".join")))
 	if cores == 0 {
 		view.notify("With --workers 0, nothing is trained until one does")
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/coppice/coppice/evolve/run"
@@ -23,7 +24,7 @@ const readingGrace = time.Second
 func dataArgument(args []string) (string, error) {
 	switch {
 	case len(args) == 0:
-		return "digits", nil
+		return dataset.BuiltInPrefix + "digits", nil
 	case args[0] == "":
 		return "", badInputf("DATA is empty; name a file, a folder or a built-in set")
 	}
@@ -81,6 +82,12 @@ func locateData(path string, saved *run.Snapshot, moved persist.Origin) (persist
 
 // overOrigin returns a run's origin with whatever given sets.
 func overOrigin(saved, given persist.Origin) persist.Origin {
+	// A run holds absolute paths, so a name is a built-in set's, even if a file here has it too.
+	for _, source := range []*string{&saved.Source, &saved.Reading.Test} {
+		if name := dataset.BuiltInPrefix + *source; dataset.IsBuiltIn(name) {
+			*source = name
+		}
+	}
 	return persist.Origin{Source: cmp.Or(given.Source, saved.Source), Reading: overReading(saved.Reading, given.Reading)}
 }
 
@@ -97,7 +104,7 @@ func overReading(base, given dataset.Reading) dataset.Reading {
 // absoluteSource makes a source mean the same from any folder.
 func absoluteSource(source string) string {
 	if dataset.IsBuiltIn(source) {
-		return source
+		return strings.TrimPrefix(source, dataset.BuiltInPrefix)
 	}
 	return absolutePath(source)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -72,9 +71,8 @@ func (p *progress) announceRun(data *dataset.Data, saved, now *run.Snapshot) {
 	for _, note := range data.Notes {
 		p.say("%s", note)
 	}
-	if saved != nil && !saved.SameArithmetic() {
-		p.warn("This is version %s on the %s kernels, and the run was last on %s and %s, so bits may differ from an unbroken run's",
-			now.Program, now.Kernel, cmp.Or(saved.Program, "an unknown version"), cmp.Or(saved.Kernel, "kernels"))
+	if saved != nil && saved.Unlike() != "" {
+		p.warn("The run was last on %s, so bits may differ from an unbroken run's", saved.Unlike())
 	}
 }
 

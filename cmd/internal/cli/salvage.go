@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/persist"
 )
 
 func init() { register(newSalvageCommand) }
@@ -34,6 +35,8 @@ the damaged one as it is.`,
 		switch {
 		case whole:
 			outcome = "A whole checkpoint was found, so the run will go on as if it had never been damaged."
+		case saved.Kind == persist.StudyRun:
+			outcome = "Some records were lost; coppice resume does again whatever cells are missing."
 		case saved.State != nil && len(saved.Front()) == 0:
 			outcome += " Its front is among them; coppice resume grows another."
 		}

@@ -59,7 +59,9 @@ func statusText(path string, s *run.Snapshot) string {
 	if s.Loss != "" {
 		line("loss", "%s", s.Loss)
 	}
-	line("time", "%s, using %s of CPU on the %s kernels", seconds(s.Seconds), seconds(s.CPUSeconds), s.Kernel)
+	if s.Kernel != "" { // A salvage may have lost it.
+		line("time", "%s, using %s of CPU on the %s kernels", seconds(s.Seconds), seconds(s.CPUSeconds), s.Kernel)
+	}
 	for _, worker := range slices.Sorted(maps.Keys(s.Workers)) {
 		line("worker", "%s: %s", worker, plural(s.Workers[worker], "evaluation"))
 	}

@@ -32,7 +32,7 @@ func newWorkerCommand() *cobra.Command {
 		Use:     "worker [--join STRING]",
 		Short:   "Evaluate candidates for a run on another machine",
 		Long:    workerHelp,
-		Example: `  COPPICE_JOIN="$(cat wine.coppice.join)" coppice worker`,
+		Example: "  coppice worker --join wine.coppice.join",
 		Args:    cobra.NoArgs,
 		RunE:    c.run,
 	}
