@@ -229,3 +229,25 @@ func TestAnAuditionLeavesMostOfTheCycle(t *testing.T) {
 		t.Errorf("%d steps against %d", auditioned.Steps, plain.Steps)
 	}
 }
+
+func TestABrightGroundTrainsLikeADarkOne(t *testing.T) {
+	accuracyOn := func(ground float32) float64 {
+		local, job := digitsJob(t)
+		for _, part := range []dataset.Part{local.Data.Train, local.Data.Validation} {
+			for i := range part.Tiles {
+				tile := &part.Tiles[i]
+				tile.Floats = kernel.Lanes(len(tile.Bytes))
+				for pixel := range tile.Bytes {
+					for row, value := range tile.Bytes[pixel] {
+						tile.Floats[pixel][row] = ground + float32(value)*tile.Scale
+					}
+				}
+				tile.Bytes = nil
+			}
+		}
+		return train(t, local, job).Validation.Accuracy
+	}
+	if dark, bright := accuracyOn(0), accuracyOn(20); bright < dark-0.02 {
+		t.Errorf("accuracy %.3f on a dark ground and %.3f on a bright one", dark, bright)
+	}
+}

@@ -62,7 +62,7 @@ type layer struct {
 }
 
 func newRewirer(t *trainer) *rewirer {
-	r := &rewirer{sparse: t, twin: &trainer{job: t.job, data: t.data, loss: t.loss, feed: t.feed, net: t.net.Clone()}}
+	r := &rewirer{sparse: t, twin: &trainer{job: t.job, data: t.data, loss: t.loss, feed: t.feed, net: t.net.Clone(), ground: t.ground}}
 	sources := make([]network.Source, t.net.FeatureCount())
 	for i := range sources {
 		sources[i].Index = int32(i)
@@ -86,6 +86,7 @@ func newRewirer(t *trainer) *rewirer {
 	}
 	r.layers[0].quota += t.job.Regrowth.Connections - t.net.Connections()
 	r.twin.engine = network.Compile(r.twin.net)
+	r.twin.findFields()
 	t.work += workPerLoad * float64(first+overheadWeights)
 	return r
 }

@@ -26,6 +26,8 @@ type trainer struct {
 	biases   kernel.State
 	closed   []int32 // without gates, the few slots that must stay at zero
 	ties     []tie
+	ground   float32 // the mean pixel, where it needs centring
+	fields   []field
 	typical  float32 // the mean squared gradient that importance is relative to
 	stepWork float64
 
@@ -41,7 +43,7 @@ type trainer struct {
 
 func newTrainer(job Job, data *dataset.Data, loss *objective) *trainer {
 	random := rand.New(rand.NewPCG(job.Seed, 0))
-	return &trainer{job: job, data: data, loss: loss, feed: newFeed(job, data, random), net: job.Network.Clone()}
+	return &trainer{job: job, data: data, loss: loss, feed: newFeed(job, data, random), net: job.Network.Clone(), ground: groundLevel(data)}
 }
 
 // gating says what becomes of the gates after a load.
@@ -70,6 +72,7 @@ func (t *trainer) load(mode gating) {
 		}
 	}
 	t.ties = findTies(weights, t.engine.WeightSlots)
+	t.findFields()
 	t.estimateMoments()
 
 	t.closed = t.closed[:0]
@@ -88,7 +91,7 @@ func (t *trainer) load(mode gating) {
 			t.weights.Threshold[slot] = weights[i].Threshold * t.importance(slot)
 		}
 	}
-	t.stepWork = stepWork(t.engine, t.net, t.weights.Gate != nil) + workPerTie*float64(tiedWeights(t.ties))
+	t.stepWork = stepWork(t.engine, t.net, t.weights.Gate != nil) + workPerTie*float64(tiedWeights(t.ties)) + t.centringWork()
 	t.work += workPerLoad * float64(len(weights)+overheadWeights)
 }
 
@@ -123,6 +126,7 @@ func (t *trainer) backward() {
 	share := 1 / float32(min(t.data.Train.Rows, kernel.Rows))
 	t.loss.deltas(t.engine.OutputDeltas(), t.engine.Forward(&tile.Tile, distortion), tile, share)
 	t.engine.Backward()
+	t.centreGradients()
 	for _, tie := range t.ties {
 		tie.sumGradients(t.weights.Gradient)
 	}
@@ -148,6 +152,7 @@ func (t *trainer) step(share float64) {
 	update(&t.biases, step)
 	step.Shrink = step.Rate * float32(genes.Decay)
 	update(&t.weights, step)
+	t.centreBiases()
 	t.steps++
 	t.work += t.stepWork
 }
