@@ -27,9 +27,10 @@ const (
 // generation is the eaopt.Model: it takes every rung from one state to the next.
 type generation struct {
 	*Search
-	ctx     context.Context
-	number  int
-	parents *persist.State
+	ctx        context.Context
+	companions [][]int32
+	number     int
+	parents    *persist.State
 	// quota is the work that each lineage gets: one cycle of the costliest.
 	quota float64
 	// outcomes holds what became of each member of each rung.
@@ -148,7 +149,7 @@ func (g *generation) breed(parent persist.Candidate, rules mutate.Rules, mates e
 
 func (g *generation) rules(limit fitness.Limit) mutate.Rules {
 	return mutate.Rules{
-		Schema: &g.Data.Schema, Limit: limit,
+		Schema: &g.Data.Schema, Limit: limit, Companions: g.companions,
 		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On, KeepMixer: g.Settings.onlySwitchNets(),
 		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/MaxHalford/eaopt"
 
+	"github.com/coppice/coppice/evolve/mutate"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
@@ -36,6 +37,9 @@ func (s *Search) Evolve(ctx context.Context, from *persist.State, after func(*pe
 		}
 	}
 	current := &generation{Search: s, ctx: ctx}
+	if s.Settings.Geometry == Off {
+		current.companions = mutate.Companions(s.Data.Train)
+	}
 	stopped := false
 	config := eaopt.GAConfig{
 		NPops: uint(len(from.Rungs)), PopSize: uint(s.Settings.Members), NGenerations: math.MaxUint, HofSize: 1,

@@ -50,6 +50,13 @@ func evolveTo(t *testing.T, search *evolve.Search, state *persist.State, generat
 // brief has short cycles, on a ladder whose top rung fits both families.
 func brief(settings *evolve.Settings) { settings.Sizes, settings.CycleSteps = []int{100, 600}, 60 }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow under the race detector")
+	}
+}
+
 type evaluatorFunc func(context.Context, fitness.Job) (fitness.Result, error)
 
 func (f evaluatorFunc) Evaluate(ctx context.Context, job fitness.Job) (fitness.Result, error) {
@@ -57,6 +64,7 @@ func (f evaluatorFunc) Evaluate(ctx context.Context, job fitness.Job) (fitness.R
 }
 
 func TestDigestDependsOnNeitherWorkersNorStopsNorTestRows(t *testing.T) {
+	skipIfShort(t)
 	for _, measure := range []network.Measure{network.ByConnections, network.ByBytes} {
 		edit := func(settings *evolve.Settings) { brief(settings); settings.SizeBy = measure }
 		data := load(t, "digits")
@@ -115,6 +123,7 @@ func TestSeasonsOvergrowAndComeBackWithinTheLimit(t *testing.T) {
 }
 
 func TestXorIsSolvedFromNoHiddenUnitForEverySeed(t *testing.T) {
+	skipIfShort(t)
 	data := load(t, "xor")
 	for seed := range uint64(100) {
 		search := newSearch(t, data, 2, func(settings *evolve.Settings) {

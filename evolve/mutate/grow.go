@@ -19,16 +19,16 @@ func (e *editor) growAtRandom() bool {
 	})
 }
 
-// growLocally adds connections from beside the pixels or cells that a unit reads.
+// growLocally adds connections from the neighbours of what a unit reads.
 func (e *editor) growLocally() bool {
-	if !e.Geometry || e.Network.Mixer != nil {
+	if !e.knowsNeighbours() {
 		return false
 	}
 	return e.grow(e.take(0.4), func(unit *network.Unit) (network.Source, bool) {
 		if len(unit.Connections) == 0 {
 			return network.Source{}, false
 		}
-		return e.drawNear(pick(e.random, unit.Connections).Source)
+		return e.drawNeighbour(pick(e.random, unit.Connections).Source)
 	})
 }
 

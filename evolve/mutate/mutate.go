@@ -28,6 +28,8 @@ type Rules struct {
 	Limit    fitness.Limit
 	Geometry bool
 	Tying    bool
+	// Companions, if not nil, stands in for geometry.
+	Companions [][]int32
 	// KeepMixer is for a search of Switch Nets alone.
 	KeepMixer bool
 	// Chances holds each mutation's chance by its name.

@@ -7,7 +7,9 @@ import (
 
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
 	"github.com/coppice/coppice/network/networktest"
 )
 
@@ -100,5 +102,27 @@ func TestCrossBringsInTheMatesUnitsUnheard(t *testing.T) {
 	}
 	if inherited < 6 {
 		t.Errorf("%d of the mate's first 12 units came across", inherited)
+	}
+}
+
+func TestCompanionsAreTheInputsThatVaryTogether(t *testing.T) {
+	// Input i and input i+60 share a signal, with either sign. The last is constant.
+	random := rand.New(rand.NewPCG(1, 1))
+	tile := dataset.Tile{Tile: network.Tile{Floats: kernel.Lanes(121)}, Rows: 50}
+	for input := range 60 {
+		for row := range tile.Rows {
+			signal := float32(random.NormFloat64())
+			tile.Floats[input][row] = signal + 5
+			tile.Floats[input+60][row] = float32(1-2*(input%2))*signal + 0.1*float32(random.NormFloat64())
+		}
+	}
+	companions := Companions(dataset.Part{Rows: tile.Rows, Tiles: []dataset.Tile{tile}})
+	for input := range 120 {
+		if len(companions[input]) != companionCount || int(companions[input][0]) != (input+60)%120 {
+			t.Errorf("input %d goes with %v", input, companions[input])
+		}
+	}
+	if len(companions[120]) > 0 {
+		t.Errorf("a constant goes with %v", companions[120])
 	}
 }

@@ -42,14 +42,14 @@ func (e *editor) addUnits() bool {
 	return true
 }
 
-// drawField draws up to count distinct sources. Given geometry, a field that
-// starts on the image stays close to where it started.
+// drawField draws up to count distinct sources. A field that starts among the
+// inputs keeps to the neighbours of its first, where those are known.
 func (e *editor) drawField(depth int32, count int, inUse []network.Source) []network.Source {
 	field := []network.Source{e.drawSource(depth, inUse)}
 	for range count - 1 {
 		source, near := network.Source{}, false
-		if e.Geometry && e.Network.Mixer == nil {
-			source, near = e.drawNear(field[0])
+		if e.knowsNeighbours() {
+			source, near = e.drawNeighbour(field[0])
 		}
 		if !near {
 			source = e.drawSource(depth, inUse)
