@@ -94,6 +94,18 @@ func TestDeletingEitherFileRevokesTheJoinString(t *testing.T) {
 	}
 }
 
+func TestAKillWouldLeaveNoTemporaryFolder(t *testing.T) {
+	options, temporary := Options{JoinFile: t.TempDir() + "/run.join"}, t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	t.Setenv("TMP", temporary)
+	r, data := newRig(t, options), load(t, "spirals", 1)
+	r.hire("w", nil)
+	r.expectAsLocal(data, newJob(data, 4, 1))
+	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
+		t.Errorf("a running coordinator has %v, %v", left, err)
+	}
+}
+
 func TestPortInUseIsAnError(t *testing.T) {
 	t.Parallel()
 	address, err := ParseAddress(newRig(t, Options{}).Address())

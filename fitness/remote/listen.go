@@ -33,32 +33,30 @@ func Listen(address Address, options Options) (*Coordinator, error) {
 	if err != nil {
 		return nil, err
 	}
+	stop := func() { stopServer(embedded) }
 	address.port = embedded.Addr().(*net.TCPAddr).Port
 	join := Join{token: self.token, pin: self.pin, servers: address.reachableAt()}
 	if err := writeSecret(keyFile, self.secret); err != nil {
-		embedded.stop()
+		stop()
 		return nil, err
 	}
 	conn, err := nats.Connect("", append([]nats.Option{nats.InProcessServer(embedded), nats.Token(self.token)}, commonOptions...)...)
 	if err != nil {
-		embedded.stop()
+		stop()
 		return nil, err
 	}
-	return start(conn, join, earlier, options, embedded.stop)
+	return start(conn, join, earlier, options, stop)
 }
 
-// embeddedServer keeps everything in memory, but JetStream insists on a folder.
-type embeddedServer struct {
-	*server.Server
-	folder string
-}
-
-func startServer(address Address, self identity) (*embeddedServer, error) {
+func startServer(address Address, self identity) (*server.Server, error) {
+	// JetStream insists on a folder to start in, but streams in memory never use
+	// it. It goes at once, so that a kill leaves nothing behind.
 	folder, err := os.MkdirTemp("", "coppice-nats-")
 	if err != nil {
 		return nil, err
 	}
-	started, err := server.NewServer(&server.Options{
+	defer os.RemoveAll(folder)
+	embedded, err := server.NewServer(&server.Options{
 		Host: address.host, Port: cmp.Or(address.port, server.RANDOM_PORT), NoSigs: true,
 		Authorization: self.token, AuthTimeout: requestTimeout.Seconds(),
 		TLSConfig:  &tls.Config{Certificates: []tls.Certificate{self.certificate}, MinVersion: tls.VersionTLS13},
@@ -66,10 +64,8 @@ func startServer(address Address, self identity) (*embeddedServer, error) {
 		JetStream:  true, StoreDir: folder, JetStreamMaxMemory: math.MaxInt64 / 2, JetStreamMaxStore: 1,
 	})
 	if err != nil {
-		os.Remove(folder)
 		return nil, err
 	}
-	embedded := &embeddedServer{started, folder}
 	failure := make(fatalLog, 1)
 	embedded.SetLogger(failure, false, false)
 	embedded.Start()
@@ -81,14 +77,13 @@ func startServer(address Address, self identity) (*embeddedServer, error) {
 		}
 		err = errors.New("the NATS server did not start")
 	}
-	embedded.stop()
+	stopServer(embedded)
 	return nil, fmt.Errorf("cannot listen: %w; choose another address", err)
 }
 
-func (e *embeddedServer) stop() {
-	e.Shutdown()
-	e.WaitForShutdown()
-	os.RemoveAll(e.folder)
+func stopServer(embedded *server.Server) {
+	embedded.Shutdown()
+	embedded.WaitForShutdown()
 }
 
 // fatalLog is a server's logger that keeps only the reason why it could not start.
