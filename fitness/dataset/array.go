@@ -24,6 +24,9 @@ func arrayNames(a *arrays.Source, width int) []string {
 
 func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 	s.path, s.notes = a.Path, a.Notes
+	if a.Labelled && slices.Equal(reading.Categories, []string{labelName}) {
+		a.Classes, reading.Categories = true, nil
+	}
 	width := a.Width
 	if a.Sparse {
 		width = max(width, s.schema.Shape.Len())
@@ -129,12 +132,17 @@ func labelCollector(a *arrays.Source, names []string, r roles, reading Reading) 
 	}
 	reading.Decimal = "point"
 	style, err := cell.NewStyle(reading, "", network.Layout{})
-	style.Literal = a.Classes
+	if err != nil {
+		return nil, err
+	}
 	c := newCollector(a.Path, style, reading, []string{name}, alone)
+	if alone.forced[0] == network.Category {
+		c.target().style = style.Literal()
+	}
 	if r.target != absent && reading.Target == "" {
 		c.notes.addf("there are no labels apart, so the target is the last column, number %d", r.target+1)
 	}
-	return c, err
+	return c, nil
 }
 
 func labelOf(row arrays.Row, target int) string {

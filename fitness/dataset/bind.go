@@ -156,7 +156,7 @@ func (r *rereader) bindPositions(o offer, target int) (binding, error) {
 func (r *rereader) targetEnd(o offer, free []int) int {
 	classes := func(place int) int {
 		sample := o.sample(place)
-		parser := new(cell.Style).Parser(r.targetColumn(), sample)
+		parser := r.targetParser(new(cell.Style), sample)
 		for _, entry := range sample.Entries {
 			if class, err := parser.Parse(entry.Text); err != nil || class == cell.Unseen {
 				return 0

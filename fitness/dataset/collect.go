@@ -33,8 +33,10 @@ type collector struct {
 	// The last column is the target.
 	columns []*column
 	rows    [][]float32
-	// dropped counts the rows that had no target.
+	// dropped counts the rows that had no target, and doubtful those of their
+	// cells that may be the name of a class after all.
 	dropped  int
+	doubtful cell.Tally
 	observed bool
 	notes    notes
 }
@@ -44,6 +46,7 @@ type column struct {
 	// place is the column's in the file, and forced any kind that the user gave it.
 	place  int
 	forced network.Kind
+	style  *cell.Style
 	// Exactly one of tally and parser is set.
 	tally   *cell.Tally
 	parser  *cell.Parser
@@ -56,7 +59,7 @@ func newCollector(path string, style *cell.Style, reading Reading, names []strin
 	enough := min(max(tallyBudget/(len(r.kept)+1), leastEvidence), maxDistinct)
 	for _, place := range append(r.kept, r.target) {
 		c.columns = append(c.columns, &column{
-			Column: network.Column{Name: names[place]}, place: place, forced: r.forced[place], tally: &cell.Tally{}, enough: enough,
+			Column: network.Column{Name: names[place]}, place: place, forced: r.forced[place], style: style, tally: &cell.Tally{}, enough: enough,
 		})
 	}
 	c.target().enough = maxDistinct
@@ -69,15 +72,17 @@ func (c *collector) add(cells []string, line int) (err error) {
 	if err := source.CheckSize(len(c.rows)+c.dropped+1, len(c.columns)-1); err != nil {
 		return fmt.Errorf("%s:%d: %w", c.path, line, err)
 	}
-	if c.style.IsMissing(cells[c.target().place]) {
-		c.dropped++
+	if text := cells[c.target().place]; c.target().style.IsMissing(text) {
+		if c.dropped++; c.style.MayBeName(text) {
+			c.doubtful.Add(text, line)
+		}
 		return nil
 	}
 	row := make([]float32, len(c.columns))
 	c.rows = append(c.rows, row)
 	for i, column := range c.columns {
 		switch text := cells[column.place]; {
-		case c.style.IsMissing(text):
+		case column.style.IsMissing(text):
 			row[i] = float32(math.NaN())
 			column.missing++
 		case column.parser != nil:
@@ -103,6 +108,9 @@ func (c *collector) finish() (rows, error) {
 		return rows{}, errNoRows(c.path)
 	}
 	c.notes.dropped(c.dropped)
+	if err := c.questionDropped(); err != nil {
+		return rows{}, err
+	}
 	c.observeAll()
 	for i, column := range c.columns {
 		if column.tally != nil {
@@ -193,7 +201,7 @@ func (c *collector) settleInput(column *column, whole bool) error {
 
 // parseTally gives the column its parser, and returns the value of each entry.
 func (c *collector) parseTally(column *column) (values []float32, err error) {
-	column.parser = c.style.Parser(column.Column, column.tally)
+	column.parser = column.style.Parser(column.Column, column.tally)
 	values = make([]float32, len(column.tally.Entries))
 	for i, entry := range column.tally.Entries {
 		if values[i], err = column.parser.Parse(entry.Text); err != nil {

@@ -133,6 +133,48 @@ func TestTargetAndTask(t *testing.T) {
 	}
 }
 
+func TestAClassIsNotLostForItsName(t *testing.T) {
+	table := func(labels ...string) string {
+		return generate("size,label", 60, func(row int, random *rand.Rand) string {
+			return fmt.Sprintf("%v,%s", random.Float64(), labels[row%len(labels)])
+		})
+	}
+	withOne := func(odd, a, b string) string { return table(append(slices.Repeat([]string{a, b}, 30)[1:], odd)...) }
+	regions, keep := table("EU", "NA", "APAC"), Reading{Categories: []string{"label"}}
+	for _, content := range []string{regions, table("NA", "Europe"), table("Null", "Walk"), withOne("NA", "DE", "ZA")} {
+		_, err := Load(save(t, content), Reading{}, 1)
+		wantError(t, err, "may be a class or mark a missing one; pass --categories label")
+	}
+	for _, c := range []struct {
+		content string
+		reading Reading
+		want    string
+	}{
+		{regions, keep, "[APAC EU NA]"},
+		{regions, Reading{Missing: []string{"NA"}}, "[APAC EU]"},
+		{table("EU", "NA", "", "?"), Reading{Categories: []string{"2"}, Missing: []string{"?"}}, "[EU NA]"},
+		{table("None", "Mild"), Reading{}, "[Mild None]"},
+		{table("1", "2", "NA"), Reading{}, "[1 2]"},
+		{table("1", "2", "NA"), keep, "[1 2]"},
+		{table("yes", "no", "NA"), Reading{}, "[no yes]"},
+		{table("cat", "dog", "N/A"), Reading{}, "[cat dog]"},
+	} {
+		if got := fmt.Sprint(load(t, c.content, c.reading).Schema.Classes); got != c.want {
+			t.Errorf("with %+v got the classes %s, want %s", c.reading, got, c.want)
+		}
+	}
+	wantNote(t, load(t, withOne("NA", "MALE", "FEMALE"), Reading{}).Notes, `"NA" is read as missing; if it is a class, pass --categories label`)
+
+	data := load(t, regions, keep)
+	part, _, err := Encode(save(t, "size,label\n1,NA\n2,EU\n3,\n"), Reading{}, &data.Schema, &data.Split)
+	if err != nil || fmt.Sprint(part.column(-1)) != "[2 1]" {
+		t.Errorf("scoring got the targets %v, %v", part.column(-1), err)
+	}
+	if _, err := Resplit(save(t, regions), Reading{}, &data.Split); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestARowOfTotalsIsNoTarget(t *testing.T) {
 	data := load(t, "a,y\n1.5,10\n2.5,21\n3.5,32\n4.5,43\n5.5,54\n17.5,160\n", Reading{})
 	wantNote(t, data.Notes, "total of the others")

@@ -53,6 +53,16 @@ func (r *rereader) targetColumn() network.Column {
 	return network.Column{Name: r.schema.Target, Kind: network.Category, Categories: r.schema.Classes}
 }
 
+// targetParser takes NA and its like for classes if the model has such a class.
+func (r *rereader) targetParser(style *cell.Style, sample *cell.Tally) *cell.Parser {
+	if slices.ContainsFunc(r.schema.Classes, cell.IsMissing) {
+		style = style.Literal()
+	}
+	parser := style.Parser(r.targetColumn(), sample)
+	parser.BareUnit = true
+	return parser
+}
+
 // collect reads all rows with their targets.
 func (r *rereader) collect(in input) (all rows, err error) {
 	err = r.each(in, func(row Row) error {
@@ -112,8 +122,7 @@ func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error 
 	}
 	var target *cell.Parser
 	if r.scoring {
-		target = style.Parser(r.targetColumn(), sample(b.target))
-		target.BareUnit = true
+		target = r.targetParser(style, sample(b.target))
 	}
 	row := Row{Raw: make([]float32, len(columns))}
 	err = t.Each(func(text delimited.Row) (err error) {
@@ -167,8 +176,10 @@ func (r *rereader) eachOfArray(a *arrays.Source, visit func(Row) error) error {
 	if err != nil {
 		return err
 	}
-	style.Literal = a.Classes
-	target := style.Parser(r.targetColumn(), &cell.Tally{})
+	if a.Classes {
+		style = style.Literal()
+	}
+	target := r.targetParser(style, &cell.Tally{})
 	for i, column := range r.schema.Columns {
 		if column.Kind == network.Unused {
 			b.places[i] = absent

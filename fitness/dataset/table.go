@@ -30,6 +30,12 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 	}
 	c := newCollector(t.Path, style, reading, names, r)
 	c.images, c.named = s.schema.IsImage(), t.Names != nil
+	if r.forced[r.target] == network.Category {
+		// Among numeric codes, NA is still a gap.
+		if kind, _ := cell.Infer(sampleColumn(t, r.target, style.IsMissing)); kind == network.Category || kind == network.Unused {
+			c.target().style = style.Literal()
+		}
+	}
 	err = t.Each(func(row delimited.Row) error {
 		if row.Blank() {
 			return nil

@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,31 @@ func (c *collector) lookLikeClasses(values []float32) bool {
 		return true
 	}
 	return distinct <= 2 || distinct <= fewClasses && 2*distinct <= len(c.rows)
+}
+
+var twoCapitals = regexp.MustCompile(`^[A-Z]{2}$`)
+
+// questionDropped asks whether a spelling such as NA, among targets that are
+// words, is one more class. A few such cells are taken for missing, with a note,
+// unless they look like the other classes.
+func (c *collector) questionDropped() error {
+	target := c.target()
+	if target.tally == nil || target.forced != "" || c.reading.Task == network.Regress || target.tally.Useless() {
+		return nil
+	}
+	if kind, _ := cell.Infer(target.tally); kind != network.Category {
+		return nil
+	}
+	coded := slices.ContainsFunc(target.tally.Entries, func(class cell.Entry) bool { return twoCapitals.MatchString(class.Text) })
+	keep := "--categories " + cell.Argument(target.Name)
+	for _, entry := range c.doubtful.Entries {
+		if common := 10*entry.Count >= len(c.rows)+c.dropped; common || coded && twoCapitals.MatchString(entry.Text) {
+			return fmt.Errorf("%s:%d: the target %s holds %q, which may be a class or mark a missing one; pass %s to keep those rows (%d), or --missing %[4]s to drop them",
+				c.path, entry.Line, cell.Quote(target.Name), entry.Text, keep, entry.Count)
+		}
+		c.notes.addf("a target of %q is read as missing; if it is a class, pass %s", entry.Text, keep)
+	}
+	return nil
 }
 
 // adoptTarget takes the task from a settled target, and checks that it can be learned.

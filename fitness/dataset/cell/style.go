@@ -46,9 +46,7 @@ func (q *question) likely() convention {
 
 // Style is how one file writes its numbers, dates and missing cells.
 type Style struct {
-	// Literal takes NA and its like for names, as they are when they name a folder.
-	Literal bool
-
+	literal        bool
 	missing        []string
 	decimal, dates question
 	delimiter      string
@@ -78,9 +76,27 @@ func (q *question) give(answer string) error {
 	return nil
 }
 
+// Literal returns the style for a column in which NA and its like are names.
+// Only empty cells and the user's own spellings are missing there.
+func (s *Style) Literal() *Style {
+	literal := *s
+	literal.literal = true
+	return &literal
+}
+
 // IsMissing reports whether text stands for a missing cell in this file.
 func (s *Style) IsMissing(text string) bool {
-	return IsMissing(text) && (!s.Literal || text == "") || slices.Contains(s.missing, text)
+	return IsMissing(text) && (!s.literal || text == "") || slices.Contains(s.missing, text)
+}
+
+// MayBeName reports whether text is missing only by custom, and could as well
+// name something, as NA does North America.
+func (s *Style) MayBeName(text string) bool {
+	switch text {
+	case "NA", "na", "Nan", "NULL", "null", "Null":
+		return !slices.Contains(s.missing, text)
+	}
+	return false
 }
 
 // Observe notes the conventions that a column proves, for the sake of others.
