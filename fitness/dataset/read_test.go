@@ -175,6 +175,13 @@ func TestAClassIsNotLostForItsName(t *testing.T) {
 	}
 }
 
+func TestAFullWidthDigitIsTheSameClass(t *testing.T) {
+	data := load(t, "a,y\n1.5,10\n2.5,2\n3.5,10\n4.5,2\n5.5,２\n6.5,10\n", Reading{})
+	if got := fmt.Sprint(data.Schema.Classes); got != "[2 10]" {
+		t.Errorf("got the classes %s", got)
+	}
+}
+
 func TestARowOfTotalsIsNoTarget(t *testing.T) {
 	data := load(t, "a,y\n1.5,10\n2.5,21\n3.5,32\n4.5,43\n5.5,54\n17.5,160\n", Reading{})
 	wantNote(t, data.Notes, "total of the others")

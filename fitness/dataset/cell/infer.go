@@ -104,12 +104,11 @@ func (t *Tally) Categories() (categories, remarks []string) {
 		}
 	}
 	slices.Sort(categories)
-	numbers := t.survey(parsePlain, "")
-	if numbers.cells == t.cells {
+	word := slices.IndexFunc(categories, func(text string) bool { _, ok := parsePlain(text); return !ok })
+	if word < 0 {
 		slices.SortStableFunc(categories, func(a, b string) int { return cmp.Compare(size(a), size(b)) })
-	} else if numbers.cells > 0 {
-		word := categories[slices.IndexFunc(categories, func(text string) bool { _, ok := parsePlain(text); return !ok })]
-		remarks = append(remarks, fmt.Sprintf("mixes numbers with words such as %s, and is read as categories", Quote(word)))
+	} else if t.survey(parsePlain, "").cells > 0 {
+		remarks = append(remarks, fmt.Sprintf("mixes numbers with words such as %s, and is read as categories", Quote(categories[word])))
 	}
 	return categories, remarks
 }
