@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Format is a kind of file that can be read.
@@ -95,7 +98,8 @@ func sniff(head []byte) (Format, error) {
 	if len(head) >= 4 && head[0] == 0 && head[1] == 0 && head[2] >= 0x08 && head[2] <= 0x0e && head[3] > 0 {
 		return IDX, nil
 	}
-	text := strings.TrimPrefix(string(head), "\ufeff")
+	// Text that cannot be decoded is reported when its lines are read.
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(head))
 	for _, kind := range foreignText {
 		if kind.start.MatchString(text) {
 			return 0, fmt.Errorf("this is %s, a format that is not read; %s", kind.what, saveAsCSV)

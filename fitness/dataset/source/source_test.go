@@ -40,14 +40,15 @@ func readAll(t *testing.T, content []byte) (Format, error) {
 
 func TestFormatsAreKnownByContent(t *testing.T) {
 	for content, want := range map[string]Format{
-		"a,b\n1,2\n":                       Delimited,
-		"5,2024-01-01 10:30\n":             Delimited,
-		"Exported 10:30\na,b\n":            Delimited,
-		"[id],[name]\n1,a\n":               Delimited,
-		"# comment\n0\n+1 2:0.5 7:1\n":     LIBSVM,
-		"3 qid:1 1:1\n":                    LIBSVM,
-		"\x00\x00\x08\x01\x00\x00\x00\x00": IDX,
-		"\x93NUMPY\x01\x00":                NumPy,
+		"a,b\n1,2\n":                        Delimited,
+		"5,2024-01-01 10:30\n":              Delimited,
+		"Exported 10:30\na,b\n":             Delimited,
+		"[id],[name]\n1,a\n":                Delimited,
+		"# comment\n0\n+1 2:0.5 7:1\n":      LIBSVM,
+		"\xff\xfe3\x00 \x001\x00:\x002\x00": LIBSVM,
+		"3 qid:1 1:1\n":                     LIBSVM,
+		"\x00\x00\x08\x01\x00\x00\x00\x00":  IDX,
+		"\x93NUMPY\x01\x00":                 NumPy,
 	} {
 		for _, saved := range [][]byte{[]byte(content), packed([]byte(content))} {
 			if got, err := readAll(t, saved); err != nil || got != want {
