@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -96,7 +97,11 @@ func TestProjectionIsWhatAMixerComputes(t *testing.T) {
 	}
 }
 
-func TestEvolvingXOR(t *testing.T) {
+func TestEvolvingXORBesideAFolderOfThatName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("xor", 0o700); err != nil {
+		t.Fatal(err)
+	}
 	result, err := evolveXORFrom(t.Context(), 3)
 	if err != nil || !result.Claims[0].Holds {
 		t.Fatalf("got %v, %v", result, err)

@@ -76,7 +76,7 @@ func (x *xorSearch) run(ctx context.Context, data *dataset.Data, seed uint64) er
 func evolveXOR(ctx context.Context, _ Options) (*Result, error) { return evolveXORFrom(ctx, xorSeeds) }
 
 func evolveXORFrom(ctx context.Context, seeds int) (*Result, error) {
-	data, err := dataset.Load("xor", dataset.Reading{}, 1)
+	data, err := dataset.Load(dataset.BuiltInPrefix+"xor", dataset.Reading{}, 1)
 	if err != nil {
 		return nil, err
 	}
