@@ -41,10 +41,9 @@ func NewPredictor(m *Model) (*Predictor, error) {
 		return nil, err
 	}
 	net := m.Network.Clone()
-	p := &Predictor{encodings: m.Schema.Encodings(), rawWidth: m.Schema.RawWidth(), factor: net.Gain}
-	if m.Schema.Task == Regress {
-		p.factor, p.offset = net.Gain*m.Schema.TargetSpread, m.Schema.TargetMean
-	} else {
+	p := &Predictor{encodings: m.Schema.Encodings(), rawWidth: m.Schema.RawWidth()}
+	p.factor, p.offset = m.Schema.OutputScaling(net.Gain)
+	if m.Schema.Task == Classify {
 		p.classes = slices.Clone(m.Schema.Classes)
 	}
 	p.workspaces.New = func() any {

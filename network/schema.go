@@ -125,6 +125,15 @@ func (s *Schema) Outputs() int {
 	return len(s.Classes)
 }
 
+// OutputScaling is what turns an output of a network with that gain into a
+// score, or into a value in the target's units.
+func (s *Schema) OutputScaling(gain float32) (factor, offset float32) {
+	if s.Task == Regress {
+		return gain * s.TargetSpread, s.TargetMean
+	}
+	return gain, 0
+}
+
 // Encodings describes each input of the network, in order.
 func (s *Schema) Encodings() []Encoding {
 	var encodings []Encoding

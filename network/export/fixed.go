@@ -71,7 +71,7 @@ func chooseFixedPoint(model *network.Model, packed *pack.Packed) (*fixedPoint, e
 			f.inputDecimals[e.Column] = decimalsFor(float64(e.Mean), 1/math.Abs(float64(e.Scale)))
 		}
 	}
-	factor, offset := outputScaling(model)
+	factor, offset := schema.OutputScaling(net.Gain)
 	f.outputDecimals = decimalsFor(float64(offset), float64(factor))
 	ten := math.Pow10(f.outputDecimals)
 	f.output = newRescaling(0, math.Ldexp(float64(factor)*ten, -f.ValuePoint), float64(offset)*ten)

@@ -33,7 +33,7 @@ func ONNX(w io.Writer, model *network.Model) error {
 	}
 	values = g.compute(values, nodes)
 
-	factor, offset := outputScaling(model)
+	factor, offset := model.Schema.OutputScaling(net.Gain)
 	scores := g.gather(values.name, values.rows[len(values.rows)-len(net.Outputs):])
 	scores = g.apply("Add", g.apply("Mul", scores, g.column(factor)), g.column(offset))
 	g.emit("scores", "Transpose", []string{scores})

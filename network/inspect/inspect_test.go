@@ -152,8 +152,9 @@ func TestPlantedFiltersAreRecognised(t *testing.T) {
 		{blob, Shapeless}, {checks, Shapeless}, {[][]float32{{1, -1}}, Shapeless},
 	} {
 		fields = append(fields, stamp(test.kernel, i, 2*i, false))
-		if got := Fields(oneLayer(fields[i]), image)[0].Kind(); got != test.want {
-			t.Errorf("%v: got %q, want %q", test.kernel, got, test.want)
+		got := GeometryOf(oneLayer(fields[i]), image).Shapes
+		if (got.Edge.Count == 1) != (test.want == Edge) || (got.CentreSurround.Count == 1) != (test.want == CentreSurround) {
+			t.Errorf("%v: got %+v", test.kernel, got)
 		}
 	}
 	shapes := GeometryOf(oneLayer(fields...), image).Shapes

@@ -51,14 +51,6 @@ type ShapeCount struct {
 	FitChance float64 `json:"fit_chance"`
 }
 
-// Kind says which filter the field resembles, if any.
-func (f Field) Kind() Kind {
-	if fits := f.fits(0, nil); fits != nil {
-		return kindOf(fits[0])
-	}
-	return Shapeless
-}
-
 // fit holds the best squared cosine between a field and a filter of each kind.
 type fit struct{ centreSurround, edge float64 }
 
@@ -77,7 +69,7 @@ func shapesOf(fields []Field) Shapes {
 	random := rand.New(rand.NewPCG(2, 2))
 	var all [][]fit
 	for _, field := range fields {
-		if fits := field.fits(weightShuffles, random); fits != nil {
+		if fits := field.fits(random); fits != nil {
 			all = append(all, fits)
 		}
 	}
@@ -109,7 +101,7 @@ func tally(fields [][]fit, kind Kind, fitOf func(fit) float64) ShapeCount {
 
 // fits returns the field's fit and then that of each shuffle of its weights,
 // or nil for a field that cannot be judged.
-func (f Field) fits(shuffles int, random *rand.Rand) []fit {
+func (f Field) fits(random *rand.Rand) []fit {
 	pixels := f.judgedPixels()
 	if f.Pool || len(pixels) < minFieldPixels {
 		return nil
@@ -119,14 +111,14 @@ func (f Field) fits(shuffles int, random *rand.Rand) []fit {
 		weights[i] = float64(pixel.Weight)
 	}
 	floats.Scale(1/floats.Norm(weights, 2), weights)
-	trials := mat.NewDense(1+shuffles, len(pixels), nil)
+	trials := mat.NewDense(1+weightShuffles, len(pixels), nil)
 	trials.SetRow(0, weights)
-	for trial := range shuffles {
+	for trial := range weightShuffles {
 		random.Shuffle(len(weights), func(i, j int) { weights[i], weights[j] = weights[j], weights[i] })
 		trials.SetRow(1+trial, weights)
 	}
 	centreSurrounds, edges := filtersOver(pixels)
-	fits := make([]fit, 1+shuffles)
+	fits := make([]fit, 1+weightShuffles)
 	byEdge := bestFits(trials, edges)
 	for trial, best := range bestFits(trials, centreSurrounds) {
 		fits[trial] = fit{best, byEdge[trial]}

@@ -19,10 +19,10 @@ type encoder struct {
 }
 
 func (e *encoder) encode() {
+	factor, offset := e.schema.OutputScaling(e.net.Gain)
+	e.scaling(factor)
 	if e.schema.Task == network.Regress {
-		e.scaling(e.net.Gain*e.schema.TargetSpread, e.schema.TargetMean)
-	} else {
-		e.scaling(e.net.Gain)
+		e.scaling(offset)
 	}
 	e.inputs()
 	for _, magnitude := range e.magnitudes {

@@ -1,0 +1,42 @@
+package pack
+
+import "github.com/coppice/coppice/network"
+
+// Cost is about how many bytes one more of each part would add to a network.
+type Cost struct {
+	// Untied and Tied are connections of a unit.
+	Untied, Tied float64
+	// Unit and Group are without their connections or taps.
+	Unit, Group float64
+	// Tap is an untied tap of a group; a tied one saves a Number.
+	Tap float64
+	// Number is one trained number: a new tie, or an untied weight of a mixer.
+	// A tied weight of a mixer takes the same room on or off.
+	Number float64
+}
+
+// Costs estimates the marginal bytes of a trimmed network's parts.
+func Costs(net *network.Network, schema *network.Schema) Cost {
+	// What a network does not have yet is priced at these usual widths.
+	const usualCode, usualCount, usualSide, usualOffset, savedByGaps = 6, 6, 5, 7, 2
+	p := newPlan(net, schema).alignAddresses()
+	b, number := p.Bits, float64(p.NumberBytes())
+	if b.TiedCode == 0 {
+		b.TiedCode = usualCode
+	}
+	if len(net.Groups) == 0 {
+		b.Side, b.Taps, b.Offset = usualSide, usualCount, usualOffset
+	}
+	unit := b.Activation + b.Untied + b.Tied
+	if b.Tied > 0 {
+		unit += b.GapWidth + savedByGaps
+	}
+	return Cost{
+		Untied: float64(max(b.Address, 8*p.AddressBytes))/8 + number,
+		Tied:   float64(max(b.Address-savedByGaps, 0)+b.TiedCode) / 8,
+		Unit:   float64(unit)/8 + number,
+		Group:  float64(2*b.Side+b.Stride+2+b.Activation+b.Taps)/8 + number,
+		Tap:    float64(b.Owner+b.Offset+b.Code)/8 + number,
+		Number: number,
+	}
+}
