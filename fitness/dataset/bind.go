@@ -98,17 +98,9 @@ func (r *rereader) inputPlaces() (places []int, width, target int) {
 		}
 	}
 	if len(places) != r.schema.RawWidth() {
-		return counting(r.schema.RawWidth()), r.schema.RawWidth(), absent
+		return sequence[int](r.schema.RawWidth()), r.schema.RawWidth(), absent
 	}
 	return places, len(others), target
-}
-
-func counting(n int) []int {
-	places := make([]int, n)
-	for i := range places {
-		places[i] = i
-	}
-	return places
 }
 
 // bindPositions accepts the columns that the model was trained from, with or
@@ -122,7 +114,7 @@ func (r *rereader) bindPositions(o offer, target int) (binding, error) {
 	var found []binding
 	for _, columns := range slices.Compact([]int{len(o.names), o.filled}) {
 		b := binding{places: slices.Clone(places), target: target}
-		free := slices.DeleteFunc(counting(columns), func(place int) bool { return place == target || slices.Contains(ignored, place) })
+		free := slices.DeleteFunc(sequence[int](columns), func(place int) bool { return place == target || slices.Contains(ignored, place) })
 		if len(free) == width+1 && target == absent && !o.labelled {
 			at := targetWas
 			if at == absent {
@@ -134,7 +126,7 @@ func (r *rereader) bindPositions(o offer, target int) (binding, error) {
 			if len(free) != len(places) {
 				continue
 			}
-			b.places = counting(len(places))
+			b.places = sequence[int](len(places))
 		}
 		for i, place := range b.places {
 			b.places[i] = free[place]

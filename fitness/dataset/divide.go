@@ -31,13 +31,13 @@ func (s *Set) divide(seed uint64) division {
 	strata := s.strata(&s.main)
 	var parts division
 	if s.exhaustive {
-		all := shuffleEvenly(sequence(s.main.len()), strata, random)
+		all := shuffleEvenly(sequence[int32](s.main.len()), strata, random)
 		parts = division{all, all, all}
 	} else {
 		parts = s.holdOut(strata, random)
 	}
 	if s.test.len() > 0 {
-		parts.test = shuffleEvenly(sequence(s.test.len()), s.strata(&s.test), rand.New(rand.NewPCG(seed, testStream)))
+		parts.test = shuffleEvenly(sequence[int32](s.test.len()), s.strata(&s.test), rand.New(rand.NewPCG(seed, testStream)))
 	}
 	return parts
 }
@@ -57,7 +57,7 @@ func (s *Set) holdOut(strata []int32, random *rand.Rand) division {
 	}
 	// Holding out from the far end leaves each class's first row for training.
 	var train, validation, test []int32
-	for _, i := range slices.Backward(shuffleEvenly(sequence(len(s.groups)), groupStrata, random)) {
+	for _, i := range slices.Backward(shuffleEvenly(sequence[int32](len(s.groups)), groupStrata, random)) {
 		switch group := s.groups[i]; {
 		case len(test)+len(group) <= testQuota:
 			test = append(test, group...)
@@ -120,10 +120,11 @@ func shuffleEvenly(items, strata []int32, random *rand.Rand) []int32 {
 	return items
 }
 
-func sequence(n int) []int32 {
-	items := make([]int32, n)
+// sequence counts from 0 to n−1.
+func sequence[T int | int32](n int) []T {
+	items := make([]T, n)
 	for i := range items {
-		items[i] = int32(i)
+		items[i] = T(i)
 	}
 	return items
 }

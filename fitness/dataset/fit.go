@@ -90,7 +90,7 @@ func (s *Set) fitColumns(train []int32) (columns []network.Column, notes notes) 
 
 // commonest lists the categories that occur, the most frequent first.
 func commonest(categories []string, counts []int) []string {
-	order := slices.DeleteFunc(sequence(len(categories)), func(i int32) bool { return counts[i] == 0 })
+	order := slices.DeleteFunc(sequence[int32](len(categories)), func(i int32) bool { return counts[i] == 0 })
 	slices.SortFunc(order, func(a, b int32) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(categories[a], categories[b]))
 	})

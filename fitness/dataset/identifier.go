@@ -42,7 +42,7 @@ func (s *Set) leaveOutRowNumbers(r roles) {
 func (s *Set) identifies(column int) bool {
 	const (
 		// Among fewer rows than this, a measurement can look so by chance.
-		fewestRows = 20
+		fewestNumbered = 20
 		// exact is where a float32 starts to merge neighbouring whole numbers.
 		exact = 1 << 24
 	)
@@ -75,5 +75,5 @@ func (s *Set) identifies(column int) bool {
 	}
 	// Rows that were taken out leave gaps, but no measurement fills two thirds of its range without a repeat.
 	dense := len(values) == rows && 2*float64(high-low) < 3*float64(rows+s.dropped)
-	return dense && rows >= fewestRows && (low < 1500 || high > 2200)
+	return dense && rows >= fewestNumbered && (low < 1500 || high > 2200)
 }

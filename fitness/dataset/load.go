@@ -88,7 +88,7 @@ func (s *Set) read(in input, reading Reading, shape network.Shape) (err error) {
 	if err != nil {
 		return err
 	}
-	s.identify()
+	s.hashRows()
 	return s.planSplit()
 }
 

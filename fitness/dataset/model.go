@@ -47,7 +47,7 @@ func Encode(path string, reading Reading, schema *network.Schema, split *network
 	if err != nil {
 		return Part{}, nil, err
 	}
-	return newLayout(schema, schema).part(&all, sequence(all.len())), r.notes.shortened(), nil
+	return newTiler(schema, schema).part(&all, sequence[int32](all.len())), r.notes.shortened(), nil
 }
 
 // Resplit divides data as a model's recipe did, and refuses any other data.

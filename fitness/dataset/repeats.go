@@ -31,7 +31,7 @@ func (s *Set) planSplit() error {
 	case rows == distinct:
 	case s.rowsThatFit() <= heldOut(rows) || s.repeatsByNature():
 		s.notes.addf("the inputs take only %d combinations, so equal rows fall on all sides of the split", distinct)
-		all := sequence(rows)
+		all := sequence[int32](rows)
 		s.groups = make([][]int32, rows)
 		for row := range s.groups {
 			s.groups[row] = all[row : row+1]

@@ -63,6 +63,42 @@ func assignRoles(x index, reading Reading, defaultTarget func(candidates []int) 
 	return r, force("--numbers", reading.Numbers, network.Number)
 }
 
+// defaultTarget is the plain target of a table, or an error that lists the likely ones.
+func (s *Set) defaultTarget(t *delimited.Table, names []string, candidates []int) (int, error) {
+	if t.Names == nil && len(candidates) > 0 {
+		last := candidates[len(candidates)-1]
+		s.notes.addf("there is no header, so the target is the last column, number %d", last+1)
+		return last, nil
+	}
+	if place := plainTarget(names, candidates); place != absent {
+		return place, nil
+	}
+	// The likeliest are those named like a target, then words that repeat, then the two ends.
+	rank := map[int]int{}
+	for i, place := range candidates {
+		sample := sampleColumn(t, place, cell.IsMissing)
+		kind, _ := cell.Infer(sample)
+		switch {
+		case delimited.NamesTarget(names[place]):
+			rank[place] = 5
+		case (kind == network.Category || kind == network.Flag) && !sample.Useless():
+			rank[place] = 4
+		case i == len(candidates)-1:
+			rank[place] = 3
+		case len(sample.Entries) == 2:
+			rank[place] = 2
+		case i == 0 && kind == network.Number:
+			rank[place] = 1
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b int) int { return rank[b] - rank[a] })
+	likely := make([]string, len(candidates))
+	for i, place := range candidates {
+		likely[i] = names[place]
+	}
+	return absent, fmt.Errorf("%s: no one column is plainly the target; pass --target with one of these, the likeliest first: %s", t.Path, quoteSome(likely))
+}
+
 // plainTarget finds the one column that is plainly named as the target. A y
 // gives way to a better name, and is a coordinate if it follows an x and is not last.
 func plainTarget(names []string, candidates []int) int {

@@ -49,15 +49,15 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 	if s.test.len() > 0 {
 		test = &s.test
 	}
-	layout := newLayout(&s.schema, &schema)
+	tiler := newTiler(&s.schema, &schema)
 	return &Data{
 		Name:       s.name,
 		Schema:     schema,
 		Split:      recipe,
 		Exhaustive: s.exhaustive,
-		Train:      layout.part(&s.main, parts.train),
-		Validation: layout.part(&s.main, parts.validation),
-		Test:       layout.part(test, parts.test),
+		Train:      tiler.part(&s.main, parts.train),
+		Validation: tiler.part(&s.main, parts.validation),
+		Test:       tiler.part(test, parts.test),
 		Notes:      slices.Concat(s.notes, notes).shortened(),
 	}, nil
 }

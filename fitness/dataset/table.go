@@ -82,41 +82,6 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 	return nil
 }
 
-func (s *Set) defaultTarget(t *delimited.Table, names []string, candidates []int) (int, error) {
-	if t.Names == nil && len(candidates) > 0 {
-		last := candidates[len(candidates)-1]
-		s.notes.addf("there is no header, so the target is the last column, number %d", last+1)
-		return last, nil
-	}
-	if place := plainTarget(names, candidates); place != absent {
-		return place, nil
-	}
-	// The likeliest are those named like a target, then words that repeat, then the two ends.
-	rank := map[int]int{}
-	for i, place := range candidates {
-		sample := sampleColumn(t, place, cell.IsMissing)
-		kind, _ := cell.Infer(sample)
-		switch {
-		case delimited.NamesTarget(names[place]):
-			rank[place] = 5
-		case (kind == network.Category || kind == network.Flag) && !sample.Useless():
-			rank[place] = 4
-		case i == len(candidates)-1:
-			rank[place] = 3
-		case len(sample.Entries) == 2:
-			rank[place] = 2
-		case i == 0 && kind == network.Number:
-			rank[place] = 1
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b int) int { return rank[b] - rank[a] })
-	likely := make([]string, len(candidates))
-	for i, place := range candidates {
-		likely[i] = names[place]
-	}
-	return absent, fmt.Errorf("%s: no one column is plainly the target; pass --target with one of these, the likeliest first: %s", t.Path, quoteSome(likely))
-}
-
 // sampleColumn tallies a column in the head of a table.
 func sampleColumn(t *delimited.Table, place int, isMissing func(string) bool) *cell.Tally {
 	var sample cell.Tally

@@ -1,20 +1,14 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"maps"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/coppice/coppice/fitness"
-	"github.com/coppice/coppice/fitness/dataset"
 )
 
 // Options say how a coordinator works. None of them bears on a result.
@@ -52,8 +46,6 @@ type Coordinator struct {
 	evaluations   map[string]int
 	remoteSeconds float64
 }
-
-var errClosed = errors.New("the coordinator is closed")
 
 // start makes a coordinator on a connection. earlier is the join string of the one before, if any.
 func start(conn *nats.Conn, join, earlier Join, options Options, stopServer func()) (*Coordinator, error) {
@@ -119,55 +111,6 @@ func (c *Coordinator) Cores() int {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return c.options.Cores + c.remoteCores
-}
-
-// Evaluator returns the evaluator for one data set. All of them share the cores and the workers.
-func (c *Coordinator) Evaluator(data *dataset.Data) *Evaluator {
-	return &Evaluator{coordinator: c, data: data}
-}
-
-// Evaluator is a fitness.Evaluator that needs no fitness.Pool: it bounds the
-// jobs that run at once, and starts the most urgent first.
-type Evaluator struct {
-	coordinator *Coordinator
-	data        *dataset.Data
-
-	// The data is uploaded when the first job leaves.
-	mutex    sync.Mutex
-	uploaded parcel
-	hash     dataHash
-}
-
-// Evaluate waits for the first sound result of a job, wherever it is computed.
-func (e *Evaluator) Evaluate(ctx context.Context, job fitness.Job) (fitness.Result, error) {
-	c := e.coordinator
-	t := c.submit(e, job)
-	select {
-	case <-t.ctx.Done():
-	case <-ctx.Done():
-	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if t.result != nil {
-		return *t.result, nil
-	}
-	c.settle(t, nil)
-	return fitness.Result{}, cmp.Or(ctx.Err(), errClosed)
-}
-
-// Evaluations counts the results that each worker has given the coordinator,
-// for any data set. Its own are under "local".
-func (e *Evaluator) Evaluations() map[string]int {
-	e.coordinator.mutex.Lock()
-	defer e.coordinator.mutex.Unlock()
-	return maps.Clone(e.coordinator.evaluations)
-}
-
-// RemoteSeconds is the CPU time that workers spent on those results.
-func (e *Evaluator) RemoteSeconds() float64 {
-	e.coordinator.mutex.Lock()
-	defer e.coordinator.mutex.Unlock()
-	return e.coordinator.remoteSeconds
 }
 
 // keepWatch does what only the passing of time calls for.

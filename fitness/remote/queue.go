@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"crypto/sha256"
 	"sync/atomic"
 	"time"
 
@@ -92,15 +91,4 @@ func (c *Coordinator) post(ctx context.Context, t *task, o *offer) error {
 		_ = c.conn.Publish(c.drops(), encode(t.id))
 	}
 	return nil
-}
-
-func (e *Evaluator) upload() (data parcel, hash dataHash, err error) {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	if e.uploaded.Object == "" {
-		encoded := encodeData(e.data)
-		e.hash = sha256.Sum256(encoded)
-		e.uploaded, err = e.coordinator.upload(e.coordinator.ctx, encoded)
-	}
-	return e.uploaded, e.hash, err
 }

@@ -120,16 +120,16 @@ func (p Problem) tryMove(ctx context.Context, t *Tuning, moves []move, seed uint
 			t.Move++
 		}
 	}
-	moved := t.Best.Network != nil
+	afterMove := t.Best.Network != nil
 	improved, err := p.try(ctx, t, recipe, seed, work)
-	if moved && !improved && err == nil {
+	if afterMove && !improved && err == nil {
 		t.Move++
 	}
 	return err
 }
 
-// tryLonger trains the best recipe for much longer. If that has
-// failed before, it was by overfitting, which dropout and decay hold back.
+// tryLonger trains the best recipe for much longer. If that has failed before,
+// it was by overfitting, which dropout and decay hold back.
 func (p Problem) tryLonger(ctx context.Context, t *Tuning, seed uint64, work float64) error {
 	recipe := t.Recipe
 	recipe.Steps = min(int(math.Ceil(3*t.Pace*work)), mostSteps)

@@ -7,14 +7,14 @@ import (
 	"github.com/coppice/coppice/network/kernel"
 )
 
-// layout encodes raw rows and transposes them into tiles.
-type layout struct {
+// tiler encodes raw rows and transposes them into tiles.
+type tiler struct {
 	schema    *network.Schema
 	encodings []network.Encoding
 }
 
-// newLayout serves rows whose categories are numbered as in read.
-func newLayout(read, fitted *network.Schema) layout {
+// newTiler serves rows whose categories are numbered as in read.
+func newTiler(read, fitted *network.Schema) tiler {
 	encodings := fitted.Encodings()
 	for i, encoding := range encodings {
 		if encoding.Form == network.Equals {
@@ -22,17 +22,17 @@ func newLayout(read, fitted *network.Schema) layout {
 			encodings[i].Mean = float32(slices.Index(read.Columns[encoding.Column].Categories, category))
 		}
 	}
-	return layout{fitted, encodings}
+	return tiler{fitted, encodings}
 }
 
-func (l layout) part(r *rows, order []int32) Part {
+func (t tiler) part(r *rows, order []int32) Part {
 	part := Part{Rows: len(order)}
 	for chosen := range slices.Chunk(order, kernel.Rows) {
-		tile := Tile{Tile: l.inputs(r, chosen), Rows: len(chosen)}
+		tile := Tile{Tile: t.inputs(r, chosen), Rows: len(chosen)}
 		for i, row := range chosen {
 			tile.Targets[i] = r.targets[row]
-			if l.schema.Task == network.Regress {
-				tile.Targets[i] = (r.targets[row] - l.schema.TargetMean) / l.schema.TargetSpread
+			if t.schema.Task == network.Regress {
+				tile.Targets[i] = (r.targets[row] - t.schema.TargetMean) / t.schema.TargetSpread
 			}
 		}
 		part.Tiles = append(part.Tiles, tile)
@@ -40,20 +40,20 @@ func (l layout) part(r *rows, order []int32) Part {
 	return part
 }
 
-func (l layout) inputs(r *rows, chosen []int32) network.Tile {
+func (t tiler) inputs(r *rows, chosen []int32) network.Tile {
 	if r.bytes != nil {
-		lanes := make([][kernel.Rows]uint8, len(l.encodings))
+		lanes := make([][kernel.Rows]uint8, len(t.encodings))
 		for i, row := range chosen {
 			for input, pixel := range r.bytes[row] {
 				lanes[input][i] = pixel
 			}
 		}
-		return network.Tile{Bytes: lanes, Scale: l.schema.PixelScale}
+		return network.Tile{Bytes: lanes, Scale: t.schema.PixelScale}
 	}
-	lanes := make([]kernel.Lane, len(l.encodings))
+	lanes := make([]kernel.Lane, len(t.encodings))
 	for i, row := range chosen {
 		raw := r.floats[row]
-		for input, encoding := range l.encodings {
+		for input, encoding := range t.encodings {
 			lanes[input][i] = encoding.Encode(raw[encoding.Column])
 		}
 	}

@@ -11,11 +11,11 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-// identify hashes the content and finds the duplicates, in one pass.
+// hashRows hashes the content and finds the duplicates, in one pass.
 //
 // The hash leaves out the columns' names, which a table loses when it is saved
 // without a header or as an array.
-func (s *Set) identify() {
+func (s *Set) hashRows() {
 	content := sha256.New()
 	fmt.Fprintf(content, "%s %q %v %d %d\n", s.schema.Task, s.schema.Classes, s.schema.Shape, s.main.len(), s.test.len())
 	for i, column := range s.schema.Columns {
