@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
-	"sync"
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/fitness"
@@ -96,17 +94,3 @@ func (s *Snapshot) Unlike() string {
 	}
 	return ""
 }
-
-// Version returns the version of Coppice that is linked into this program.
-func Version() string { return version() }
-
-var version = sync.OnceValue(func() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == "github.com/coppice/coppice" && module.Version != "" {
-				return module.Version
-			}
-		}
-	}
-	return "(devel)"
-})

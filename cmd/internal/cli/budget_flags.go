@@ -72,12 +72,3 @@ func remainingFlags(budget run.Budget, elapsed time.Duration) string {
 	}
 	return flags.String()
 }
-
-// roughly writes a time in at most two units, as a flag would take it.
-func roughly(span time.Duration) string {
-	span = span.Round(time.Second)
-	if span >= time.Hour {
-		span = span.Round(time.Minute)
-	}
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(span.String())
-}

@@ -16,8 +16,6 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-func init() { register(newCompareCommand) }
-
 const compareHelp = `Compare asks whether evolution beats pruning on your data. It runs a study: each
 method gets the same split, trainer and counted work, at each size and under each
 seed, and the rivals spend part of theirs on choosing their settings.

@@ -13,8 +13,6 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-func init() { register(newDataCommand) }
-
 func newDataCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "data DATA",
@@ -109,7 +107,7 @@ func (s *dataSummary) String() string {
 	if s.Task == network.Regress {
 		goal = fmt.Sprintf("mean %.6g, spread %.4g", schema.TargetMean, schema.TargetSpread)
 	}
-	split := fmt.Sprintf("%s training, %s validation and %s test rows", thousands(s.Split.Train), thousands(s.Split.Validation), thousands(s.Split.Test))
+	split := describeSplit(s.Split.Train, s.Split.Validation, s.Split.Test)
 	if s.data.Exhaustive {
 		split = "none"
 	}

@@ -39,8 +39,7 @@ func describeData(h *persist.Header) string {
 	if h.Schema.Task == network.Regress {
 		goal = "regression"
 	}
-	rows := fmt.Sprintf("%s training, %s validation and %s test rows",
-		thousands(h.TrainRows), thousands(h.ValidationRows), thousands(h.TestRows))
+	rows := describeSplit(h.TrainRows, h.ValidationRows, h.TestRows)
 	if h.Exhaustive {
 		rows = "scored on all " + plural(h.TrainRows, "row")
 	}

@@ -12,8 +12,6 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-func init() { register(newEvalCommand) }
-
 func newEvalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval MODEL DATA",

@@ -14,8 +14,6 @@ import (
 	"github.com/coppice/coppice/network/export"
 )
 
-func init() { register(newExportCommand) }
-
 const exportHelp = `Export writes one network of a run, or a JSON model, in a form to use elsewhere.
 
   json   the model, for predict, eval, inspect and the Go library   .json

@@ -24,20 +24,21 @@ func firstFlag(flags *pflag.FlagSet, matches func(name string) bool) (first stri
 	return first
 }
 
-func listed[T ~string](names []T) string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = string(name)
+func asStrings[T ~string](names []T) (texts []string) {
+	for _, name := range names {
+		texts = append(texts, string(name))
 	}
-	return strings.Join(words, ", ")
+	return texts
 }
+
+func listed[T ~string](names []T) string { return strings.Join(asStrings(names), ", ") }
 
 // checkChoice refuses a flag's value that is not among its choices.
 func checkChoice[T ~string](flag string, value T, choices []T) error {
 	if slices.Contains(choices, value) {
 		return nil
 	}
-	if meant := likelyMeant(string(value), strings.Split(listed(choices), ", ")); meant != "" {
+	if meant := likelyMeant(string(value), asStrings(choices)); meant != "" {
 		return badInputf("--%s is %q; did you mean %s?", flag, value, meant)
 	}
 	return badInputf("--%s is %q; use one of %s", flag, value, listed(choices))

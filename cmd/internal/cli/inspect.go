@@ -13,8 +13,6 @@ import (
 	"github.com/coppice/coppice/network/inspect"
 )
 
-func init() { register(newInspectCommand) }
-
 const inspectHelp = `Inspect describes a model, or a run's default pick: its sizes, wiring and ties,
 and the inputs that it reads. For images it measures how far the network
 resembles a convolutional one, each figure beside what chance would give.`
@@ -54,7 +52,7 @@ func newInspectCommand() *cobra.Command {
 
 func describeStructure(r inspect.Report, mixer *network.Mixer) string {
 	t := newTable("family", string(r.Family))
-	t.add("size", strings.Join([]string{plural(r.Connections, "connection"), plural(r.Bytes, "byte"), plural(r.Parameters, "parameter")}, ", "))
+	t.add("size", describeSize(r.Size))
 	t.add("inputs used", thousands(r.InputsUsed)+" of "+thousands(r.Inputs))
 	if mixer != nil {
 		t.add("mixer", fmt.Sprintf("width %d, %s signs, %s of block %d", mixer.Width, mixer.Signs.Rule, plural(len(mixer.Layers), "layer"), mixer.Block))

@@ -16,8 +16,6 @@ import (
 	"github.com/coppice/coppice/network/export"
 )
 
-func init() { register(newLabCommand) }
-
 const labHelp = `Lab repeats a classic experiment on Coppice's own networks. It prints each claim,
 what was measured, and whether the claim holds; some do not. Without NAME it
 lists the experiments.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -16,8 +15,6 @@ import (
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 )
-
-func init() { register(newPredictCommand) }
 
 func newPredictCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -153,10 +150,4 @@ func (p *predictions) cell(text string) string {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text
-}
-
-func printNotes(w io.Writer, notes []string) {
-	for _, note := range notes {
-		fmt.Fprintln(w, "note:", printable(note))
-	}
 }

@@ -18,8 +18,6 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-func init() { register(newReportCommand) }
-
 const reportHelp = `Report shows a search or a study as one web page, which works offline and needs
 neither the data nor any other program. It changes nothing in the run.
 

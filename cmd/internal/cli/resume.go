@@ -7,8 +7,6 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-func init() { register(newResumeCommand) }
-
 func newResumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "resume RUN",

@@ -19,11 +19,6 @@ const rootHelp = `Coppice finds the smallest accurate neural network for a data 
 Exit status: 0 done, 1 failed, 2 bad usage or input, 130 or 143 stopped by a
 signal after saving.`
 
-// commands holds a constructor for each command, so that no flag outlives a call of Main.
-var commands []func() *cobra.Command
-
-func register(command func() *cobra.Command) { commands = append(commands, command) }
-
 // Main runs the command that args name and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
@@ -51,10 +46,13 @@ func newRoot() *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.SetFlagErrorFunc(explainFlagError)
-	for _, build := range commands {
-		command := build()
+	root.AddCommand(
+		newSearchCommand(), newResumeCommand(), newStatusCommand(), newSalvageCommand(), newWorkerCommand(),
+		newExportCommand(), newPredictCommand(), newEvalCommand(), newInspectCommand(), newReportCommand(),
+		newDataCommand(), newTrainCommand(), newCompareCommand(), newLabCommand(),
+	)
+	for _, command := range root.Commands() {
 		command.Args = explainArguments(command.Args)
-		root.AddCommand(command)
 	}
 	return root
 }

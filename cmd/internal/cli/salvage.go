@@ -9,8 +9,6 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-func init() { register(newSalvageCommand) }
-
 func newSalvageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "salvage RUN -o NEW",

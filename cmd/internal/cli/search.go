@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -14,8 +13,6 @@ import (
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
-
-func init() { register(newSearchCommand) }
 
 const searchHelp = `Search evolves networks of several sizes at once, and prints the best of each.
 
@@ -123,10 +120,4 @@ func inherit(plan *run.Plan, from string) error {
 	}
 	plan.Origin = overOrigin(earlier.Origin, plan.Origin)
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

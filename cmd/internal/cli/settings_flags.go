@@ -26,11 +26,15 @@ func addSettingsFlags(cmd *cobra.Command) *settingsFlags {
 	f.flags.StringVar((*string)(&given.Geometry), "geometry", "", "let mutations know where pixels lie, `on|off` (default: on for images)")
 	f.flags.StringVar((*string)(&given.Tying), "tying", "", "allow shared weights and convolutions, `on|off` (default: on)")
 	f.flags.IntVar(&given.Members, "members", 0, "keep `N` candidates of each size (default: 2 or a few more)")
-	f.flags.BoolVar(&given.Objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
-	f.flags.IntVar(&given.Objective.Augment, "augment", 0, "shift training images by up to this many `PIXELS`")
+	addObjectiveFlags(f.flags, &given.Objective)
 	f.flags.StringVar(&f.optimizer, "optimizer", string(usual.Training.Optimizer), "train weights by `adam|sgd`")
 	f.flags.Uint64Var(&given.Seed, "seed", usual.Seed, "the number `N` that decides the split and every random choice")
 	return f
+}
+
+func addObjectiveFlags(flags *pflag.FlagSet, objective *fitness.Objective) {
+	flags.BoolVar(&objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
+	flags.IntVar(&objective.Augment, "augment", 0, "shift training images by up to this many `PIXELS`")
 }
 
 // over returns the settings with the flags that were given in place of their own.

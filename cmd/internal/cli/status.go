@@ -16,8 +16,6 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-func init() { register(newStatusCommand) }
-
 func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status RUN",

@@ -33,18 +33,18 @@ var numberOrBlank = regexp.MustCompile(`^([-+]?[0-9][0-9.,e+-]*( ?[%sx×])?|-|)$
 
 // String returns the table's lines, each ending in a newline.
 func (t *table) String() string {
-	widths, words := make([]int, len(t.rows[0])), make([]bool, len(t.rows[0]))
+	widths, flushLeft := make([]int, len(t.rows[0])), make([]bool, len(t.rows[0]))
 	for r, row := range t.rows {
 		for i, cell := range row {
 			widths[i] = max(widths[i], runewidth.StringWidth(cell))
-			words[i] = words[i] || r > 0 && !numberOrBlank.MatchString(cell)
+			flushLeft[i] = flushLeft[i] || r > 0 && !numberOrBlank.MatchString(cell)
 		}
 	}
 	var text strings.Builder
 	for _, row := range t.rows {
 		line := ""
 		for i, cell := range row {
-			if words[i] {
+			if flushLeft[i] {
 				line += runewidth.FillRight(cell, widths[i]) + "  "
 			} else {
 				line += runewidth.FillLeft(cell, widths[i]) + "  "

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,4 +38,27 @@ func describeScore(score fitness.Score) string {
 		return fmt.Sprintf("R² %s, RMSE %.4g", headline(score), score.RMSE)
 	}
 	return fmt.Sprintf("accuracy %s, loss %.4g", headline(score), score.Loss)
+}
+
+func describeSize(size network.Size) string {
+	return plural(size.Connections, "connection") + ", " + plural(size.Bytes, "byte") + ", " + plural(size.Parameters, "parameter")
+}
+
+func describeSplit(train, validation, test int) string {
+	return fmt.Sprintf("%s training, %s validation and %s test rows", thousands(train), thousands(validation), thousands(test))
+}
+
+func printNotes(w io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(w, "note:", printable(note))
+	}
+}
+
+// roughly writes a time in at most two units, as a flag would take it.
+func roughly(span time.Duration) string {
+	span = span.Round(time.Second)
+	if span >= time.Hour {
+		span = span.Round(time.Minute)
+	}
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(span.String())
 }

@@ -18,8 +18,6 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-func init() { register(newTrainCommand) }
-
 const trainHelp = `Train trains one network on one core, by one of these methods:
 
   dense      fully connected, with layers of 300 and 100 units unless --hidden says otherwise
@@ -146,7 +144,7 @@ func (r trainJSON) text(output string) string {
 	} else {
 		line("method", "%s", r.Method)
 	}
-	line("size", "%s, %s, %s", plural(r.Connections, "connection"), plural(r.Bytes, "byte"), plural(r.Parameters, "parameter"))
+	line("size", "%s", describeSize(r.Size))
 	line("validation", "%s", describeScore(r.Validation))
 	line("test", "%s", describeScore(r.Test))
 	line("training", "%s at %s rows per second on the %s kernels; %.1f s of CPU in all",

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,8 +50,7 @@ func addTrainFlags(cmd *cobra.Command) *trainFlags {
 	f.flags.IntVar(&f.mixer.Block, "block", 1, "switchnet: blocks `N` wide, a power of two")
 	f.flags.StringVar((*string)(&f.mixer.Signs.Rule), "signs", string(switchnet.Random), "switchnet: the sign `RULE`: "+listed(switchnet.Rules))
 	f.flags.IntVar(&f.mixer.Widen, "widen", 1, "switchnet: repeat the inputs `1|2|4` times")
-	f.flags.BoolVar(&f.objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
-	f.flags.IntVar(&f.objective.Augment, "augment", 0, "shift training images by up to this many `PIXELS`")
+	addObjectiveFlags(f.flags, &f.objective)
 	f.flags.Uint64Var(&f.seed, "seed", evolve.DefaultSettings().Seed, "the number `N` that decides the split and every random choice")
 	return f
 }
@@ -99,7 +99,7 @@ func (f *trainFlags) resolve(data *dataset.Data) (problem method.Problem, recipe
 		settings.Sizes = []int{f.limit.Size}
 	}
 	if settings, err = settings.Resolve(data); err != nil {
-		return problem, recipe, fmt.Errorf("%s", strings.ReplaceAll(err.Error(), "--sizes", "--size"))
+		return problem, recipe, errors.New(strings.ReplaceAll(err.Error(), "--sizes", "--size"))
 	}
 	problem = method.Problem{Data: data, Objective: f.objective, Limit: f.limit, Evaluator: fitness.Local{Data: data}}
 	if f.method != method.Dense && f.method != method.SwitchNet {

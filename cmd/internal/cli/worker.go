@@ -13,8 +13,6 @@ import (
 	"github.com/coppice/coppice/fitness/remote"
 )
 
-func init() { register(newWorkerCommand) }
-
 const workerHelp = `Worker lends this machine's cores to a run that was started with --listen or
 --nats. It needs only the join string from that run's .join file.
 
