@@ -135,7 +135,7 @@ func (c *compareCommand) fromRun(path string, methods []method.Name) error {
 	}
 	plan.Reinit = c.reinit
 	if plan.Origin, err = locateData(path, saved, persist.Origin{}); err != nil {
-		return badInputf("%s", strings.Replace(err.Error(), "with --", "to coppice resume, with --", 1))
+		return err
 	}
 	return c.take(studyPath, plan, saved.Split.Seed)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/coppice/coppice/configs"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
 )
 
 func newDataCommand() *cobra.Command {
@@ -25,9 +26,13 @@ NumPy files, a folder of images with a sub-folder for each class, or one of
 digits, xor, parity, spirals, edges, mnist and fashion-mnist.`,
 		Args: cobra.ExactArgs(1),
 	}
-	seed := cmd.Flags().Uint64("seed", configs.Default().Search.Seed, "the seed of the split")
+	cmd.Flags().SortFlags = false
+	seed := cmd.Flags().Uint64("seed", configs.Default().Search.Seed, "the number `N` that decides the split")
 	asJSON, reading := addJSONFlag(cmd), addReadingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if persist.IsRunFile(args[0]) {
+			return badInputf("%s is a run, not data; see it with: coppice status %s", args[0], shellWord(args[0]))
+		}
 		set, err := dataset.Read(args[0], *reading)
 		if err != nil {
 			return badInput(err)

@@ -116,6 +116,6 @@ func ending(path string, s *run.Snapshot, resume string) string {
 	file := shellWord(path)
 	fmt.Fprintf(&text, "  %s\n", resume)
 	fmt.Fprintf(&text, "  coppice export %s -o %s\n", file, shellWord(s.Name+".model.json"))
-	fmt.Fprintf(&text, "  coppice report %s -o %s\n", file, shellWord(s.Name+".html"))
+	fmt.Fprintf(&text, "  coppice report %s\n", file)
 	return text.String()
 }

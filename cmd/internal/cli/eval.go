@@ -23,7 +23,8 @@ With --split test, DATA must be what the model was trained from: it is read and
 split again as the model records, and the test rows are scored.`,
 		Args: cobra.ExactArgs(2),
 	}
-	split := cmd.Flags().String("split", "all", "the rows to score: `all` or test")
+	cmd.Flags().SortFlags = false
+	split := cmd.Flags().String("split", "all", "the rows to score, `all|test`")
 	asJSON, reading := addJSONFlag(cmd), addFileFlags(cmd)
 	cmd.Flags().StringVar(&reading.Test, "test", "", "with --split test: where the model's separate test `DATA` is now")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -31,6 +31,8 @@ var (
 	}
 )
 
+func formatOf(path string) string { return formatByExtension[strings.ToLower(filepath.Ext(path))] }
+
 type exportFlags struct {
 	choice
 	output, format, name, data string
@@ -48,6 +50,7 @@ func newExportCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
+	flags.SortFlags = false
 	flags.StringVarP(&f.output, "output", "o", "", "the `FILE` to write, or - for stdout")
 	flags.StringVar(&f.format, "format", "", "the `FORMAT`: "+strings.Join(exportFormats, ", "))
 	flags.StringVar(&f.id, "pick", "", "the network with this `ID` in coppice status, not the default pick")
@@ -56,13 +59,12 @@ func newExportCommand() *cobra.Command {
 	flags.BoolVar(&f.integer, "integer", false, "write fixed-point C")
 	flags.StringVar(&f.data, "data", "", "with --integer, measure what fixed point costs on this `DATA`")
 	f.reading = addFileFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("pick", "max-size")
 	return cmd
 }
 
 func (f *exportFlags) check(cmd *cobra.Command) error {
 	if f.format == "" {
-		f.format = formatByExtension[strings.ToLower(filepath.Ext(f.output))]
+		f.format = formatOf(f.output)
 	}
 	switch {
 	case f.output == "":
@@ -81,12 +83,14 @@ func (f *exportFlags) check(cmd *cobra.Command) error {
 	if err := export.CheckName(f.name); err != nil {
 		return badInputf("--name: %w", err)
 	}
-	return nil
+	return checkApart(cmd.Flags(), "pick", "max-size")
 }
 
 func (f *exportFlags) run(cmd *cobra.Command, source string) error {
-	if err := checkOutput(f.output, append(dataOf(source), source, f.data)...); err != nil {
-		return err
+	if f.output != "-" {
+		if err := checkOutput(f.output, append(dataOf(source), source, f.data)...); err != nil {
+			return err
+		}
 	}
 	if err := f.check(cmd); err != nil {
 		return err

@@ -44,6 +44,14 @@ func checkChoice[T ~string](flag string, value T, choices []T) error {
 	return badInputf("--%s is %q; use one of %s", flag, value, listed(choices))
 }
 
+// checkApart refuses a flag that was given with any of the others.
+func checkApart(flags *pflag.FlagSet, name string, others ...string) error {
+	if i := slices.IndexFunc(others, flags.Changed); i >= 0 && flags.Changed(name) {
+		return badInputf("--%s and --%s do not go together; leave one out", name, others[i])
+	}
+	return nil
+}
+
 // checkRange refuses a flag that was given a value out of range.
 func checkRange[T int | float64](flags *pflag.FlagSet, name string, value, low, high T) error {
 	if !flags.Changed(name) || value >= low && value <= high {

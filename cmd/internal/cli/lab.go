@@ -50,16 +50,15 @@ func newLabCommand() *cobra.Command {
 	flags.StringVarP(&c.folder, "output", "o", ".", "write pictures and solids into `FOLDER`")
 	flags.StringVar(&c.a, "a", "", "for columns: your own first 4×4 `IMAGE`, as 16 0s and 1s")
 	flags.StringVar(&c.b, "b", "", "for columns: the second `IMAGE`")
-	cmd.MarkFlagsRequiredTogether("a", "b")
 	c.asJSON = addJSONFlag(cmd)
 	return cmd
 }
 
 func (c *labCommand) run(cmd *cobra.Command, args []string) (err error) {
 	var options lab.Options
-	if cmd.Flags().Changed("a") {
-		if !slices.Equal(args, []string{"columns"}) {
-			return badInputf("--a and --b are the images of one experiment; use: coppice lab columns --a IMAGE --b IMAGE")
+	if a, b := cmd.Flags().Changed("a"), cmd.Flags().Changed("b"); a || b {
+		if a != b || !slices.Equal(args, []string{"columns"}) {
+			return badInputf("--a and --b are the two images of one experiment; use: coppice lab columns --a IMAGE --b IMAGE")
 		}
 		if options.Pair, err = lab.ParsePair(c.a, c.b); err != nil {
 			return badInput(err)

@@ -24,13 +24,15 @@ func addMachineFlags(cmd *cobra.Command) *machineFlags {
 	f := &machineFlags{flags: cmd.Flags()}
 	f.flags.StringVar(&f.listen, "listen", "", "let workers join at `ADDR`: 0.0.0.0:4222 from anywhere, :4222 from this machine")
 	f.flags.StringVar(&f.nats, "nats", "", "let workers join through the NATS cluster at `URL`")
-	cmd.MarkFlagsMutuallyExclusive("listen", "nats")
 	cmd.PreRunE = f.parse
 	return f
 }
 
 // parse refuses a mistyped address before any data is read.
 func (f *machineFlags) parse(*cobra.Command, []string) error {
+	if err := checkApart(f.flags, "listen", "nats"); err != nil {
+		return err
+	}
 	switch {
 	case f.flags.Changed("listen"):
 		address, err := remote.ParseAddress(f.listen)

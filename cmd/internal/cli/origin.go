@@ -71,11 +71,11 @@ func locateData(path string, saved *run.Snapshot, moved persist.Origin) (persist
 	gone := func(source string) bool { return !dataset.IsBuiltIn(source) && isMissing(source) }
 	switch {
 	case origin.Source == "":
-		return origin, badInputf("%s has no path for its data, which was in memory or was lost in a salvage; say where it is with --data", path)
+		return origin, badInputf("%s has no path for its data, which was in memory or was lost in a salvage; say where it is with coppice resume --data", path)
 	case gone(origin.Source):
-		return origin, badInputf("%s: its data is not at %s; say where it is with --data", path, origin.Source)
+		return origin, badInputf("%s: its data is not at %s; say where it is with coppice resume --data", path, origin.Source)
 	case gone(origin.Reading.Test):
-		return origin, badInputf("%s: its test data is not at %s; say where it is with --test", path, origin.Reading.Test)
+		return origin, badInputf("%s: its test data is not at %s; say where it is with coppice resume --test", path, origin.Reading.Test)
 	}
 	return origin, nil
 }

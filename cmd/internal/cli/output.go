@@ -11,8 +11,11 @@ import (
 // checkOutput refuses a path that is a run, or one of the files being read. A
 // command calls it before any long work.
 func checkOutput(path string, sources ...string) error {
+	if path == "-" {
+		return badInputf("this command cannot write its file to stdout; give a name in place of -")
+	}
 	if isRun(path) {
-		return badInputf("%s names a run, and a run is never overwritten; give -o another name", path)
+		return badInputf("%s names a run, and a run is never overwritten; choose another name", path)
 	}
 	target, err := os.Stat(path)
 	if err != nil {
@@ -22,19 +25,19 @@ func checkOutput(path string, sources ...string) error {
 		return nil
 	}
 	if target.IsDir() {
-		return badInputf("%s is a folder; give -o the name of a file", path)
+		return badInputf("%s is a folder; name a file", path)
 	}
 	if target.Mode().IsRegular() {
 		// A rename would replace even a file that is write-protected, or a run that cannot be read.
 		file, err := os.OpenFile(path, os.O_RDWR, 0)
 		if err != nil {
-			return badInputf("%w; give -o another name", err)
+			return badInputf("%w; choose another name", err)
 		}
 		file.Close()
 	}
 	for _, source := range sources {
 		if sameFile(source, path) {
-			return badInputf("%s is a source of this command or of its run; give -o another name", path)
+			return badInputf("%s is a source of this command or of its run; choose another name", path)
 		}
 	}
 	return nil

@@ -26,6 +26,7 @@ need not be there. MODEL is a JSON model or a run. DATA may be - for a table on
 standard input.`,
 		Args: cobra.ExactArgs(2),
 	}
+	cmd.Flags().SortFlags = false
 	probabilities := cmd.Flags().Bool("probabilities", false, "add a column with the probability of each class")
 	reading := addFileFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -10,7 +10,7 @@ import (
 func addReadingFlags(cmd *cobra.Command) *dataset.Reading {
 	reading, flags := addFileFlags(cmd), cmd.Flags()
 	flags.StringVar(&reading.Test, "test", "", "`DATA` to use as the test set")
-	flags.StringVar((*string)(&reading.Task), "task", "", "`classify` or regress (default: by the target's values)")
+	flags.StringVar((*string)(&reading.Task), "task", "", "the task, `classify|regress` (default: by the target's values)")
 	flags.StringVar(&reading.Shape, "shape", "", "read rows as images, or scale images, to `HxW[xC]`")
 	flags.StringSliceVar(&reading.Categories, "categories", nil, "`COLUMNS` to read as categories, such as numeric codes")
 	flags.StringSliceVar(&reading.Numbers, "numbers", nil, "`COLUMNS` to read as numbers, even if they look like identifiers")
@@ -23,11 +23,11 @@ func addFileFlags(cmd *cobra.Command) *dataset.Reading {
 	flags.StringVar(&reading.Target, "target", "", "the `COLUMN` to predict, by name or by number from 1")
 	flags.StringSliceVar(&reading.Ignore, "ignore", nil, "`COLUMNS` to leave out, with commas between them")
 	flags.StringSliceVar(&reading.Missing, "missing", nil, "further `TEXTS` that mark a missing cell, such as -999")
-	flags.StringVar(&reading.Delimiter, "delimiter", "", "`comma`, semicolon, tab, space or a character (default: detected)")
-	flags.StringVar(&reading.Header, "header", "", "whether the first row names the columns: `yes` or no (default: detected)")
+	flags.StringVar(&reading.Delimiter, "delimiter", "", "the `MARK` between cells: comma, semicolon, tab, space or a character (default: detected)")
+	flags.StringVar(&reading.Header, "header", "", "whether the first row names the columns, `yes|no` (default: detected)")
 	flags.IntVar(&reading.Skip, "skip", 0, "skip `N` lines above the table (default: detected)")
-	flags.StringVar(&reading.Decimal, "decimal", "", "the decimal mark: `point` or comma (default: detected)")
-	flags.StringVar(&reading.Dates, "dates", "", "the order in dates like 03/04/2024: `dmy` or mdy (default: detected)")
+	flags.StringVar(&reading.Decimal, "decimal", "", "the decimal mark, `point|comma` (default: detected)")
+	flags.StringVar(&reading.Dates, "dates", "", "the order in dates like 03/04/2024, `dmy|mdy` (default: detected)")
 	flags.StringVar(&reading.Encoding, "encoding", "", "the text's encoding, by a `NAME` such as windows-1252 (default: UTF-8)")
 	return reading
 }

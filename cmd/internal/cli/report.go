@@ -46,13 +46,13 @@ func newReportCommand() *cobra.Command {
 	flags.StringVar(&c.serve, "serve", "", "serve the page at `ADDR`, a port or HOST:PORT, and keep it fresh")
 	flags.StringVar(&c.figures, "figures", "", "write each figure into `FOLDER`, as SVG and as PNG")
 	flags.StringVar(&c.pick, "pick", "", "show the network with this `ID` first, and write its figures (default: the default pick)")
-	for _, other := range []string{"output", "figures", "pick"} {
-		cmd.MarkFlagsMutuallyExclusive("serve", other)
-	}
 	return cmd
 }
 
 func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
+	if err := checkApart(cmd.Flags(), "serve", "output", "figures", "pick"); err != nil {
+		return err
+	}
 	c.path = args[0]
 	subject, err := c.read()
 	if err != nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,9 +11,9 @@ import (
 
 const rootHelp = `Coppice finds the smallest accurate neural network for a data set.
 
-  coppice search                           a first search, on built-in digits
-  coppice search wine.csv --time 10m       a search on your own data
-  coppice export wine.coppice -o wine.h    the winner, as C
+  coppice search                              a first search, on built-in digits
+  coppice search wine.csv --target quality    a search on your own data
+  coppice export wine.coppice -o wine.h       the winner, as C
 
 Exit status: 0 done, 1 failed, 2 bad usage or input, 130 or 143 stopped by a
 signal after saving.`
@@ -57,19 +56,12 @@ func newRoot() *cobra.Command {
 	return root
 }
 
-// explainArguments turns cobra's complaints about arguments and about missing
-// or clashing flags into usage errors.
+// explainArguments turns cobra's complaints about arguments into usage errors.
 func explainArguments(check cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if check != nil && check(cmd, args) != nil {
+		if check(cmd, args) != nil {
 			return badInputf("%s was given %s; use: coppice %s",
-				cmd.Name(), plural(len(args), "argument"), strings.TrimSpace(cmd.Use))
-		}
-		if err := cmd.ValidateRequiredFlags(); err != nil {
-			return usageError(cmd, err)
-		}
-		if err := cmd.ValidateFlagGroups(); err != nil {
-			return usageError(cmd, err)
+				cmd.Name(), plural(len(args), "argument"), cmd.Use)
 		}
 		return nil
 	}

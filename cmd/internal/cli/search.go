@@ -16,7 +16,9 @@ import (
 
 const searchHelp = `Search evolves networks of several sizes at once, and prints the best of each.
 
-DATA is a file, a folder of IDX files or a built-in name; the default is digits.
+DATA is a file, a folder or a built-in name; the default is digits. To list the
+kinds, see coppice data --help.
+
 The search is saved every second. Stop it at any time: the same command, or
 coppice resume, continues it.`
 

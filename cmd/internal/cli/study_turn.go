@@ -6,7 +6,6 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +41,7 @@ func resumeStudy(t *turn, path string, saved *run.Snapshot, moved persist.Origin
 func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error {
 	if t.csv != "" {
 		if err := checkOutput(t.csv, plan.Origin.Source, plan.Origin.Reading.Test); err != nil {
-			return badInputf("%s", strings.Replace(err.Error(), "give -o", "give --csv", 1))
+			return err
 		}
 	}
 	ctx, release := untilSignal(t.cmd.Context())
@@ -98,7 +97,7 @@ func (t *studyTurn) print(view *progress, path string, ended *run.Snapshot) erro
 	case ended.Stop != persist.Complete:
 		fmt.Fprintf(out, "\nTo go on:\n  coppice resume %s%s\n", file, t.machines.again())
 	case !*t.asJSON:
-		fmt.Fprintf(out, "\nTo see it all:\n  coppice report %s -o %s\n", file, shellWord(ended.Name+".study.html"))
+		fmt.Fprintf(out, "\nTo see it all:\n  coppice report %s\n", file)
 	}
 	if t.csv == "" {
 		return nil

@@ -44,7 +44,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 			return badInputf("--%s is %q; use %s", flag.Name, invalid.GetValue(), wanted)
 		}
 	}
-	return usageError(cmd, err)
+	return badInputf("%w; see %s --help", err, cmd.CommandPath())
 }
 
 // flagValues says what each of pflag's types accepts, since its own messages quote strconv.
@@ -55,10 +55,6 @@ var flagValues = map[string]string{
 	"intSlice": "whole numbers with commas between them",
 	"duration": "a time with its unit, such as 30s, 5m or 8h",
 	"bool":     "true or false",
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	return badInputf("%w; see %s --help", err, cmd.CommandPath())
 }
 
 // likelyMeant returns the name that typed is a slip for, or "" if none is near.

@@ -29,7 +29,7 @@ const trainHelp = `Train trains one network on one core, by one of these methods
   random     the best of several random wirings
   switchnet  a Switch Net, with --hidden layers behind it if any
 
-DATA is a file, a folder of IDX files or a built-in name; the default is digits.`
+DATA is a file, a folder or a built-in name; the default is digits.`
 
 // wiringTrials is how many networks narrow and random choose from, without --work.
 const wiringTrials = 6
@@ -55,10 +55,8 @@ func newTrainCommand() *cobra.Command {
 		if persist.IsRunFile(source) {
 			return badInputf("%s is a run, not data; give train the data, or set the run against rivals with coppice compare", source)
 		}
-		if *output != "" {
-			if err := checkOutput(*output, source, reading.Test); err != nil {
-				return err
-			}
+		if err := checkModelOutput(*output, source, reading.Test); err != nil {
+			return err
 		}
 		data, err := dataset.Load(source, *reading, flags.seed)
 		if err != nil {
@@ -87,6 +85,17 @@ func newTrainCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// checkModelOutput passes an empty path, which asks for no file.
+func checkModelOutput(path string, sources ...string) error {
+	if path == "" {
+		return nil
+	}
+	if format := formatOf(path); format != "" && format != "json" {
+		return badInputf("train writes only JSON; give -o a name such as model.json, and then use: coppice export model.json -o %s", shellWord(path))
+	}
+	return checkOutput(path, sources...)
 }
 
 func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe method.Recipe) (tuning *method.Tuning, err error) {

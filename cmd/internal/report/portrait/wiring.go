@@ -30,7 +30,7 @@ func (g *graph) wiring(width vg.Length) chart.View {
 	l := newLayout(g, int(linksPerPoint*width))
 	caption := "Signals run from left to right, and a thicker line is a stronger weight."
 	if len(l.links) < g.edges {
-		caption += fmt.Sprintf(" Of the %s, only the strongest into and out of each unit are drawn.", words.Thousands(g.edges))
+		caption += fmt.Sprintf(" Of the %s, only the strongest into and out of each unit are drawn.", words.Plural(g.edges, "line"))
 	}
 	if len(l.links) > crowd && g.levels() > farLevels {
 		caption += " Long ones are faint."
