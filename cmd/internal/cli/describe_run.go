@@ -92,6 +92,9 @@ func frontLegend(s *run.Snapshot) string {
 	} else if s.Settings.Objective.ClassWeights || test.Accuracy-test.BalancedAccuracy > uneven {
 		legend += fmt.Sprintf("  Its balanced test accuracy, with every class counting equally, is %.2f%%.\n", 100*test.BalancedAccuracy)
 	}
+	if s.Front()[0].Size.Connections == 0 {
+		legend += "A network with no connections gives every row the same answer: it is the score to beat.\n"
+	}
 	return legend
 }
 

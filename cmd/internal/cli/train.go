@@ -72,6 +72,9 @@ func newTrainCommand() *cobra.Command {
 			return err
 		}
 		net := tuning.Best.Network
+		if net.Connections() == 0 {
+			printNotes(cmd.ErrOrStderr(), []string{"no path from an input to an output is left, so every row gets the same answer; raise --size or --epochs"})
+		}
 		if *output != "" {
 			model := network.Model{Schema: data.Schema, Split: data.Split, Network: net, Ranges: fitness.Ranges(net, data.Train)}
 			if err := writeOutput(*output, model.Write); err != nil {
