@@ -2,6 +2,7 @@ package network
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/coppice/coppice/network/kernel"
@@ -25,6 +26,8 @@ type compiler struct {
 	trainedFrom int32
 	// ones is the lane that biases read, and one is the slot that holds 1.
 	ones, one int32
+	// featuresRead is how many of the features, from the first, are of any use.
+	featuresRead int
 }
 
 const noSlot = -1
@@ -50,10 +53,12 @@ func (c *compiler) placeLanes() {
 	n := c.network
 	lanes := make([]int32, n.FeatureCount())
 	read := make([]bool, len(lanes))
+	var lastRead int32
 	for _, node := range c.graph {
 		for _, number := range node.Reads {
 			if int(number) < len(read) {
 				read[number] = true
+				lastRead = max(lastRead, number)
 			}
 		}
 	}
@@ -78,14 +83,16 @@ func (c *compiler) placeLanes() {
 		c.values[c.ones][r] = 1
 	}
 	c.loader.lanes = c.values[:c.features]
+	c.featuresRead = c.features
 	if n.Mixer != nil {
+		c.featuresRead = 1 << bits.Len32(uint32(lastRead))
 		c.placeMixer(n.Mixer)
 	}
 }
 
 // placeMixer puts the mixer between the loader and the features.
 func (c *compiler) placeMixer(m *Mixer) {
-	c.mixer = switchnet.NewStack(c.values[:c.features], len(m.Layers), m.Block)
+	c.mixer = switchnet.NewStack(c.values[:c.features], c.featuresRead, len(m.Layers), m.Block)
 	c.loader.lanes = c.mixer.Inputs()
 	padded := MixerWidth(c.network.Inputs, 1)
 	for i := range c.loader.loads {
@@ -105,9 +112,10 @@ func (c *compiler) buildStages() {
 	add := func(b *block, from, to int32) {
 		nodes := slices.Clone(backward[max(from, c.trainedFrom):to])
 		slices.Reverse(nodes)
-		// The caller's deltas are final unless an output has a slope to apply.
 		nodes = slices.DeleteFunc(nodes, func(node kernel.Node) bool {
-			return int(node.Lane) >= c.output && node.Activation == kernel.Identity
+			unread := int(node.Lane) >= c.featuresRead && int(node.Lane) < c.features
+			// The caller's deltas are final unless an output has a slope to apply.
+			return unread || int(node.Lane) >= c.output && node.Activation == kernel.Identity
 		})
 		c.stages = append(c.stages, stage{block: b, forward: forward[max(from, c.lane(0)):to], backward: nodes})
 	}

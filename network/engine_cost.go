@@ -78,6 +78,8 @@ func (c *compiler) estimate() Cost {
 		additions, layers := m.Width*bits.TrailingZeros(uint(m.Width)), len(m.Layers)
 		b.add(perFirstAddition, additions)
 		b.add(perAddition, layers*additions)
+		// The last transform spares most of the additions for features that are not read.
+		b.add(price{-perAddition.forward, -perAddition.backward * int64(min(layers, 1))}, max(additions-3*m.Width, 0)*(m.Width-c.featuresRead)/m.Width)
 		b.add(perSwitch, layers*m.Width)
 		b.add(perSwitchPlace, layers*m.Width*m.Block)
 		lanes += (layers + min(layers, 1)) * m.Width

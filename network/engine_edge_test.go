@@ -61,3 +61,28 @@ func TestCostDoesNotDependOnWeights(t *testing.T) {
 		}
 	}
 }
+
+// The last transform is cut short when only the first features are read.
+func TestEngineMatchesOracleOnTheFirstFeaturesOfAWideMixer(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	for _, block := range []int{1, 4, 256} {
+		for _, feature := range []int32{0, 9, 200, 511} {
+			n := networktest.Random(rng, networktest.Options{Kind: networktest.Mixed, Inputs: 300, Outputs: 1, Block: block})
+			n.Outputs[0].Connections = []network.Connection{{Source: network.Source{Index: feature}, Weight: network.Weight{Value: 1}}}
+			n.Trim()
+			engine, oracle := network.Compile(n), networktest.NewOracle(n)
+			tile := &network.Tile{Floats: normalLanes(rng, n.Inputs)}
+			for row := range 2 {
+				pass := oracle.Forward(rowOf(tile.Floats, row))
+				var one kernel.Lane
+				one[row] = 1
+				if !near(rowOf(engine.Forward(tile, network.Distortion{}), row), pass.Outputs, 1e-4) {
+					t.Errorf("block %d, feature %d: the output is wrong", block, feature)
+				}
+				if !near(backward(engine, []kernel.Lane{one}, &one), pass.Gradients([]float64{1}), 1e-4) {
+					t.Errorf("block %d, feature %d: the gradients are wrong", block, feature)
+				}
+			}
+		}
+	}
+}

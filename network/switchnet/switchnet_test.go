@@ -67,7 +67,7 @@ func TestStackOnTheWorkedExamples(t *testing.T) {
 		for i := range weights {
 			weights[i] = example.weight(i/example.block/2, i/example.block%2, i%example.block)
 		}
-		stack := NewStack(features, 1, example.block)
+		stack := NewStack(features, len(features), 1, example.block)
 		for i, x := range signed {
 			stack.Inputs()[i][kernel.Rows-1] = x * stack.Factor(Signs{Rule: None}, i)
 		}

@@ -1,6 +1,10 @@
 package switchnet
 
-import "github.com/coppice/coppice/network/kernel"
+import (
+	"slices"
+
+	"github.com/coppice/coppice/network/kernel"
+)
 
 // cachedLanes is the most lanes that stay in a 32 KiB first-level cache.
 const cachedLanes = 128
@@ -9,15 +13,39 @@ const cachedLanes = 128
 // lanes, in place. It does not scale: dividing by √len(lanes) makes it
 // orthonormal and its own inverse.
 func Transform(lanes []kernel.Lane) {
-	if len(lanes) <= cachedLanes {
-		for stride := 1; stride < len(lanes); stride *= kernel.MaxRadix {
-			kernel.Butterflies(lanes, stride, min(kernel.MaxRadix, len(lanes)/stride))
-		}
+	for part := range slices.Chunk(lanes, cachedLanes) {
+		butterflies(part, 1)
+	}
+	joinParts(lanes, cachedLanes)
+}
+
+// butterflies applies the stages of the transform from a stride upwards.
+func butterflies(lanes []kernel.Lane, stride int) {
+	for ; stride < len(lanes); stride *= kernel.MaxRadix {
+		kernel.Butterflies(lanes, stride, min(kernel.MaxRadix, len(lanes)/stride))
+	}
+}
+
+// joinParts applies the stages that span parts of a size. Stages commute, so
+// it may come before the parts' own or after them.
+func joinParts(lanes []kernel.Lane, size int) {
+	if len(lanes) <= size {
 		return
 	}
-	part := max(cachedLanes, len(lanes)/kernel.MaxRadix)
-	for start := 0; start < len(lanes); start += part {
-		Transform(lanes[start : start+part])
+	stride := max(size, len(lanes)/kernel.MaxRadix)
+	for part := range slices.Chunk(lanes, stride) {
+		joinParts(part, size)
 	}
-	kernel.Butterflies(lanes, part, len(lanes)/part)
+	butterflies(lanes, stride)
+}
+
+// transformHead computes only the first results of the transform, a power of
+// two of them. Those need just the sums of the widest stages.
+func transformHead(lanes []kernel.Lane, head int) {
+	for len(lanes) > head {
+		stride := max(head, len(lanes)/kernel.MaxRadix)
+		butterflies(lanes, stride)
+		lanes = lanes[:stride]
+	}
+	Transform(lanes)
 }
