@@ -1,13 +1,15 @@
 package fitness
 
 import (
+	"slices"
+
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 )
 
 // Pixels are scaled but not centred. On a bright ground every weight of a unit
 // then pulls as its bias does, which drowns the signal and kills ReLU units. So
-// the trainer learns as if the mean pixel were subtracted, and folds that back
+// the trainer subtracts the mean pixel as it loads a tile, and folds that back
 // into the biases: the network itself still reads plain pixels.
 
 // groundLevel returns the mean input of the first training tile, or zero for a
@@ -40,80 +42,60 @@ func groundLevel(data *dataset.Data) float32 {
 	return 0
 }
 
-// field is the slots of a unit or group that reads pixels.
+// compile makes an engine that subtracts the ground, unless a mixer or a pool
+// reads the pixels: those have no bias to make up for it.
+func (t *trainer) compile() {
+	t.engine = network.Compile(t.net)
+	poolsPixels := func(group network.Group) bool { return group.Pool != nil && group.Pool.Owner == network.Features }
+	if t.net.Mixer == nil && !slices.ContainsFunc(t.net.Groups, poolsPixels) {
+		t.engine.Ground = t.ground
+		setBiases(t.engine, t.net)
+	}
+}
+
+// setBiases gives an engine the biases under which centred pixels compute what
+// plain ones do in a network. Units that have never been trained start centred.
+func setBiases(engine *network.Engine, net *network.Network) {
+	for i, field := range fields(net) {
+		bias := *field.bias
+		if bias != 0 || slices.ContainsFunc(field.connections, func(c network.Connection) bool { return c.Moment != 0 }) {
+			bias += engine.Ground * field.pixelWeight()
+		}
+		engine.Parameters[engine.BiasSlots[i]] = bias
+	}
+}
+
+// storeBiases is the reverse, once the network has the engine's weights.
+func storeBiases(engine *network.Engine, net *network.Network) {
+	for i, field := range fields(net) {
+		*field.bias = engine.Parameters[engine.BiasSlots[i]] - engine.Ground*field.pixelWeight()
+	}
+}
+
+// field is what a unit or a group sums.
 type field struct {
-	bias    int32
-	weights []int32
-	// shift is what centring now takes from the bias.
-	shift float32
+	bias        *float32
+	connections []network.Connection
 }
 
-// findFields follows a load. Units that have never been trained start centred.
-func (t *trainer) findFields() {
-	t.fields = nil
-	if t.ground == 0 || t.net.Mixer != nil {
-		return
-	}
-	weightSlots, biasSlots := t.engine.WeightSlots, t.engine.BiasSlots
-	add := func(connections []network.Connection, bias float32) {
-		f, fresh := field{bias: biasSlots[0]}, bias == 0
-		for i, c := range connections {
-			if c.Owner == network.Features {
-				f.weights, fresh = append(f.weights, weightSlots[i]), fresh && c.Moment == 0
-			}
-		}
-		weightSlots, biasSlots = weightSlots[len(connections):], biasSlots[1:]
-		if !fresh {
-			f.shift = t.shiftOf(&f)
-		}
-		if len(f.weights) > 0 {
-			t.fields = append(t.fields, f)
+// fields follows the order of Network.Biases.
+func fields(net *network.Network) (all []field) {
+	for i := range net.Groups {
+		if group := &net.Groups[i]; group.Pool == nil {
+			all = append(all, field{&group.Bias, group.Taps})
 		}
 	}
-	for _, group := range t.net.Groups {
-		if group.Pool == nil {
-			add(group.Taps, group.Bias)
-		}
+	for unit := range net.Units() {
+		all = append(all, field{&unit.Bias, unit.Connections})
 	}
-	for unit := range t.net.Units() {
-		add(unit.Connections, unit.Bias)
-	}
-	t.centreBiases()
+	return all
 }
 
-func (t *trainer) shiftOf(f *field) float32 {
-	var sum float32
-	for _, slot := range f.weights {
-		sum += t.engine.Parameters[slot]
-	}
-	return t.ground * sum
-}
-
-// centreBiases has each bias make up for what the ground adds through weights that have changed.
-func (t *trainer) centreBiases() {
-	for i := range t.fields {
-		f := &t.fields[i]
-		shift := t.shiftOf(f)
-		t.engine.Parameters[f.bias] += f.shift - shift
-		f.shift = shift
-	}
-}
-
-// centreGradients takes the ground's part out of the weights' gradients.
-func (t *trainer) centreGradients() {
-	gradients := t.engine.Gradients
-	for i := range t.fields {
-		part := t.ground * gradients[t.fields[i].bias]
-		for _, slot := range t.fields[i].weights {
-			gradients[slot] -= part
+func (f field) pixelWeight() (sum float32) {
+	for _, c := range f.connections {
+		if c.Owner == network.Features {
+			sum += c.Value
 		}
 	}
-}
-
-func (t *trainer) centringWork() float64 {
-	count := 0
-	for i := range t.fields {
-		count += len(t.fields[i].weights)
-	}
-	return workPerCentring * float64(count)
+	return sum
 }

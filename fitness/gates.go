@@ -143,7 +143,6 @@ func (g *gates) setGates(pressure float32) (on int) {
 		}
 		g.weights.Gate[slot], g.weights.Effective[slot] = gate, gate*g.weights.Weight[slot]
 	}
-	g.centreBiases()
 	return on
 }
 

@@ -85,8 +85,7 @@ func newRewirer(t *trainer) *rewirer {
 		r.layers = append(r.layers, l)
 	}
 	r.layers[0].quota += t.job.Regrowth.Connections - t.net.Connections()
-	r.twin.engine = network.Compile(r.twin.net)
-	r.twin.findFields()
+	r.twin.compile()
 	t.work += workPerLoad * float64(first+overheadWeights)
 	return r
 }
@@ -136,9 +135,7 @@ func (r *rewirer) gradients() []float32 {
 			}
 		}
 	}
-	for i, bias := range r.sparse.net.Biases() {
-		engine.Parameters[engine.BiasSlots[i]] = *bias
-	}
+	setBiases(engine, r.sparse.net)
 	mean, _ := r.twin.probe(regrowthTiles)
 	r.sparse.work, r.twin.work = r.sparse.work+r.twin.work, 0
 	return mean

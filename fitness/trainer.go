@@ -27,7 +27,6 @@ type trainer struct {
 	closed   []int32 // without gates, the few slots that must stay at zero
 	ties     []tie
 	ground   float32 // the mean pixel, where it needs centring
-	fields   []field
 	typical  float32 // the mean squared gradient that importance is relative to
 	stepWork float64
 
@@ -59,7 +58,7 @@ const (
 )
 
 func (t *trainer) load(mode gating) {
-	t.engine = network.Compile(t.net)
+	t.compile()
 	count := t.engine.FirstBias
 	t.weights = t.newState(0, count)
 	t.biases = t.newState(count, len(t.engine.Parameters))
@@ -72,7 +71,6 @@ func (t *trainer) load(mode gating) {
 		}
 	}
 	t.ties = findTies(weights, t.engine.WeightSlots)
-	t.findFields()
 	t.estimateMoments()
 
 	t.closed = t.closed[:0]
@@ -91,7 +89,7 @@ func (t *trainer) load(mode gating) {
 			t.weights.Threshold[slot] = weights[i].Threshold * t.importance(slot)
 		}
 	}
-	t.stepWork = stepWork(t.engine, t.net, t.weights.Gate != nil) + workPerTie*float64(tiedWeights(t.ties)) + t.centringWork()
+	t.stepWork = stepWork(t.engine, t.net, t.weights.Gate != nil) + workPerTie*float64(tiedWeights(t.ties))
 	t.work += workPerLoad * float64(len(weights)+overheadWeights)
 }
 
@@ -113,9 +111,7 @@ func (t *trainer) store() {
 			weight.Tie = 0
 		}
 	}
-	for i, bias := range t.net.Biases() {
-		*bias = t.engine.Parameters[t.engine.BiasSlots[i]]
-	}
+	storeBiases(t.engine, t.net)
 }
 
 // backward computes the gradients on the next training tile.
@@ -126,7 +122,6 @@ func (t *trainer) backward() {
 	share := 1 / float32(min(t.data.Train.Rows, kernel.Rows))
 	t.loss.deltas(t.engine.OutputDeltas(), t.engine.Forward(&tile.Tile, distortion), tile, share)
 	t.engine.Backward()
-	t.centreGradients()
 	for _, tie := range t.ties {
 		tie.sumGradients(t.weights.Gradient)
 	}
@@ -152,7 +147,6 @@ func (t *trainer) step(share float64) {
 	update(&t.biases, step)
 	step.Shrink = step.Rate * float32(genes.Decay)
 	update(&t.weights, step)
-	t.centreBiases()
 	t.steps++
 	t.work += t.stepWork
 }

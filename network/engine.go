@@ -25,6 +25,8 @@ type Engine struct {
 	// FirstBias is the slot where the biases start. Like len(Parameters), it
 	// is a multiple of kernel.Batch.
 	FirstBias int
+	// Ground is subtracted from every input of a network that has no mixer.
+	Ground float32
 
 	// factors is Parameters followed by the numbers that are not trained.
 	factors []float32
@@ -62,7 +64,7 @@ func (e *Engine) Prefetch(t *Tile) { e.loader.next = t }
 
 // Forward computes a tile and returns the lanes of the outputs.
 func (e *Engine) Forward(t *Tile, d Distortion) []kernel.Lane {
-	e.loader.load(t, d)
+	e.loader.load(t, d, e.Ground)
 	if e.mixer != nil {
 		e.mixer.Forward(e.Parameters[e.mixerSlot:])
 	}

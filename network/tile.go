@@ -35,7 +35,7 @@ type loader struct {
 	next    *Tile
 }
 
-func (l *loader) load(t *Tile, d Distortion) {
+func (l *loader) load(t *Tile, d Distortion, ground float32) {
 	// The kernels check no bounds.
 	if len(t.Bytes)+len(t.Floats) != l.inputs || d.Mask != nil && len(d.Mask) < kernel.MaskPeriod+kernel.Rows {
 		panic("network: the tile or its mask does not fit the engine")
@@ -45,7 +45,7 @@ func (l *loader) load(t *Tile, d Distortion) {
 		next, l.next = l.next, nil
 	}
 	loading := kernel.Loading{
-		Loads: l.shift(d.Down, d.Right), Scale: 1,
+		Loads: l.shift(d.Down, d.Right), Scale: 1, Offset: -ground,
 		Mask: d.Mask, MaskStart: d.MaskStart, MaskStep: d.MaskStep,
 	}
 	if t.Bytes == nil {

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func loadBytesAVX2(lanes []Lane, tile [][64]uint8, next [][64]uint8, loading Loading)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·loadBytesAVX2(SB), NOSPLIT, $8-144
 	VSTMXCSR     (SP)
 	MOVL         (SP), AX
@@ -20,6 +20,7 @@ TEXT ·loadBytesAVX2(SB), NOSPLIT, $8-144
 	MOVQ         loading_MaskStep+136(FP), DI
 	LEAQ         loading_Scale+96(FP), R8
 	VBROADCASTSS (R8), Y0
+	LEAQ         loading_Offset+100(FP), R8
 	CMPQ         BX, $+0
 	JNE          other2
 	MOVQ         loading_Loads_base+72(FP), BX
@@ -33,44 +34,52 @@ TEXT ·loadBytesAVX2(SB), NOSPLIT, $8-144
 loop3:
 	MOVLQZX      (BX), SI
 	IMUL3Q       $+64, SI, SI
-	MOVQ         SI, R8
-	ADDQ         DX, R8
-	PREFETCHT1   (R8)
+	MOVQ         SI, R9
+	ADDQ         DX, R9
+	PREFETCHT1   (R9)
 	ADDQ         CX, SI
 	VBROADCASTSS 8(BX), Y1
 	VMULPS       Y0, Y1, Y1
-	VPMOVZXBD    (SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    (SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, (AX)
-	VPMOVZXBD    8(SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    8(SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 32(AX)
-	VPMOVZXBD    16(SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    16(SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 64(AX)
-	VPMOVZXBD    24(SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    24(SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 96(AX)
-	VPMOVZXBD    32(SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    32(SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 128(AX)
-	VPMOVZXBD    40(SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    40(SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 160(AX)
-	VPMOVZXBD    48(SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    48(SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 192(AX)
-	VPMOVZXBD    56(SI), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y1
-	VMOVUPS      Y1, 224(AX)
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    56(SI), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      Y2, 224(AX)
 	ADDQ         $+256, AX
 	ADDQ         $+12, BX
 	CMPQ         BX, DI
@@ -80,80 +89,88 @@ done4:
 	JMP chosen1
 
 other2:
-	MOVQ   loading_Loads_base+72(FP), R8
 	MOVQ   loading_Loads_base+72(FP), R9
-	MOVQ   loading_Loads_len+80(FP), R10
-	IMUL3Q $+12, R10, R10
-	ADDQ   R9, R10
-	CMPQ   R8, R10
+	MOVQ   loading_Loads_base+72(FP), R10
+	MOVQ   loading_Loads_len+80(FP), R11
+	IMUL3Q $+12, R11, R11
+	ADDQ   R10, R11
+	CMPQ   R9, R11
 	JCC    done6
 
 loop5:
-	MOVLQZX      (R8), R9
-	IMUL3Q       $+64, R9, R9
-	MOVQ         R9, R11
-	ADDQ         DX, R11
-	PREFETCHT1   (R11)
-	ADDQ         CX, R9
-	MOVLQZX      4(R8), R11
-	IMULQ        DI, R11
-	ADDQ         SI, R11
-	ANDQ         $+4095, R11
-	IMUL3Q       $+4, R11, R11
-	ADDQ         BX, R11
-	VBROADCASTSS 8(R8), Y1
+	MOVLQZX      (R9), R10
+	IMUL3Q       $+64, R10, R10
+	MOVQ         R10, R12
+	ADDQ         DX, R12
+	PREFETCHT1   (R12)
+	ADDQ         CX, R10
+	MOVLQZX      4(R9), R12
+	IMULQ        DI, R12
+	ADDQ         SI, R12
+	ANDQ         $+4095, R12
+	IMUL3Q       $+4, R12, R12
+	ADDQ         BX, R12
+	VBROADCASTSS 8(R9), Y1
 	VMULPS       Y0, Y1, Y1
-	VPMOVZXBD    (R9), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      (R11), Y3
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    (R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      (R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (AX)
-	VPMOVZXBD    8(R9), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      32(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    8(R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      32(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 32(AX)
-	VPMOVZXBD    16(R9), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      64(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    16(R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      64(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 64(AX)
-	VPMOVZXBD    24(R9), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      96(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    24(R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      96(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 96(AX)
-	VPMOVZXBD    32(R9), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      128(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    32(R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      128(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 128(AX)
-	VPMOVZXBD    40(R9), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      160(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    40(R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      160(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 160(AX)
-	VPMOVZXBD    48(R9), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      192(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    48(R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      192(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 192(AX)
-	VPMOVZXBD    56(R9), Y2
-	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VPMOVZXBD    56(R10), Y3
+	VCVTDQ2PS    Y3, Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      224(R12), Y1
 	VMULPS       Y1, Y2, Y1
-	VMOVUPS      224(R11), Y2
-	VMULPS       Y2, Y1, Y1
 	VMOVUPS      Y1, 224(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+12, R8
-	CMPQ         R8, R10
+	ADDQ         $+12, R9
+	CMPQ         R9, R11
 	JCS          loop5
 
 done6:
@@ -163,7 +180,7 @@ chosen1:
 	RET
 
 // func loadFloatsAVX2(lanes []Lane, tile []Lane, next []Lane, loading Loading)
-// Requires: AVX, MMX+
+// Requires: AVX, FMA3, MMX+
 TEXT ·loadFloatsAVX2(SB), NOSPLIT, $8-144
 	VSTMXCSR     (SP)
 	MOVL         (SP), AX
@@ -178,6 +195,7 @@ TEXT ·loadFloatsAVX2(SB), NOSPLIT, $8-144
 	MOVQ         loading_MaskStep+136(FP), DI
 	LEAQ         loading_Scale+96(FP), R8
 	VBROADCASTSS (R8), Y0
+	LEAQ         loading_Offset+100(FP), R8
 	CMPQ         BX, $+0
 	JNE          other2
 	MOVQ         loading_Loads_base+72(FP), BX
@@ -191,39 +209,47 @@ TEXT ·loadFloatsAVX2(SB), NOSPLIT, $8-144
 loop3:
 	MOVLQZX      (BX), SI
 	IMUL3Q       $+256, SI, SI
-	MOVQ         SI, R8
-	ADDQ         DX, R8
-	PREFETCHT1   (R8)
-	PREFETCHT1   64(R8)
-	PREFETCHT1   128(R8)
-	PREFETCHT1   192(R8)
+	MOVQ         SI, R9
+	ADDQ         DX, R9
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	PREFETCHT1   192(R9)
 	ADDQ         CX, SI
 	VBROADCASTSS 8(BX), Y1
 	VMULPS       Y0, Y1, Y1
-	VMOVUPS      (SI), Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      (SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, (AX)
-	VMOVUPS      32(SI), Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      32(SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 32(AX)
-	VMOVUPS      64(SI), Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      64(SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      96(SI), Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      96(SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 96(AX)
-	VMOVUPS      128(SI), Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      128(SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 128(AX)
-	VMOVUPS      160(SI), Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      160(SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 160(AX)
-	VMOVUPS      192(SI), Y2
-	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      192(SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
 	VMOVUPS      Y2, 192(AX)
-	VMOVUPS      224(SI), Y2
-	VMULPS       Y1, Y2, Y1
-	VMOVUPS      Y1, 224(AX)
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      224(SI), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      Y2, 224(AX)
 	ADDQ         $+256, AX
 	ADDQ         $+12, BX
 	CMPQ         BX, DI
@@ -233,75 +259,83 @@ done4:
 	JMP chosen1
 
 other2:
-	MOVQ   loading_Loads_base+72(FP), R8
 	MOVQ   loading_Loads_base+72(FP), R9
-	MOVQ   loading_Loads_len+80(FP), R10
-	IMUL3Q $+12, R10, R10
-	ADDQ   R9, R10
-	CMPQ   R8, R10
+	MOVQ   loading_Loads_base+72(FP), R10
+	MOVQ   loading_Loads_len+80(FP), R11
+	IMUL3Q $+12, R11, R11
+	ADDQ   R10, R11
+	CMPQ   R9, R11
 	JCC    done6
 
 loop5:
-	MOVLQZX      (R8), R9
-	IMUL3Q       $+256, R9, R9
-	MOVQ         R9, R11
-	ADDQ         DX, R11
-	PREFETCHT1   (R11)
-	PREFETCHT1   64(R11)
-	PREFETCHT1   128(R11)
-	PREFETCHT1   192(R11)
-	ADDQ         CX, R9
-	MOVLQZX      4(R8), R11
-	IMULQ        DI, R11
-	ADDQ         SI, R11
-	ANDQ         $+4095, R11
-	IMUL3Q       $+4, R11, R11
-	ADDQ         BX, R11
-	VBROADCASTSS 8(R8), Y1
+	MOVLQZX      (R9), R10
+	IMUL3Q       $+256, R10, R10
+	MOVQ         R10, R12
+	ADDQ         DX, R12
+	PREFETCHT1   (R12)
+	PREFETCHT1   64(R12)
+	PREFETCHT1   128(R12)
+	PREFETCHT1   192(R12)
+	ADDQ         CX, R10
+	MOVLQZX      4(R9), R12
+	IMULQ        DI, R12
+	ADDQ         SI, R12
+	ANDQ         $+4095, R12
+	IMUL3Q       $+4, R12, R12
+	ADDQ         BX, R12
+	VBROADCASTSS 8(R9), Y1
 	VMULPS       Y0, Y1, Y1
-	VMOVUPS      (R9), Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      (R11), Y3
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      (R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (AX)
-	VMOVUPS      32(R9), Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      32(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      32(R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      32(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 32(AX)
-	VMOVUPS      64(R9), Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      64(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      64(R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      64(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      96(R9), Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      96(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      96(R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      96(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 96(AX)
-	VMOVUPS      128(R9), Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      128(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      128(R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      128(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 128(AX)
-	VMOVUPS      160(R9), Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      160(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      160(R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      160(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 160(AX)
-	VMOVUPS      192(R9), Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      192(R11), Y3
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      192(R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      192(R12), Y3
 	VMULPS       Y3, Y2, Y2
 	VMOVUPS      Y2, 192(AX)
-	VMOVUPS      224(R9), Y2
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      224(R10), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMOVUPS      224(R12), Y1
 	VMULPS       Y1, Y2, Y1
-	VMOVUPS      224(R11), Y2
-	VMULPS       Y2, Y1, Y1
 	VMOVUPS      Y1, 224(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+12, R8
-	CMPQ         R8, R10
+	ADDQ         $+12, R9
+	CMPQ         R9, R11
 	JCS          loop5
 
 done6:

@@ -20,6 +20,7 @@ TEXT ·loadBytesAVX512(SB), NOSPLIT, $8-144
 	MOVQ         loading_MaskStep+136(FP), DI
 	LEAQ         loading_Scale+96(FP), R8
 	VBROADCASTSS (R8), Z0
+	LEAQ         loading_Offset+100(FP), R8
 	CMPQ         BX, $+0
 	JNE          other2
 	MOVQ         loading_Loads_base+72(FP), BX
@@ -33,28 +34,32 @@ TEXT ·loadBytesAVX512(SB), NOSPLIT, $8-144
 loop3:
 	MOVLQZX      (BX), SI
 	IMUL3Q       $+64, SI, SI
-	MOVQ         SI, R8
-	ADDQ         DX, R8
-	PREFETCHT1   (R8)
+	MOVQ         SI, R9
+	ADDQ         DX, R9
+	PREFETCHT1   (R9)
 	ADDQ         CX, SI
 	VBROADCASTSS 8(BX), Z1
 	VMULPS       Z0, Z1, Z1
-	VPMOVZXBD    (SI), Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    (SI), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
 	VMOVUPS      Z2, (AX)
-	VPMOVZXBD    16(SI), Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    16(SI), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
 	VMOVUPS      Z2, 64(AX)
-	VPMOVZXBD    32(SI), Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    32(SI), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
 	VMOVUPS      Z2, 128(AX)
-	VPMOVZXBD    48(SI), Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 192(AX)
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    48(SI), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      Z2, 192(AX)
 	ADDQ         $+256, AX
 	ADDQ         $+12, BX
 	CMPQ         BX, DI
@@ -64,56 +69,60 @@ done4:
 	JMP chosen1
 
 other2:
-	MOVQ   loading_Loads_base+72(FP), R8
 	MOVQ   loading_Loads_base+72(FP), R9
-	MOVQ   loading_Loads_len+80(FP), R10
-	IMUL3Q $+12, R10, R10
-	ADDQ   R9, R10
-	CMPQ   R8, R10
+	MOVQ   loading_Loads_base+72(FP), R10
+	MOVQ   loading_Loads_len+80(FP), R11
+	IMUL3Q $+12, R11, R11
+	ADDQ   R10, R11
+	CMPQ   R9, R11
 	JCC    done6
 
 loop5:
-	MOVLQZX      (R8), R9
-	IMUL3Q       $+64, R9, R9
-	MOVQ         R9, R11
-	ADDQ         DX, R11
-	PREFETCHT1   (R11)
-	ADDQ         CX, R9
-	MOVLQZX      4(R8), R11
-	IMULQ        DI, R11
-	ADDQ         SI, R11
-	ANDQ         $+4095, R11
-	IMUL3Q       $+4, R11, R11
-	ADDQ         BX, R11
-	VBROADCASTSS 8(R8), Z1
+	MOVLQZX      (R9), R10
+	IMUL3Q       $+64, R10, R10
+	MOVQ         R10, R12
+	ADDQ         DX, R12
+	PREFETCHT1   (R12)
+	ADDQ         CX, R10
+	MOVLQZX      4(R9), R12
+	IMULQ        DI, R12
+	ADDQ         SI, R12
+	ANDQ         $+4095, R12
+	IMUL3Q       $+4, R12, R12
+	ADDQ         BX, R12
+	VBROADCASTSS 8(R9), Z1
 	VMULPS       Z0, Z1, Z1
-	VPMOVZXBD    (R9), Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z1, Z2, Z2
-	VMOVUPS      (R11), Z3
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    (R10), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      (R12), Z3
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (AX)
-	VPMOVZXBD    16(R9), Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z1, Z2, Z2
-	VMOVUPS      64(R11), Z3
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    16(R10), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      64(R12), Z3
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, 64(AX)
-	VPMOVZXBD    32(R9), Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z1, Z2, Z2
-	VMOVUPS      128(R11), Z3
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    32(R10), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      128(R12), Z3
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, 128(AX)
-	VPMOVZXBD    48(R9), Z2
-	VCVTDQ2PS    Z2, Z2
+	VBROADCASTSS (R8), Z2
+	VPMOVZXBD    48(R10), Z3
+	VCVTDQ2PS    Z3, Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      192(R12), Z1
 	VMULPS       Z1, Z2, Z1
-	VMOVUPS      192(R11), Z2
-	VMULPS       Z2, Z1, Z1
 	VMOVUPS      Z1, 192(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+12, R8
-	CMPQ         R8, R10
+	ADDQ         $+12, R9
+	CMPQ         R9, R11
 	JCS          loop5
 
 done6:
@@ -138,6 +147,7 @@ TEXT ·loadFloatsAVX512(SB), NOSPLIT, $8-144
 	MOVQ         loading_MaskStep+136(FP), DI
 	LEAQ         loading_Scale+96(FP), R8
 	VBROADCASTSS (R8), Z0
+	LEAQ         loading_Offset+100(FP), R8
 	CMPQ         BX, $+0
 	JNE          other2
 	MOVQ         loading_Loads_base+72(FP), BX
@@ -151,27 +161,31 @@ TEXT ·loadFloatsAVX512(SB), NOSPLIT, $8-144
 loop3:
 	MOVLQZX      (BX), SI
 	IMUL3Q       $+256, SI, SI
-	MOVQ         SI, R8
-	ADDQ         DX, R8
-	PREFETCHT1   (R8)
-	PREFETCHT1   64(R8)
-	PREFETCHT1   128(R8)
-	PREFETCHT1   192(R8)
+	MOVQ         SI, R9
+	ADDQ         DX, R9
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	PREFETCHT1   192(R9)
 	ADDQ         CX, SI
 	VBROADCASTSS 8(BX), Z1
 	VMULPS       Z0, Z1, Z1
-	VMOVUPS      (SI), Z2
-	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      (SI), Z3
+	VFMADD231PS  Z1, Z3, Z2
 	VMOVUPS      Z2, (AX)
-	VMOVUPS      64(SI), Z2
-	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      64(SI), Z3
+	VFMADD231PS  Z1, Z3, Z2
 	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      128(SI), Z2
-	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      128(SI), Z3
+	VFMADD231PS  Z1, Z3, Z2
 	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      192(SI), Z2
-	VMULPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 192(AX)
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      192(SI), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      Z2, 192(AX)
 	ADDQ         $+256, AX
 	ADDQ         $+12, BX
 	CMPQ         BX, DI
@@ -181,55 +195,59 @@ done4:
 	JMP chosen1
 
 other2:
-	MOVQ   loading_Loads_base+72(FP), R8
 	MOVQ   loading_Loads_base+72(FP), R9
-	MOVQ   loading_Loads_len+80(FP), R10
-	IMUL3Q $+12, R10, R10
-	ADDQ   R9, R10
-	CMPQ   R8, R10
+	MOVQ   loading_Loads_base+72(FP), R10
+	MOVQ   loading_Loads_len+80(FP), R11
+	IMUL3Q $+12, R11, R11
+	ADDQ   R10, R11
+	CMPQ   R9, R11
 	JCC    done6
 
 loop5:
-	MOVLQZX      (R8), R9
-	IMUL3Q       $+256, R9, R9
-	MOVQ         R9, R11
-	ADDQ         DX, R11
-	PREFETCHT1   (R11)
-	PREFETCHT1   64(R11)
-	PREFETCHT1   128(R11)
-	PREFETCHT1   192(R11)
-	ADDQ         CX, R9
-	MOVLQZX      4(R8), R11
-	IMULQ        DI, R11
-	ADDQ         SI, R11
-	ANDQ         $+4095, R11
-	IMUL3Q       $+4, R11, R11
-	ADDQ         BX, R11
-	VBROADCASTSS 8(R8), Z1
+	MOVLQZX      (R9), R10
+	IMUL3Q       $+256, R10, R10
+	MOVQ         R10, R12
+	ADDQ         DX, R12
+	PREFETCHT1   (R12)
+	PREFETCHT1   64(R12)
+	PREFETCHT1   128(R12)
+	PREFETCHT1   192(R12)
+	ADDQ         CX, R10
+	MOVLQZX      4(R9), R12
+	IMULQ        DI, R12
+	ADDQ         SI, R12
+	ANDQ         $+4095, R12
+	IMUL3Q       $+4, R12, R12
+	ADDQ         BX, R12
+	VBROADCASTSS 8(R9), Z1
 	VMULPS       Z0, Z1, Z1
-	VMOVUPS      (R9), Z2
-	VMULPS       Z1, Z2, Z2
-	VMOVUPS      (R11), Z3
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      (R10), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      (R12), Z3
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (AX)
-	VMOVUPS      64(R9), Z2
-	VMULPS       Z1, Z2, Z2
-	VMOVUPS      64(R11), Z3
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      64(R10), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      64(R12), Z3
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      128(R9), Z2
-	VMULPS       Z1, Z2, Z2
-	VMOVUPS      128(R11), Z3
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      128(R10), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      128(R12), Z3
 	VMULPS       Z3, Z2, Z2
 	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      192(R9), Z2
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      192(R10), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VMOVUPS      192(R12), Z1
 	VMULPS       Z1, Z2, Z1
-	VMOVUPS      192(R11), Z2
-	VMULPS       Z2, Z1, Z1
 	VMOVUPS      Z1, 192(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+12, R8
-	CMPQ         R8, R10
+	ADDQ         $+12, R9
+	CMPQ         R9, R11
 	JCS          loop5
 
 done6:

@@ -14,7 +14,8 @@ type Load struct {
 // Loading says how to fill consecutive lanes from a tile.
 type Loading struct {
 	Loads []Load
-	Scale float32
+	// Scale multiplies every input, and Offset is added before the mask.
+	Scale, Offset float32
 	// Mask is nil, or holds MaskPeriod+Rows factors. A load is multiplied by
 	// those from (MaskStart + Order·MaskStep) mod MaskPeriod on.
 	Mask                []float32
@@ -47,7 +48,7 @@ func loadFloatsGo(lanes, tile, _ []Lane, loading Loading) {
 func convert[T uint8 | float32](lane *Lane, input *[Rows]T, load Load, loading *Loading) {
 	factor := load.Factor * loading.Scale
 	for r := range lane {
-		lane[r] = float32(input[r]) * factor
+		lane[r] = float32(input[r])*factor + loading.Offset
 	}
 	if loading.Mask != nil {
 		start := (loading.MaskStart + int(load.Order)*loading.MaskStep) & (MaskPeriod - 1)

@@ -36,7 +36,7 @@ func (d drawer) picks(n, below int) []int32 {
 }
 
 func (d drawer) loading() Loading {
-	loading := Loading{Scale: d.Float32(), MaskStart: d.IntN(MaskPeriod), MaskStep: d.IntN(MaskPeriod)}
+	loading := Loading{Scale: d.Float32(), Offset: d.Float32(), MaskStart: d.IntN(MaskPeriod), MaskStep: d.IntN(MaskPeriod)}
 	for _, input := range d.picks(d.IntN(10), 10) {
 		loading.Loads = append(loading.Loads, Load{Input: input, Order: d.Int32N(1 << 20), Factor: d.Float32()})
 	}
@@ -201,7 +201,7 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 // Every vector path must give this hash, so it ties NEON to the others though
 // no machine runs both. A change to it changes the digest of every search.
 func TestAssemblyGivesTheSameBitsOnEveryArchitecture(t *testing.T) {
-	const want = 0x65c4e535
+	const want = 0xf1a58e12
 	for _, p := range vectorPaths() {
 		hash := crc32.NewIEEE()
 		for _, name := range slices.Sorted(maps.Keys(trials)) {

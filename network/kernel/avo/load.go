@@ -11,7 +11,7 @@ func (c coder) loadFloats() { c.loadTile(laneBytes, c.load) }
 func (c coder) loadTile(inputBytes int, read func(input scalar, i int) vector) {
 	lane, tile, next := c.start("lanes"), c.start("tile"), c.start("next")
 	masks, start, step := c.start("loading.Mask"), c.argument("loading.MaskStart"), c.argument("loading.MaskStep")
-	scale := c.splatArgument("loading.Scale")
+	scale, offset := c.splatArgument("loading.Scale"), at(c.locateArgument(c.place("loading.Offset")))
 	loop := func(masked bool) {
 		c.eachRecord("loading.Loads", "Load", 1, func(load record) {
 			input := c.loadIndex(load.field("Input"), inputBytes)
@@ -30,7 +30,8 @@ func (c coder) loadTile(inputBytes int, read func(input scalar, i int) vector) {
 			}
 			factor := c.mul(c.splat(load.field("Factor")), scale)
 			for i := range c.perLane() {
-				value := c.mul(read(input, i), factor)
+				value := c.splat(offset)
+				c.fma(value, read(input, i), factor)
 				if masked {
 					value = c.mul(value, c.load(mask, i))
 				}
