@@ -114,11 +114,11 @@ func (l *line) descend(ctx context.Context) error {
 			goal -= fixed
 		}
 		for _, size := range stagesBetween(l.net.Connections()-fixed, goal) {
-			if _, err := l.train(ctx, fitness.Limit{Measure: network.ByConnections, Size: fixed + size}); err != nil {
+			if _, err := l.train(ctx, rung, fitness.Limit{Measure: network.ByConnections, Size: fixed + size}); err != nil {
 				return err
 			}
 		}
-		founder, err := l.train(ctx, limit)
+		founder, err := l.train(ctx, rung, limit)
 		if err != nil {
 			return err
 		}
@@ -130,10 +130,10 @@ func (l *line) descend(ctx context.Context) error {
 }
 
 // train takes the line's network through one stage. It returns nil if that failed.
-func (l *line) train(ctx context.Context, limit fitness.Limit) (*persist.Candidate, error) {
+func (l *line) train(ctx context.Context, rung int, limit fitness.Limit) (*persist.Candidate, error) {
 	job := fitness.Job{
 		Seed: derive(l.Settings.Seed, "founder "+string(l.family), l.number, l.evaluations), Network: l.net,
-		Genes: l.genes(), Objective: l.Settings.Objective, Limit: limit, Steps: founderCycles * l.Settings.CycleSteps,
+		Genes: l.genes(rung), Objective: l.Settings.Objective, Limit: limit, Steps: founderCycles * l.Settings.CycleSteps,
 	}
 	result, err := l.Evaluator.Evaluate(ctx, job)
 	if err != nil || !l.count(result) {
@@ -142,16 +142,6 @@ func (l *line) train(ctx context.Context, limit fitness.Limit) (*persist.Candida
 	l.net = result.Network
 	candidate := newCandidate(job, result, 0)
 	return &candidate, nil
-}
-
-// genes has the second line try dropout, which pays where networks overfit
-// and costs where they do not. Selection finds out which holds for each rung.
-func (l *line) genes() fitness.Genes {
-	genes := l.Settings.Training
-	if l.number > 0 && !l.Data.Exhaustive {
-		genes.Dropout = cmp.Or(genes.Dropout, 0.1)
-	}
-	return genes
 }
 
 // stagesBetween returns the sizes to stop at on the way down to a goal, which is not among them.

@@ -48,7 +48,7 @@ func (g *generation) begin(parents *persist.State) {
 }
 
 func (g *generation) cycleWork(parent *network.Network) float64 {
-	return grownWork * fitness.CycleWork(parent, g.Settings.CycleSteps)
+	return grownWork * fitness.CycleWork(parent, g.Settings.cycleSteps(g.number))
 }
 
 // chain divides the quota into cycles for the descendants of a network. One
@@ -99,7 +99,7 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 	cycles, work := g.chain(parent.Network)
 	for cycle := 0; cycle < cycles; cycle++ {
 		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)
-		rules := g.rules(g.seasonLimit(rung, parent.Network))
+		rules := g.rules(rung, parent.Network)
 		rules.MayDisrupt = cycle == 0 && g.mayStake(place, parent.Candidate)
 		child, err := g.breed(result.survivor, rules, members, seed)
 		if err != nil {
@@ -147,9 +147,10 @@ func (g *generation) breed(parent persist.Candidate, rules mutate.Rules, mates e
 	return genomeOf(individual).child, nil
 }
 
-func (g *generation) rules(limit fitness.Limit) mutate.Rules {
+func (g *generation) rules(rung int, parent *network.Network) mutate.Rules {
 	return mutate.Rules{
-		Schema: &g.Data.Schema, Limit: limit, Companions: g.companions,
+		Schema: &g.Data.Schema, Limit: g.seasonLimit(rung, parent), Companions: g.companions,
+		Usual:    g.suited(fitness.DefaultGenes(g.Settings.Training.Optimizer), rung, parent.Family()),
 		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On, KeepMixer: g.Settings.onlySwitchNets(),
 		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
 	}

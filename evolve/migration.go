@@ -18,7 +18,11 @@ func (m migrator) Validate() error { return nil }
 func (m migrator) Apply(populations eaopt.Populations, _ *eaoptrand.Rand) {
 	for rung, population := range populations {
 		if migrant, generations := m.migrant(rung); migrant != nil && m.Settings.Migration == On {
-			m.settle(population.Individuals, *migrant, generations)
+			newcomer := *migrant
+			if best := m.parents.Rungs[rung][0]; best.Network.Family() == newcomer.Network.Family() {
+				newcomer.Genes = best.Genes // Genes suit a size.
+			}
+			m.settle(population.Individuals, newcomer, generations)
 		}
 	}
 }
@@ -35,7 +39,7 @@ func (g *generation) settle(members eaopt.Individuals, newcomer persist.Candidat
 // migrant returns who moves to a rung, if anyone, and for how many generations it is safe there.
 func (m migrator) migrant(rung int) (candidate *persist.Candidate, generations int) {
 	rungs := m.parents.Rungs
-	if rung > 0 && !m.Settings.Drift && m.behind(rungs[rung][0].Trend, rungs[rung-1][0].Trend, lag) {
+	if rung > 0 && !m.Settings.Drift && m.behind(rungs[rung][0].Trend, rungs[rung-1][0].Trend, 1) {
 		return &rungs[rung-1][0], grace
 	}
 	// A network that is cut down has far to catch up, and further the older

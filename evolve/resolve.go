@@ -38,7 +38,7 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 	s.Rungs = len(s.Sizes)
 	s.Families = slices.Compact(slices.Sorted(slices.Values(s.Families)))
 	s.Members = cmp.Or(s.Members, max(2, (leastWidth+s.Rungs-1)/s.Rungs))
-	s.CycleSteps = cmp.Or(s.CycleSteps, min(max(5*len(data.Train.Tiles)/2, 400), 4000))
+	s.CycleSteps = cmp.Or(s.CycleSteps, min(max(4*len(data.Train.Tiles), 400), 4000))
 	s.Tying, s.Migration = cmp.Or(s.Tying, On), cmp.Or(s.Migration, On)
 	if schema.IsImage() {
 		s.Geometry = cmp.Or(s.Geometry, On)

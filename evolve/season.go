@@ -16,20 +16,35 @@ const (
 	firstSeason = 32
 	// cuttingEnd is the share of a season that is spent above the limit.
 	cuttingEnd = 0.75
+	// From ripeAt on, cycles are ripening times as long, for the finest weights.
+	ripeAt, ripening = 0.9, 4
 )
 
-// overgrowth returns the factor by which a generation's graphs may exceed their limits.
-func (s Settings) overgrowth(generation int) float64 {
-	if generation < firstSeason {
-		return 1
-	}
+// seasonShare returns how much of its season is over when a generation starts.
+func (s Settings) seasonShare(generation int) (share float64, inSeason bool) {
 	start, length := firstSeason, firstSeason
 	for start+length <= generation {
 		start += length
 		length = max(firstSeason, start/2)
 	}
-	left := 1 - float64(generation-start)/(cuttingEnd*float64(length))
-	return math.Pow(s.Overgrowth, max(left, 0))
+	return float64(generation-start) / float64(length), generation >= firstSeason && s.Overgrowth > 1
+}
+
+// overgrowth returns the factor by which a generation's graphs may exceed their limits.
+func (s Settings) overgrowth(generation int) float64 {
+	share, inSeason := s.seasonShare(generation)
+	if !inSeason {
+		return 1
+	}
+	return math.Pow(s.Overgrowth, max(1-share/cuttingEnd, 0))
+}
+
+// cycleSteps returns about how many steps a generation's children train for.
+func (s Settings) cycleSteps(generation int) int {
+	if share, inSeason := s.seasonShare(generation); inSeason && share >= ripeAt {
+		return ripening * s.CycleSteps
+	}
+	return s.CycleSteps
 }
 
 // seasonLimit returns the limit for the children of a rung's member. A graph

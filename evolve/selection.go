@@ -19,7 +19,8 @@ const (
 	// trendWeight is the newest child's part in its lineage's trend.
 	trendWeight = 0.3
 	// A lineage whose trend is this many margins behind another's is replaced by it.
-	lag = 1
+	// A narrower lag leaves a rung with copies of one lucky lineage.
+	lag = 2
 	// grace is how many generations a disrupted or migrated lineage has to recover.
 	grace = 6
 )
@@ -52,14 +53,19 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 
 // mayStake reports whether a member may take a step that needs its grace. A
 // rung stakes only its last lineage, on one thing at a time, and has that place
-// free again when another family may be due to visit.
+// free again when another family may be due to visit. An overgrown graph would
+// choose genes for the wrong size.
 func (g *generation) mayStake(place int, member persist.Candidate) bool {
-	return place > 0 && place == g.Settings.Members-1 && member.Grace < g.number && g.number%farVisits+grace < farVisits-1
+	overgrown := member.Network.Mixer == nil && max(g.Settings.overgrowth(g.number), g.Settings.overgrowth(g.number+grace)) > 1
+	return !overgrown && place > 0 && place == g.Settings.Members-1 && member.Grace < g.number && g.number%farVisits+grace < farVisits-1
 }
 
 // selectMembers replaces each member that lags the winner of a tournament.
 func (g *generation) selectMembers(population *eaopt.Population) error {
 	members := population.Individuals
+	if !g.Settings.Drift {
+		g.judgeGenes(members)
+	}
 	rivals := members.Clone(population.RNG)
 	for place := range members {
 		member := genomeOf(members[place])
@@ -72,8 +78,11 @@ func (g *generation) selectMembers(population *eaopt.Population) error {
 			replace = population.RNG.Intn(grace) == 0
 		}
 		if replace && member.Grace < g.number && !genomeOf(winner).arrived {
-			genomeOf(winner).Grace = 0 // A copy needs no protection.
-			members[place] = winner
+			copied := genomeOf(winner)
+			if copied.Grace >= g.number && copied.Network.Family() == member.Network.Family() {
+				copied.Genes = member.Genes // The winner's are still on trial.
+			}
+			copied.Grace, members[place] = 0, winner
 		}
 	}
 	return nil

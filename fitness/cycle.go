@@ -12,6 +12,7 @@ import (
 const (
 	warmUpEnd  = 0.08
 	pruningEnd = 0.7
+	settlingAt = 0.75
 	sharingAt  = 0.88
 )
 
@@ -131,6 +132,17 @@ func (t *trainer) position() float64 {
 		return t.progress()
 	}
 	return piece.From + float64(t.progress()*(piece.To-piece.From))
+}
+
+// settling reports whether the cycle is in its last quarter and its last epoch.
+// Those go without dropout: long enough to fit the weights to whole rows, and
+// too short to learn the rows by heart.
+func (t *trainer) settling() bool {
+	if t.steps == 0 || t.position() < settlingAt {
+		return false
+	}
+	stepsPerShare := float64(t.steps) / (t.position() - t.job.Piece.From)
+	return (1-t.position())*stepsPerShare <= float64(len(t.data.Train.Tiles))
 }
 
 // rateShare rises through the warm-up and then falls to zero.

@@ -16,7 +16,7 @@ import (
 func Fingerprint() string { return fingerprint() }
 
 var fingerprint = sync.OnceValue(func() string {
-	data, err := dataset.Load("spirals", dataset.Reading{}, 1)
+	data, err := dataset.Load(dataset.BuiltInPrefix+"spirals", dataset.Reading{}, 1)
 	if err != nil {
 		panic(err) // The data is generated.
 	}

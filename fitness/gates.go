@@ -97,14 +97,16 @@ func (g *gates) freeze() error {
 		g.setGates(pressureAt(cut))
 		return g.job.Limit.Admits(g.exactSize())
 	}
-	cut := 0
-	if !fits(cut) {
-		if cut = sort.Search(len(g.stakes)+1, fits); cut > len(g.stakes) {
-			return errNoFit
-		}
-		g.raise(pressureAt(cut))
-		g.setGates(pressureAt(cut))
+	// The last press left the size about right, so the cut is near its own.
+	off := sort.Search(len(g.stakes), func(i int) bool { return g.stakes[i].hold > 0 })
+	cut := searchFrom(off, len(g.stakes)+1, fits)
+	if cut > len(g.stakes) {
+		return errNoFit
 	}
+	if cut > 0 {
+		g.raise(pressureAt(cut))
+	}
+	g.setGates(pressureAt(cut))
 	g.storeGated()
 	g.load(frozen)
 	return nil

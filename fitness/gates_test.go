@@ -105,3 +105,14 @@ func TestPressureAgainstSorting(t *testing.T) {
 		}
 	}
 }
+
+func TestSearchFromFindsTheAnswerWhateverTheGuess(t *testing.T) {
+	const n = 40
+	for answer := range n + 1 {
+		for guess := range n {
+			if got := searchFrom(guess, n, func(i int) bool { return i >= answer }); got != answer {
+				t.Fatalf("from %d: got %d, want %d", guess, got, answer)
+			}
+		}
+	}
+}

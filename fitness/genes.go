@@ -50,8 +50,8 @@ type Sharing struct {
 // DefaultGenes returns good settings for an optimizer.
 func DefaultGenes(optimizer Optimizer) Genes {
 	genes := Genes{
-		Optimizer: optimizer, Rate: 0.012, Momentum: 0.9, Decay: 0.02,
-		ThresholdRate: 1, Exponent: 0.25, Sharing: Sharing{Skew: 2},
+		Optimizer: optimizer, Rate: 0.012, Momentum: 0.9, Decay: 0.025,
+		ThresholdRate: 1, Exponent: 0.35, Sharing: Sharing{Skew: 2},
 	}
 	if optimizer == SGD {
 		genes.Rate, genes.Decay, genes.ThresholdRate = 0.05, 0.002, 0.025

@@ -1,6 +1,8 @@
 package fitness
 
 import (
+	"sort"
+
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/pack"
 )
@@ -90,4 +92,17 @@ func mixerWeights(net *network.Network) int {
 		return 0
 	}
 	return 2 * net.Mixer.Block * net.Mixer.Width * len(net.Mixer.Layers)
+}
+
+// searchFrom is sort.Search for an answer that is likely to be near a guess.
+func searchFrom(guess, n int, holds func(int) bool) int {
+	low, high := 0, n
+	for step := 1; guess >= low && guess < high; step *= 2 {
+		if holds(guess) {
+			high, guess = guess, guess-step
+		} else {
+			low, guess = guess+1, guess+step
+		}
+	}
+	return low + sort.Search(high-low, func(i int) bool { return holds(low + i) })
 }

@@ -1,10 +1,6 @@
 package fitness
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
 const (
 	momentTiles = 8
@@ -77,16 +73,18 @@ func (t *trainer) audition(keep int) {
 	mean, square := t.probe(max(tiles, momentTiles))
 	weights := t.net.Weights()
 	promise := make([]float32, len(weights))
-	var newcomers []int
+	var newcomers []stake
 	for i, slot := range t.engine.WeightSlots {
 		if i >= mixerWeights(t.net) && weights[i].Value == 0 {
-			newcomers = append(newcomers, i)
 			promise[i] = mean[slot] * mean[slot] / (square[slot] + 1e-20)
+			newcomers = append(newcomers, stake{promise[i], 1})
 		}
 	}
-	slices.SortStableFunc(newcomers, func(a, b int) int { return cmp.Compare(promise[b], promise[a]) })
-	for _, i := range newcomers[:min(keep, len(newcomers))] {
-		weights[i].Value = float32(math.Copysign(tinyWeight, float64(-mean[t.engine.WeightSlots[i]])))
+	least := pressureFor(newcomers, float64(keep))
+	for i, slot := range t.engine.WeightSlots {
+		if promise[i] > least {
+			weights[i].Value = float32(math.Copysign(tinyWeight, float64(-mean[slot])))
+		}
 	}
 	t.net.Trim()
 	t.auditionWork = t.work

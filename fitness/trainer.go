@@ -117,6 +117,9 @@ func (t *trainer) store() {
 // backward computes the gradients on the next training tile.
 func (t *trainer) backward() {
 	tile, distortion := t.feed.next()
+	if distortion.Mask != nil && t.settling() {
+		distortion.Mask = nil
+	}
 	t.engine.Prefetch(&t.feed.peek().Tile)
 	// The rows of a short last tile count no more than any others.
 	share := 1 / float32(min(t.data.Train.Rows, kernel.Rows))

@@ -110,7 +110,11 @@ func (n *Network) Units() iter.Seq[*Unit] {
 // Weights lists every stored weight in a fixed order: the mixer's layers, the
 // groups' taps, then the connections of Units.
 func (n *Network) Weights() []*Weight {
-	var weights []*Weight
+	connections := 0
+	for unit := range n.Units() {
+		connections += len(unit.Connections)
+	}
+	weights := make([]*Weight, 0, connections)
 	if n.Mixer != nil {
 		for _, layer := range n.Mixer.Layers {
 			for i := range layer {

@@ -1,10 +1,6 @@
 package mutate
 
-import (
-	"math"
-
-	"github.com/coppice/coppice/fitness"
-)
+import "math"
 
 // A child that trains timidly or without dropout tends to win its next
 // comparison and lose the later ones, so new genes are judged over generations.
@@ -12,14 +8,14 @@ var geneMutations = []mutation{{"genes", 0.3, disruptive, (*editor).changeGenes}
 
 // changeGenes changes one training gene, within a range.
 func (e *editor) changeGenes() bool {
-	genes, usual := &e.Genes, fitness.DefaultGenes(e.Genes.Optimizer)
+	genes, usual := &e.Genes, e.Usual
 	before, choices := *genes, 5
 	if genes.Sharing.Values > 0 {
 		choices += 3
 	}
 	switch e.random.IntN(choices) {
 	case 0:
-		e.scale(&genes.Rate, usual.Rate/1.2, usual.Rate*3)
+		e.scale(&genes.Rate, usual.Rate/1.2, usual.Rate*2)
 	case 1:
 		e.scale(&genes.Decay, usual.Decay, usual.Decay*16)
 	case 2:

@@ -24,7 +24,7 @@ func (e *editor) growLocally() bool {
 	if !e.knowsNeighbours() {
 		return false
 	}
-	return e.grow(e.take(0.4), func(unit *network.Unit) (network.Source, bool) {
+	return e.grow(e.take(0.5), func(unit *network.Unit) (network.Source, bool) {
 		if len(unit.Connections) == 0 {
 			return network.Source{}, false
 		}
@@ -35,7 +35,7 @@ func (e *editor) growLocally() bool {
 // growByGradient has the growth that follows propose more connections than
 // there is room for. The trainer keeps those that the loss wants most.
 func (e *editor) growByGradient() bool {
-	e.surplus = 3
+	e.surplus = 4
 	e.Audition = e.room
 	return e.room > 0
 }
@@ -79,7 +79,7 @@ func (e *editor) drawSource(depth int32, inUse []network.Source) network.Source 
 	hidden := e.Network.Hidden
 	shallower := sort.Search(len(hidden), func(i int) bool { return hidden[i].Depth >= depth })
 	switch draw := e.random.Float64(); {
-	case shallower > 0 && draw < 0.5:
+	case shallower > 0 && draw < 0.7:
 		return network.Source{Owner: pick(e.random, hidden[:shallower]).ID}
 	case len(inUse) > 0 && e.random.IntN(2) == 0:
 		return pick(e.random, inUse)

@@ -32,6 +32,8 @@ type Rules struct {
 	Companions [][]int32
 	// KeepMixer is for a search of Switch Nets alone.
 	KeepMixer bool
+	// Usual holds the genes that suit the limit, which mutations stay near.
+	Usual fitness.Genes
 	// Chances holds each mutation's chance by its name.
 	Chances map[string]float64
 	// Exploration scales the chances of all but the routine mutations.
@@ -63,16 +65,16 @@ type mutation struct {
 var mutations = slices.Concat(mixerMutations, unitMutations, geometryMutations, geneMutations, growthMutations)
 
 var unitMutations = []mutation{
-	{"depth", 0.5, routine, (*editor).changeDepths},
+	{"depth", 1, routine, (*editor).changeDepths},
 	{"remove_unit", 0.02, structural, (*editor).removeUnit},
-	{"activation", 0.1, structural, (*editor).changeActivation},
+	{"activation", 0.03, structural, (*editor).changeActivation},
 	{"split_unit", 0.03, structural, (*editor).splitUnits},
-	{"add_unit", 0.6, structural, (*editor).addUnits},
+	{"add_unit", 0.4, structural, (*editor).addUnits},
 	{"thresholds", 0.01, routine, (*editor).perturbThresholds},
 }
 
 var growthMutations = []mutation{
-	{"grow_gradient", 0.25, routine, (*editor).growByGradient},
+	{"grow_gradient", 0.5, routine, (*editor).growByGradient},
 	{"grow_local", 0.9, routine, (*editor).growLocally},
 	{"grow_random", 1, routine, (*editor).growAtRandom},
 }
@@ -123,7 +125,7 @@ func (c *Child) Mutate(rules Rules, random *rand.Rand) {
 
 // drawRoom draws how far the child may outgrow its limit, in connections.
 func (e *editor) drawRoom() int {
-	const leastGrowth, mostGrowth, leastRoom = 0.3, 1.5, 8
+	const leastGrowth, mostGrowth, leastRoom = 0.5, 1.8, 8
 	present := 0
 	for unit := range e.Network.Units() {
 		present += len(unit.Connections)

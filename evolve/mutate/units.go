@@ -121,31 +121,28 @@ func (e *editor) changeActivation() bool {
 	return true
 }
 
-// changeDepths moves units anywhere between their sources and their readers.
-// That changes nothing but which connections can grow.
+// changeDepths puts the units in a random order, each after its sources. That
+// changes nothing but which connections can grow, and lets any unit come to
+// read any other that does not depend on it.
 func (e *editor) changeDepths() bool {
-	units := indexUnits(e.Network)
-	firstReader := make(map[network.ID]int32, len(units))
-	for _, unit := range e.Network.Hidden {
-		firstReader[unit.ID] = wiring.MaxDepth
+	hidden, unplaced := e.Network.Hidden, indexUnits(e.Network)
+	gap, depth := int32(max(wiring.MaxDepth/(len(hidden)+1), 1)), int32(0)
+	var place func(id network.ID)
+	place = func(id network.ID) {
+		unit := unplaced[id]
+		if unit == nil {
+			return
+		}
+		delete(unplaced, id)
+		for _, i := range e.random.Perm(len(unit.Connections)) {
+			place(unit.Connections[i].Owner)
+		}
+		depth += gap
+		unit.Depth = depth
 	}
-	for i := len(e.Network.Hidden) - 1; i >= 0; i-- {
-		unit := &e.Network.Hidden[i]
-		lastSource := int32(0)
-		for _, c := range unit.Connections {
-			if source := units[c.Owner]; source != nil {
-				lastSource = max(lastSource, source.Depth)
-			}
-		}
-		if gap := firstReader[unit.ID] - lastSource - 1; gap > 0 && e.random.IntN(2) == 0 {
-			unit.Depth = lastSource + 1 + e.random.Int32N(gap)
-		}
-		for _, c := range unit.Connections {
-			if units[c.Owner] != nil {
-				firstReader[c.Owner] = min(firstReader[c.Owner], unit.Depth)
-			}
-		}
+	for _, i := range e.random.Perm(len(hidden)) {
+		place(hidden[i].ID)
 	}
-	slices.SortStableFunc(e.Network.Hidden, func(a, b network.Unit) int { return cmp.Compare(a.Depth, b.Depth) })
-	return len(units) > 0
+	slices.SortFunc(hidden, func(a, b network.Unit) int { return cmp.Compare(a.Depth, b.Depth) })
+	return len(hidden) > 0
 }

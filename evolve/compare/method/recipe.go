@@ -142,6 +142,7 @@ func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 		}
 	}
 	genes := fitness.DefaultGenes(optimizer)
+	genes.Exponent = 0.25
 	if name != Threshold && name != SwitchNet {
 		genes.ThresholdRate, genes.Exponent = 0, 0
 	}
@@ -155,7 +156,7 @@ func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 	case name == SwitchNet:
 		genes.Rate, genes.Decay = wiring.MixerRate, 0
 	default:
-		genes.Rate = 0.008
+		genes.Rate, genes.Decay = 0.008, 0.02
 	}
 	return genes
 }

@@ -1,0 +1,71 @@
+package evolve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/MaxHalford/eaopt"
+
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+)
+
+const (
+	// ratedSize is the connections of a graph that trains at the rate as it is set.
+	ratedSize = 2000
+	// manyPixels is enough for some to stand in for others.
+	manyPixels = 50
+	// proof is the margins by which new genes must lead at the end of their grace.
+	// With less, luck lets bad genes take over a rung, and nothing drives them out.
+	proof = 2
+)
+
+// suited scales the rate to a rung. The units of a small graph read few
+// sources, and so gain from long steps that would upset those of a large one.
+func (s *Search) suited(genes fitness.Genes, rung int, family network.Family) fitness.Genes {
+	if s.countsConnections(family) {
+		genes.Rate *= min(max(math.Sqrt(ratedSize/float64(s.Settings.Sizes[rung])), 0.75), 2)
+	}
+	return genes
+}
+
+// genes returns those of a rung's founder. Dropout pays where networks overfit
+// and inputs can stand in for one another. Pixels can, so a graph on images gets
+// it in proportion to its size. Elsewhere the second line tries it.
+func (l *line) genes(rung int) fitness.Genes {
+	genes := l.suited(l.Settings.Training, rung, l.family)
+	switch schema := &l.Data.Schema; {
+	case genes.Dropout > 0, l.Data.Exhaustive:
+	case schema.IsImage() && schema.Shape.Len() >= manyPixels && l.countsConnections(l.family):
+		genes.Dropout = min(3*float64(l.Settings.Sizes[rung])/float64(l.Data.Train.Rows), 0.2)
+	case l.number > 0:
+		genes.Dropout = 0.1
+	}
+	return genes
+}
+
+// countsConnections reports whether a rung's size is about the weights of a family's networks.
+func (s *Search) countsConnections(family network.Family) bool {
+	return family == network.Graph && s.Settings.SizeBy == network.ByConnections
+}
+
+// judgeGenes ends the trial of any member whose grace has just run out. Its
+// family takes its genes if they are proven, and otherwise it takes theirs.
+func (g *generation) judgeGenes(members eaopt.Individuals) {
+	for place := range members {
+		tried := genomeOf(members[place])
+		if tried.Grace == 0 || tried.Grace != g.number-1 {
+			continue
+		}
+		others := slices.DeleteFunc(slices.Clone(members), func(other eaopt.Individual) bool {
+			return genomeOf(other) == tried || genomeOf(other).Network.Family() != tried.Network.Family()
+		})
+		if len(others) > 0 && !g.behind(genomeOf(others[0]).Trend, tried.Trend, proof) {
+			tried.Genes = genomeOf(others[0]).Genes
+			continue
+		}
+		for _, other := range others {
+			genomeOf(other).Genes = tried.Genes
+		}
+	}
+}
