@@ -100,7 +100,7 @@ func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (out
 	for cycle := 0; cycle < cycles; cycle++ {
 		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)
 		rules := g.rules(rung, parent.Network)
-		rules.MayDisrupt = cycle == 0 && g.mayStake(place, parent.Candidate)
+		rules.MayDisrupt = cycle == 0 && g.mayStake(place, members)
 		child, err := g.breed(result.survivor, rules, members, seed)
 		if err != nil {
 			result.count(fitness.Result{Failure: err.Error()})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
 )
 
 const (
@@ -49,6 +50,11 @@ func (s *Search) countsConnections(family network.Family) bool {
 	return family == network.Graph && s.Settings.SizeBy == network.ByConnections
 }
 
+// triesGenes reports whether a member is in its grace with other genes than one of its family.
+func (g *generation) triesGenes(member, other *genome) bool {
+	return member.Grace >= g.number && member.Genes != other.Genes && member.Network.Family() == other.Network.Family()
+}
+
 // judgeGenes ends the trial of any member whose grace has just run out. Its
 // family takes its genes if they are proven, and otherwise it takes theirs.
 func (g *generation) judgeGenes(members eaopt.Individuals) {
@@ -68,4 +74,15 @@ func (g *generation) judgeGenes(members eaopt.Individuals) {
 			genomeOf(other).Genes = tried.Genes
 		}
 	}
+}
+
+// adapted gives a migrant the genes of its new rung, since genes suit a size.
+func (g *generation) adapted(migrant persist.Candidate, rung int) persist.Candidate {
+	for _, member := range g.parents.Rungs[rung] {
+		if onTrial := member.Grace >= max(g.number-1, 1); !onTrial && member.Network.Family() == migrant.Network.Family() {
+			migrant.Genes = member.Genes
+			break
+		}
+	}
+	return migrant
 }

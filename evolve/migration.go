@@ -18,11 +18,7 @@ func (m migrator) Validate() error { return nil }
 func (m migrator) Apply(populations eaopt.Populations, _ *eaoptrand.Rand) {
 	for rung, population := range populations {
 		if migrant, generations := m.migrant(rung); migrant != nil && m.Settings.Migration == On {
-			newcomer := *migrant
-			if best := m.parents.Rungs[rung][0]; best.Network.Family() == newcomer.Network.Family() {
-				newcomer.Genes = best.Genes // Genes suit a size.
-			}
-			m.settle(population.Individuals, newcomer, generations)
+			m.settle(population.Individuals, m.adapted(*migrant, rung), generations)
 		}
 	}
 }

@@ -198,3 +198,44 @@ func TestCancellationYieldsNoPartialGeneration(t *testing.T) {
 		t.Errorf("%d states, and %v", states, err)
 	}
 }
+
+func TestNewGenesSpreadOnlyIfTheyWinClearly(t *testing.T) {
+	data := load(t, "digits")
+	for gain, spreads := range map[float64]bool{0.05: false, 0.5: true} {
+		search := newSearch(t, data, 2, func(settings *evolve.Settings) {
+			settings.Sizes, settings.Members, settings.CycleSteps = []int{100}, 2, 50
+			settings.Mutations = map[string]float64{"genes": 1}
+		})
+		founders := evolveTo(t, search, nil, 0)
+		usual := founders.Rungs[0][0].Genes
+		search.Evaluator = evaluatorFunc(func(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+			result, err := fitness.Local{Data: data}.Evaluate(ctx, job)
+			if result.Selection = 0.1; job.Genes != usual {
+				result.Selection *= 1 - gain
+			}
+			return result, err
+		})
+		for i := range founders.Rungs[0] {
+			founders.Rungs[0][i].Selection, founders.Rungs[0][i].Trend = 0.1, 0.1
+		}
+		// No trial is under way in this generation.
+		for _, member := range evolveTo(t, search, founders, 31).Rungs[0] {
+			if (member.Genes != usual) != spreads {
+				t.Errorf("after a gain of %v a member has the genes %+v", gain, member.Genes)
+			}
+		}
+	}
+}
+
+func TestOnlyImagesGiveEveryFounderDropout(t *testing.T) {
+	for name, want := range map[string]int{"digits": 2, "spirals": 1, "xor": 0} {
+		search := newSearch(t, load(t, name), 2, func(settings *evolve.Settings) {
+			settings.Sizes, settings.Members, settings.CycleSteps = []int{30}, 2, 50
+			settings.Families = []network.Family{network.Graph}
+		})
+		members := evolveTo(t, search, nil, 0).Rungs[0]
+		if got := len(slices.DeleteFunc(members, func(member persist.Candidate) bool { return member.Genes.Dropout == 0 })); got != want {
+			t.Errorf("%s: %d founders have dropout, want %d", name, got, want)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package evolve
 import (
 	"math"
 	eaoptrand "math/rand"
+	"slices"
 
 	"github.com/MaxHalford/eaopt"
 
@@ -55,9 +56,12 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 // rung stakes only its last lineage, on one thing at a time, and has that place
 // free again when another family may be due to visit. An overgrown graph would
 // choose genes for the wrong size.
-func (g *generation) mayStake(place int, member persist.Candidate) bool {
+func (g *generation) mayStake(place int, members eaopt.Individuals) bool {
+	member := genomeOf(members[place])
+	busy := member.Grace >= g.number ||
+		slices.ContainsFunc(members, func(other eaopt.Individual) bool { return g.triesGenes(genomeOf(other), member) })
 	overgrown := member.Network.Mixer == nil && max(g.Settings.overgrowth(g.number), g.Settings.overgrowth(g.number+grace)) > 1
-	return !overgrown && place > 0 && place == g.Settings.Members-1 && member.Grace < g.number && g.number%farVisits+grace < farVisits-1
+	return !busy && !overgrown && place > 0 && place == g.Settings.Members-1 && g.number%farVisits+grace < farVisits-1
 }
 
 // selectMembers replaces each member that lags the winner of a tournament.
@@ -77,12 +81,10 @@ func (g *generation) selectMembers(population *eaopt.Population) error {
 		if g.Settings.Drift {
 			replace = population.RNG.Intn(grace) == 0
 		}
-		if replace && member.Grace < g.number && !genomeOf(winner).arrived {
-			copied := genomeOf(winner)
-			if copied.Grace >= g.number && copied.Network.Family() == member.Network.Family() {
-				copied.Genes = member.Genes // The winner's are still on trial.
-			}
-			copied.Grace, members[place] = 0, winner
+		// Genes on trial need the others to be measured against.
+		if copied := genomeOf(winner); replace && member.Grace < g.number && !copied.arrived && !g.triesGenes(copied, member) {
+			copied.Grace = 0 // A copy needs no protection.
+			members[place] = winner
 		}
 	}
 	return nil

@@ -116,3 +116,26 @@ func TestSearchFromFindsTheAnswerWhateverTheGuess(t *testing.T) {
 		}
 	}
 }
+
+func TestDropoutEndsForTheLastEpochOrQuarter(t *testing.T) {
+	data := &dataset.Data{Train: dataset.Part{Tiles: make([]dataset.Tile, 100)}}
+	for _, example := range []struct {
+		job  Job
+		want int
+	}{
+		{Job{Steps: 200}, 50},
+		{Job{Steps: 2001}, 100},
+		{Job{Steps: 1001, Piece: Piece{0, 0.5}}, 0},
+		{Job{Steps: 1001, Piece: Piece{0.5, 1}}, 100},
+	} {
+		settled := 0
+		for tr := (trainer{job: example.job, data: data}); tr.steps < tr.job.Steps; tr.steps++ {
+			if tr.settling() {
+				settled++
+			}
+		}
+		if settled < example.want-1 || settled > example.want {
+			t.Errorf("%d steps, piece %v: %d go without dropout, want %d", example.job.Steps, example.job.Piece, settled, example.want)
+		}
+	}
+}

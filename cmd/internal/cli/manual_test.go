@@ -177,9 +177,6 @@ func runExample(t *testing.T, line string) {
 			succeed(t, "coppice search "+data+" --sizes 30 --work 0.001")
 		}
 	}
-	if len(args) > 2 && strings.HasSuffix(args[2], ".csv") && !slices.Contains(args, "--target") {
-		line += " --target " + targets[strings.TrimSuffix(args[2], ".csv")]
-	}
 	// A time limit could cut short the reading of a file, but never that of a built-in set.
 	onFile := strings.Contains(line, ".csv") || strings.Contains(line, ".coppice") || strings.Contains(line, ".toml")
 	switch command := args[1]; {

@@ -12,7 +12,7 @@ func addReadingFlags(cmd *cobra.Command) *dataset.Reading {
 	flags.StringVar(&reading.Test, "test", "", "`DATA` to use as the test set")
 	flags.StringVar((*string)(&reading.Task), "task", "", "the task, `classify|regress` (default: by the target's values)")
 	flags.StringVar(&reading.Shape, "shape", "", "read rows as images, or scale images, to `HxW[xC]`")
-	flags.StringSliceVar(&reading.Categories, "categories", nil, "`COLUMNS` to read as categories, such as numeric codes")
+	flags.StringSliceVar(&reading.Categories, "categories", nil, "`COLUMNS` to read as categories, such as numeric codes, or a target with a class named NA")
 	flags.StringSliceVar(&reading.Numbers, "numbers", nil, "`COLUMNS` to read as numbers, even if they look like identifiers")
 	return reading
 }
