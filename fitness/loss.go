@@ -77,9 +77,12 @@ func (o *objective) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, sh
 			deltas[int(class)][row]--
 		}
 	}
-	clear(o.factors[tile.Rows:])
-	for row, target := range targets {
-		o.factors[row] = share * o.weight(target)
+	// Most tiles are whole and unweighted, like the one before.
+	if o.classWeights != nil || tile.Rows < kernel.Rows || o.factors[kernel.Rows-1] != share {
+		clear(o.factors[tile.Rows:])
+		for row, target := range targets {
+			o.factors[row] = share * o.weight(target)
+		}
 	}
 	kernel.ScaleRows(deltas, &o.factors)
 }
