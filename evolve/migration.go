@@ -40,11 +40,15 @@ func (m migrator) migrant(rung int) (candidate *persist.Candidate, generations i
 	}
 	// A network that is cut down has far to catch up, and further the older
 	// the search, so such moves come ever more rarely and with longer grace.
-	if rung+1 < len(rungs) && len(rungs[rung]) > 1 && m.number >= 4 && bits.OnesCount(uint(m.number)) == 1 {
+	if rung+1 < len(rungs) && len(rungs[rung]) > 1 && isPowerOfFour(m.number) {
 		// Pruning cannot shorten a mixer's transforms.
 		if larger := &rungs[rung+1][0]; larger.Network.Mixer == nil {
 			return larger, m.number / 4
 		}
 	}
 	return nil, 0
+}
+
+func isPowerOfFour(n int) bool {
+	return n > 1 && bits.OnesCount(uint(n)) == 1 && bits.TrailingZeros(uint(n))%2 == 0
 }
