@@ -41,6 +41,9 @@ func Read(path string, reading Reading) (*Set, error) {
 	if !IsBuiltIn(reading.Test) {
 		s.recipe.Reading.Test = relativeTo(path, reading.Test)
 	}
+	if in.array != nil && filepath.IsAbs(reading.Target) {
+		s.recipe.Reading.Target = relativeTo(path, reading.Target)
+	}
 	releaseMemory(s.values())
 	return s, nil
 }
