@@ -14,8 +14,8 @@ import (
 const (
 	// ratedSize is the connections of a graph that trains at the rate as it is set.
 	ratedSize = 2000
-	// manyPixels is enough for some to stand in for others.
-	manyPixels = 50
+	// Founders on images get at most mostDropout, and that only from fineSide pixels a side.
+	mostDropout, fineSide = 0.2, 16
 	// proof is the margins by which new genes must lead at the end of their grace.
 	// With less, luck lets bad genes take over a rung, and nothing drives them out.
 	proof = 2
@@ -31,14 +31,15 @@ func (s *Search) suited(genes fitness.Genes, rung int, family network.Family) fi
 }
 
 // genes returns those of a rung's founder. Dropout pays where networks overfit
-// and inputs can stand in for one another. Pixels can, so a graph on images gets
-// it in proportion to its size. Elsewhere the second line tries it.
+// and inputs can stand in for one another. Pixels can, the more so the finer the
+// image, so there a graph gets it in proportion to its size. Elsewhere the second line tries it.
 func (l *line) genes(rung int) fitness.Genes {
 	genes := l.suited(l.Settings.Training, rung, l.family)
 	switch schema := &l.Data.Schema; {
 	case genes.Dropout > 0, l.Data.Exhaustive:
-	case schema.IsImage() && schema.Shape.Len() >= manyPixels && l.countsConnections(l.family):
-		genes.Dropout = min(3*float64(l.Settings.Sizes[rung])/float64(l.Data.Train.Rows), 0.2)
+	case schema.IsImage() && l.countsConnections(l.family):
+		most := mostDropout * min(math.Sqrt(float64(schema.Shape.Len()))/fineSide, 1)
+		genes.Dropout = min(3*float64(l.Settings.Sizes[rung])/float64(l.Data.Train.Rows), most)
 	case l.number > 0:
 		genes.Dropout = 0.1
 	}
