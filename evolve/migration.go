@@ -9,6 +9,9 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
+// A rung that is rungLag margins behind the one below takes that one's best.
+const rungLag = 1
+
 // migrator is the eaopt.Migrator. It gives the place of a rung's worst member
 // to a neighbour's best, to be grown or cut down there.
 type migrator struct{ *generation }
@@ -35,7 +38,7 @@ func (g *generation) settle(members eaopt.Individuals, newcomer persist.Candidat
 // migrant returns who moves to a rung, if anyone, and for how many generations it is safe there.
 func (m migrator) migrant(rung int) (candidate *persist.Candidate, generations int) {
 	rungs := m.parents.Rungs
-	if rung > 0 && !m.Settings.Drift && m.behind(rungs[rung][0].Trend, rungs[rung-1][0].Trend, 1) {
+	if rung > 0 && !m.Settings.Drift && m.behind(rungs[rung][0].Trend, rungs[rung-1][0].Trend, rungLag) {
 		return &rungs[rung-1][0], grace
 	}
 	// A network that is cut down has far to catch up, and further the older

@@ -47,7 +47,7 @@ func groundLevel(data *dataset.Data) float32 {
 func (t *trainer) compile() {
 	t.engine = network.Compile(t.net)
 	poolsPixels := func(group network.Group) bool { return group.Pool != nil && group.Pool.Owner == network.Features }
-	if t.net.Mixer == nil && !slices.ContainsFunc(t.net.Groups, poolsPixels) {
+	if t.ground != 0 && t.net.Mixer == nil && !slices.ContainsFunc(t.net.Groups, poolsPixels) {
 		t.engine.Ground = t.ground
 		setBiases(t.engine, t.net)
 	}
@@ -56,46 +56,34 @@ func (t *trainer) compile() {
 // setBiases gives an engine the biases under which centred pixels compute what
 // plain ones do in a network. Units that have never been trained start centred.
 func setBiases(engine *network.Engine, net *network.Network) {
-	for i, field := range fields(net) {
-		bias := *field.bias
-		if bias != 0 || slices.ContainsFunc(field.connections, func(c network.Connection) bool { return c.Moment != 0 }) {
-			bias += engine.Ground * field.pixelWeight()
+	slots := engine.BiasSlots
+	for bias, connections := range net.Sums() {
+		centred := *bias
+		if centred != 0 || slices.ContainsFunc(connections, func(c network.Connection) bool { return c.Moment != 0 }) {
+			centred += groundSum(engine.Ground, connections)
 		}
-		engine.Parameters[engine.BiasSlots[i]] = bias
+		engine.Parameters[slots[0]], slots = centred, slots[1:]
 	}
 }
 
 // storeBiases is the reverse, once the network has the engine's weights.
 func storeBiases(engine *network.Engine, net *network.Network) {
-	for i, field := range fields(net) {
-		*field.bias = engine.Parameters[engine.BiasSlots[i]] - engine.Ground*field.pixelWeight()
+	slots := engine.BiasSlots
+	for bias, connections := range net.Sums() {
+		*bias, slots = engine.Parameters[slots[0]]-groundSum(engine.Ground, connections), slots[1:]
 	}
 }
 
-// field is what a unit or a group sums.
-type field struct {
-	bias        *float32
-	connections []network.Connection
-}
-
-// fields follows the order of Network.Biases.
-func fields(net *network.Network) (all []field) {
-	for i := range net.Groups {
-		if group := &net.Groups[i]; group.Pool == nil {
-			all = append(all, field{&group.Bias, group.Taps})
-		}
+// groundSum is what the ground adds to a sum through its connections from pixels.
+func groundSum(ground float32, connections []network.Connection) float32 {
+	if ground == 0 {
+		return 0
 	}
-	for unit := range net.Units() {
-		all = append(all, field{&unit.Bias, unit.Connections})
-	}
-	return all
-}
-
-func (f field) pixelWeight() (sum float32) {
-	for _, c := range f.connections {
+	var weight float32
+	for _, c := range connections {
 		if c.Owner == network.Features {
-			sum += c.Value
+			weight += c.Value
 		}
 	}
-	return sum
+	return ground * weight
 }

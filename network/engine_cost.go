@@ -76,10 +76,14 @@ func (c *compiler) estimate() Cost {
 	lanes := len(c.values) + c.nodes
 	if m := c.network.Mixer; m != nil {
 		additions, layers := m.Width*bits.TrailingZeros(uint(m.Width)), len(m.Layers)
-		b.add(perFirstAddition, additions)
-		b.add(perAddition, layers*additions)
 		// The last transform spares most of the additions for features that are not read.
-		b.add(price{-perAddition.forward, -perAddition.backward * int64(min(layers, 1))}, max(additions-3*m.Width, 0)*(m.Width-c.featuresRead)/m.Width)
+		spared := max(additions-3*m.Width, 0) * (m.Width - c.featuresRead) / m.Width
+		if layers == 0 {
+			b.add(perFirstAddition, additions-spared)
+		} else {
+			b.add(perFirstAddition, additions)
+			b.add(perAddition, layers*additions-spared)
+		}
 		b.add(perSwitch, layers*m.Width)
 		b.add(perSwitchPlace, layers*m.Width*m.Block)
 		lanes += (layers + min(layers, 1)) * m.Width

@@ -135,17 +135,28 @@ func (n *Network) Weights() []*Weight {
 	return weights
 }
 
-// Biases lists every trained bias in a fixed order: those of the groups that
-// have taps, then those of Units.
-func (n *Network) Biases() []*float32 {
-	var biases []*float32
-	for i := range n.Groups {
-		if n.Groups[i].Pool == nil {
-			biases = append(biases, &n.Groups[i].Bias)
+// Sums yields every trained bias with the connections that it is added to, in a
+// fixed order: those of the groups that have taps, then those of Units.
+func (n *Network) Sums() iter.Seq2[*float32, []Connection] {
+	return func(yield func(*float32, []Connection) bool) {
+		for i := range n.Groups {
+			if group := &n.Groups[i]; group.Pool == nil && !yield(&group.Bias, group.Taps) {
+				return
+			}
+		}
+		for unit := range n.Units() {
+			if !yield(&unit.Bias, unit.Connections) {
+				return
+			}
 		}
 	}
-	for unit := range n.Units() {
-		biases = append(biases, &unit.Bias)
+}
+
+// Biases lists the biases of Sums.
+func (n *Network) Biases() []*float32 {
+	var biases []*float32
+	for bias := range n.Sums() {
+		biases = append(biases, bias)
 	}
 	return biases
 }
