@@ -16,13 +16,15 @@ type feed struct {
 	order    []int
 	position int
 	mask     []float32
-	shift    int
+	// mostDown and mostRight bound the shifts.
+	mostDown, mostRight int
 }
 
 func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
 	f := &feed{random: random, tiles: data.Train.Tiles, order: random.Perm(len(data.Train.Tiles))}
-	if data.Schema.IsImage() {
-		f.shift = job.Objective.Augment
+	if shape := data.Schema.Shape; data.Schema.IsImage() {
+		// More than half of each axis stays in the frame, so an image of one row moves only sideways.
+		f.mostDown, f.mostRight = min(job.Objective.Augment, (shape.Height-1)/2), min(job.Objective.Augment, (shape.Width-1)/2)
 	}
 	if dropout := job.Genes.Dropout; dropout > 0 {
 		f.mask = kernel.Floats(kernel.MaskPeriod + kernel.Rows)
@@ -39,7 +41,8 @@ func (f *feed) peek() *dataset.Tile { return &f.tiles[f.order[f.position]] }
 
 func (f *feed) next() (*dataset.Tile, network.Distortion) {
 	tile := f.peek()
-	if f.position++; f.position == len(f.order) {
+	f.position++
+	if f.position == len(f.order) {
 		f.position = 0
 		f.random.Shuffle(len(f.order), func(i, j int) { f.order[i], f.order[j] = f.order[j], f.order[i] })
 	}
@@ -49,9 +52,13 @@ func (f *feed) next() (*dataset.Tile, network.Distortion) {
 		distortion.MaskStart = f.random.IntN(kernel.MaskPeriod)
 		distortion.MaskStep = f.random.IntN(kernel.MaskPeriod) | 1
 	}
-	if f.shift > 0 {
-		distortion.Down = f.random.IntN(2*f.shift+1) - f.shift
-		distortion.Right = f.random.IntN(2*f.shift+1) - f.shift
-	}
+	distortion.Down, distortion.Right = f.shift(f.mostDown), f.shift(f.mostRight)
 	return tile, distortion
+}
+
+func (f *feed) shift(most int) int {
+	if most == 0 {
+		return 0
+	}
+	return f.random.IntN(2*most+1) - most
 }
