@@ -75,6 +75,7 @@ func (s *Search) record(state *persist.State, outcomes []outcome) {
 	for _, lineage := range outcomes {
 		state.Evaluations += lineage.evaluations
 		state.Failures += len(lineage.failures)
+		state.Reasons = state.Reasons.With(lineage.failures)
 		state.Work += lineage.work
 		children = append(children, lineage.children...)
 		for _, trial := range lineage.trials {

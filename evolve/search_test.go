@@ -181,6 +181,9 @@ func TestFailuresCostOnlyTheirCandidates(t *testing.T) {
 	if state.Failures < 3 || state.Front(network.ByConnections).AtMost(network.ByConnections, 100) == nil {
 		t.Errorf("%d failures and a front of %d", state.Failures, len(state.Front(network.ByConnections)))
 	}
+	if got := state.Reasons["training diverged"]; got != state.Failures {
+		t.Errorf("%d of %d failures kept their reason", got, state.Failures)
+	}
 
 	search.Evaluator = failing(func(fitness.Job) bool { return true })
 	err := search.Evolve(context.Background(), nil, func(*persist.State) bool { return true })

@@ -18,6 +18,8 @@ type State struct {
 	// Failures counts those of the Evaluations that diverged or panicked.
 	Evaluations, Failures int
 	Work                  float64
+	// Reasons says why evaluations failed.
+	Reasons Reasons
 	// Operators says how the children of each mutation fared, by its name.
 	Operators map[string]Tally
 }

@@ -57,7 +57,15 @@ func describeProgress(s *run.Snapshot) string {
 	}
 	text := fmt.Sprintf("generation %s, %s", thousands(s.State.Generation), plural(s.State.Evaluations+len(s.Journal), "evaluation"))
 	if s.State.Failures > 0 {
-		text += fmt.Sprintf(" (%s failed)", thousands(s.State.Failures))
+		text += " (" + describeFailures(s.State) + ")"
+	}
+	return text
+}
+
+func describeFailures(state *persist.State) string {
+	text := thousands(state.Failures) + " failed"
+	if reason := state.Reasons.Commonest(); reason != "" {
+		text += ", most often: " + printable(reason)
 	}
 	return text
 }

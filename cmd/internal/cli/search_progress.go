@@ -86,6 +86,9 @@ func (p *progress) logFront(now *run.Snapshot) {
 		event.Int("evaluations", len(now.Journal)).Msg("training the founders")
 		return
 	}
+	if now.State.Failures > 0 {
+		event.Str("failures", describeFailures(now.State))
+	}
 	var front []string
 	for _, champion := range now.Front() {
 		front = append(front, fmt.Sprintf("%d:%s", champion.Size.By(now.Settings.SizeBy), headline(champion.Validation)))

@@ -12,26 +12,27 @@ import (
 )
 
 type statusJSON struct {
-	Kind        persist.Kind    `json:"kind"`
-	Data        string          `json:"data"`
-	Running     bool            `json:"running"`
-	Stop        persist.Stop    `json:"stop"`
-	Failure     string          `json:"failure,omitempty"`
-	Generation  int             `json:"generation"`
-	Evaluations int             `json:"evaluations"`
-	Failures    int             `json:"failures"`
-	Work        float64         `json:"work"`
-	Digest      string          `json:"digest"`
-	Version     string          `json:"version"`
-	Kernel      string          `json:"kernel"`
-	Seconds     float64         `json:"seconds"`
-	CPUSeconds  float64         `json:"cpu_seconds"`
-	Workers     []workerJSON    `json:"workers"`
-	Pick        string          `json:"pick"`
-	Front       []championJSON  `json:"front"`
-	Families    []championJSON  `json:"families"`
-	Settings    json.RawMessage `json:"settings"`
-	History     []pointJSON     `json:"history"`
+	Kind          persist.Kind    `json:"kind"`
+	Data          string          `json:"data"`
+	Running       bool            `json:"running"`
+	Stop          persist.Stop    `json:"stop"`
+	Failure       string          `json:"failure,omitempty"`
+	Generation    int             `json:"generation"`
+	Evaluations   int             `json:"evaluations"`
+	Failures      int             `json:"failures"`
+	FailureReason string          `json:"failure_reason,omitempty"`
+	Work          float64         `json:"work"`
+	Digest        string          `json:"digest"`
+	Version       string          `json:"version"`
+	Kernel        string          `json:"kernel"`
+	Seconds       float64         `json:"seconds"`
+	CPUSeconds    float64         `json:"cpu_seconds"`
+	Workers       []workerJSON    `json:"workers"`
+	Pick          string          `json:"pick"`
+	Front         []championJSON  `json:"front"`
+	Families      []championJSON  `json:"families"`
+	Settings      json.RawMessage `json:"settings"`
+	History       []pointJSON     `json:"history"`
 }
 
 type workerJSON struct {
@@ -69,6 +70,7 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 	if state := s.State; state != nil {
 		status.Generation, status.Failures, status.Work = state.Generation, state.Failures, state.Work
 		status.Evaluations += state.Evaluations
+		status.FailureReason = state.Reasons.Commonest()
 		status.Digest, status.Families = state.Digest(), championsJSON(familiesBest(s))
 	}
 	if pick := front.Pick(); pick != nil {
