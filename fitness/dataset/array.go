@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/coppice/coppice/fitness/dataset/arrays"
-	"github.com/coppice/coppice/fitness/dataset/cell"
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 	"github.com/coppice/coppice/network"
 )
 

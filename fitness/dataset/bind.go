@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/network"
 )
 

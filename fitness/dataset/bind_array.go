@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/arrays"
-	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/network"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 	"github.com/coppice/coppice/network"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 )
 
 // errCell places an error of cell.Parser. For a stray word it offers --missing, and any other flags.

@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/arrays"
-	"github.com/coppice/coppice/fitness/dataset/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
 	"github.com/coppice/coppice/network"
 )
 

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/arrays"
-	"github.com/coppice/coppice/fitness/dataset/builtin"
-	"github.com/coppice/coppice/fitness/dataset/delimited"
-	"github.com/coppice/coppice/fitness/dataset/published"
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/builtin"
+	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/published"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
 const defaultSet = "digits"

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 	"github.com/coppice/coppice/network"
 )
 

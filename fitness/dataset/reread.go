@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/arrays"
-	"github.com/coppice/coppice/fitness/dataset/cell"
-	"github.com/coppice/coppice/fitness/dataset/delimited"
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 	"github.com/coppice/coppice/network"
 )
 

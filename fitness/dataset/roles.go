@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
-	"github.com/coppice/coppice/fitness/dataset/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
 	"github.com/coppice/coppice/network"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
-	"github.com/coppice/coppice/fitness/dataset/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
 	"github.com/coppice/coppice/network"
 )
 

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/coppice/coppice/fitness/dataset/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
 	"github.com/coppice/coppice/network"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
 func npy(descr string, fortran bool, data any, dimensions ...int) []byte {

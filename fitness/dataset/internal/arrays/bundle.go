@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
 var tensorFile = regexp.MustCompile(`(?i)(\.npy|\.idx\d?|idx\d-[a-z]+)(\.gz)?$`)

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
 type entry struct {

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 )
 
 // candidates are in order of preference: a comma is the likelier to be part of a cell.

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
 // mostNotes keeps a file joined from many parts from filling the screen.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 	"github.com/coppice/coppice/network"
 )
 

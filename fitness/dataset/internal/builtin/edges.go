@@ -3,7 +3,7 @@ package builtin
 import (
 	"math/rand/v2"
 
-	"github.com/coppice/coppice/fitness/dataset/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
 	"github.com/coppice/coppice/network"
 )
 

@@ -2,7 +2,7 @@
 // same rows.
 package builtin
 
-import "github.com/coppice/coppice/fitness/dataset/arrays"
+import "github.com/coppice/coppice/fitness/dataset/internal/arrays"
 
 // Sets makes each set, by name.
 var Sets = map[string]func() *arrays.Source{

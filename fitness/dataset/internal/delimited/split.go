@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
 // Row is one row of a table.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/x448/float16"
 
-	"github.com/coppice/coppice/fitness/dataset/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
 // tensor is an array in an IDX or a NumPy file.
