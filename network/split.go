@@ -38,6 +38,10 @@ type Reading struct {
 	Dates string `toml:"dates,omitempty" json:"dates,omitempty"`
 	// Encoding names a text encoding other than UTF-8, such as windows-1252.
 	Encoding string `toml:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// FirstRelease reads, splits and encodes as the first release did. It is set
+	// in that release's runs and models, so that they find their own rows again.
+	FirstRelease bool `toml:"-" json:"first_release,omitempty"`
 }
 
 // Layout is how a table turned out to be written. It settles what a few rows

@@ -59,6 +59,7 @@ func Resplit(path string, reading Reading, split *network.Split) (*Data, error) 
 	recorded := split.Reading
 	reading.Target, reading.Task, reading.Shape = cmp.Or(reading.Target, recorded.Target), recorded.Task, recorded.Shape
 	reading.Categories, reading.Numbers = recorded.Categories, recorded.Numbers
+	reading.FirstRelease = recorded.FirstRelease
 	reading.Missing = append(reading.Missing, recorded.Missing...)
 	if reading.Ignore == nil {
 		reading.Ignore = recorded.Ignore

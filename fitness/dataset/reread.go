@@ -26,6 +26,7 @@ type rereader struct {
 
 func newRereader(reading Reading, schema *network.Schema, split *network.Split, scoring bool) *rereader {
 	reading.Missing = slices.Concat(reading.Missing, split.Reading.Missing)
+	reading.FirstRelease = split.Reading.FirstRelease
 	return &rereader{reading: reading, schema: schema, split: split, scoring: scoring}
 }
 

@@ -21,7 +21,9 @@ func (t *Table) Each(visit func(Row) error) error {
 	for i := 0; ; i++ {
 		above := row.Line
 		if i < len(t.Head) {
-			row = Row{t.Head[i].Line, append(row.Cells[:0], t.Head[i].Cells...)}
+			cells := append(row.Cells[:0], t.Head[i].Cells...)
+			row = t.Head[i]
+			row.Cells = cells
 		} else if row, err = t.next(row.Cells); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -62,7 +64,8 @@ func (t *Table) padded(row Row) Row {
 	for len(row.Cells) < t.Width {
 		row.Cells = append(row.Cells, "")
 	}
-	return Row{row.Line, row.Cells[:t.Width]}
+	row.Cells = row.Cells[:t.Width]
+	return row
 }
 
 func (t *Table) ragged(row Row) error {

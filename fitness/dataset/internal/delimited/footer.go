@@ -47,6 +47,6 @@ func (f *footer) takes(row Row, columns int, afterGap bool) bool {
 		return false
 	}
 	f.seen[label] = isSummary
-	f.rows = append(f.rows, Row{row.Line, slices.Clone(row.Cells)})
+	f.rows = append(f.rows, Row{Line: row.Line, Cells: slices.Clone(row.Cells)})
 	return true
 }

@@ -15,6 +15,8 @@ type Row struct {
 	// Line is where the row starts, from 1.
 	Line  int
 	Cells []string
+	// quoted says that the first cell stood in quotes.
+	quoted bool
 }
 
 // filled is the number of cells up to the last that is not empty.
@@ -56,7 +58,7 @@ func (s *splitter) next(cells []string) (Row, error) {
 		}
 		s.line++
 	}
-	row := Row{Line: s.line, Cells: cells[:0]}
+	row := Row{Line: s.line, Cells: cells[:0], quoted: strings.HasPrefix(s.trimLeft(text), `"`)}
 	for more := true; more; {
 		if len(row.Cells) > source.MaxColumns {
 			return row, fmt.Errorf("%s:%d: %w", s.path, row.Line, source.CheckSize(1, len(row.Cells)))

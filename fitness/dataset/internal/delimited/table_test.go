@@ -47,6 +47,8 @@ func TestLayoutsAreFound(t *testing.T) {
 		"a,b,c\n1,2,p\n# checked\n3,4,q\na,b,c\n5,6,p,,":                             "[a b c][" + body,
 		"\"a\" , \"b\",c\n1,2,p\n3,4,q\n5,6,p":                                       "[a b c][" + body,
 		"b c\n1 2 p\n3 4 q\n5 6 p":                                                   "[ b c][" + body,
+		"b,c\n1,2,p\n2,4,q\n3,6,p":                                                   "[ b c][1 2 p][2 4 q][3 6 p]",
+		"\"b\",\"c\"\n\"1\",2,p\n\"3\",4,q\n\"5\",6,p":                               "[ b c][" + body,
 		"1,5;2,5;p\n3,5;4,5;q":                                                       "[][1,5 2,5 p][3,5 4,5 q]",
 		"1.5,2,p;q\n3.5,4,p;q":                                                       "[][1.5 2 p;q][3.5 4 p;q]",
 		"n,size\n1,5\" nail\n2,\"Big\" Joe":                                          "[n size][1 5\" nail][2 \"Big\" Joe]",

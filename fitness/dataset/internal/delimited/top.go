@@ -3,6 +3,7 @@ package delimited
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
@@ -47,7 +48,9 @@ func (t *Table) readTop(rows []Row, reading network.Reading, expected Expected) 
 		start++
 	}
 	named := reading.Header == "yes" || reading.Header == "" && p.isHeader(rows[start], expected)
-	if !named && reading.Header == "" {
+	// Even with --header yes, a first row of data is not the header if R's stands above it.
+	shortHeader := !reading.FirstRelease && start > 0 && len(rows[start-1].Cells) == p.width-1 && p.startsWithRowNames(t.delimiter)
+	if !named && reading.Header == "" || reading.Header == "yes" && shortHeader && !p.isHeader(rows[start], expected) {
 		var err error
 		if start, named, err = t.lookAbove(p, rows, start); err != nil {
 			return nil, err
@@ -137,7 +140,7 @@ func (t *Table) lookAbove(p profile, rows []Row, start int) (top int, named bool
 		return top, false, nil
 	}
 	// R names every column but the first, which holds the rows' names.
-	if len(above.Cells) == p.width-1 && t.delimiter != ',' && p.firstColumnIsUnique() {
+	if len(above.Cells) == p.width-1 && p.startsWithRowNames(t.delimiter) {
 		above.Cells = slices.Insert(above.Cells, 0, "")
 		return top - 1, true, nil
 	}
@@ -145,10 +148,16 @@ func (t *Table) lookAbove(p profile, rows []Row, start int) (top int, named bool
 		t.Path, above.Line, len(above.Cells), p.width)
 }
 
-func (p profile) firstColumnIsUnique() bool {
+// startsWithRowNames reports whether the first column could be R's names of
+// rows. Before a comma, a bare number may instead be cut from its decimals.
+func (p profile) startsWithRowNames(delimiter byte) bool {
 	seen := map[string]bool{}
-	for _, row := range p.body {
-		seen[row.Cells[0]] = true
+	for i, row := range p.body {
+		name := row.Cells[0]
+		if seen[name] || delimiter == ',' && !row.quoted && cell.IsNumber(name) && name != strconv.Itoa(i+1) {
+			return false
+		}
+		seen[name] = true
 	}
-	return len(seen) == len(p.body)
+	return true
 }
