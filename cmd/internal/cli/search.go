@@ -88,7 +88,7 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	return c.turn.take(path, func(saved *run.Snapshot) (run.Plan, uint64, error) {
 		if saved != nil {
-			splitSeed = saved.Split.Seed
+			splitSeed, plan.Origin.Reading.FirstRelease = saved.Split.Seed, saved.Split.Reading.FirstRelease
 		}
 		return plan, splitSeed, nil
 	})

@@ -52,6 +52,9 @@ func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error
 	}
 	defer session.Close()
 	saved := session.Snapshot()
+	if saved != nil {
+		plan.Origin.Reading.FirstRelease = saved.Split.Reading.FirstRelease
+	}
 	if plan.Data, err = loadUntil(ctx, t.budget.Time, &plan.Origin, splitSeed); err != nil {
 		return err
 	}
