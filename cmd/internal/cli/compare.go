@@ -66,6 +66,7 @@ func newCompareCommand() *cobra.Command {
 	flags.IntVar(&c.budget.Workers, "workers", 0, "run `N` evaluations at once (default: every core)")
 	c.machines, c.asJSON = addMachineFlags(c.cmd), addJSONFlag(c.cmd)
 	flags.StringVar(&c.csv, "csv", "", "also write the results to this CSV `FILE`")
+	c.files.addFlag(c.cmd)
 	c.settings, c.reading = addSettingsFlags(c.cmd), addReadingFlags(c.cmd)
 	return c.cmd
 }
@@ -117,7 +118,7 @@ func (c *compareCommand) fromRun(path string, methods []method.Name) error {
 	if err != nil {
 		return badInput(err)
 	}
-	open := []string{"reinit", "time", "workers", "listen", "nats", "json", "csv"}
+	open := []string{"reinit", "time", "workers", "listen", "nats", "json", "csv", "force"}
 	if saved.Kind == persist.SearchRun {
 		open = append(open, "run", "methods")
 	}

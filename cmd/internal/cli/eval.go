@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"os"
 	"reflect"
 
 	"github.com/spf13/cobra"
@@ -19,6 +19,9 @@ func newEvalCommand() *cobra.Command {
 		Long: `Eval scores a JSON model, or a run's default pick.
 
 With --split all it scores every row of any data that has the model's columns.
+If that is the data that the model was trained from, the score of its test rows
+comes first, since only that one is fair.
+
 With --split test, DATA must be what the model was trained from: it is read and
 split again as the model records, and the test rows are scored.`,
 		Args: cobra.ExactArgs(2),
@@ -38,50 +41,80 @@ split again as the model records, and the test rows are scored.`,
 		if err != nil {
 			return err
 		}
-		var part dataset.Part
-		var notes []string
-		if *split == "all" {
-			part, notes, err = dataset.Encode(args[1], *reading, &model.Schema, &model.Split)
-		} else {
-			part, err = testRows(model, args[1], *reading)
-		}
+		source, err := makeRereadable(args[1], cmd.InOrStdin())
 		if err != nil {
-			return badInput(err)
+			return err
 		}
-		if !cmd.Flags().Changed("split") && isTrainingData(model, args[1], *reading, part.Rows) {
-			notes = append(notes, "the model was trained on most of these rows, which flatters it; --split test scores those that it never saw")
+		defer source.close()
+		scores, err := evaluate(model, source.path, *reading, *split == "test")
+		if err != nil {
+			return source.explain(err)
 		}
-		printNotes(cmd.ErrOrStderr(), notes)
-		assessment := fitness.Assess(model.Network, &model.Schema, part)
+		printNotes(cmd.ErrOrStderr(), scores.notes)
 		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), evalJSON(assessment))
+			return printJSON(cmd.OutOrStdout(), scores.json())
 		}
-		_, err = fmt.Fprint(cmd.OutOrStdout(), describeAssessment(assessment, model.Schema.Classes, *split))
+		_, err = fmt.Fprint(cmd.OutOrStdout(), scores.text(model.Schema.Classes))
 		return err
 	}
 	return cmd
 }
 
-func testRows(model *network.Model, source string, reading dataset.Reading) (dataset.Part, error) {
-	data, err := dataset.Resplit(source, reading, &model.Split)
-	if err != nil {
-		return dataset.Part{}, err
-	}
-	if !reflect.DeepEqual(data.Schema.Encodings(), model.Schema.Encodings()) {
-		return dataset.Part{}, fmt.Errorf("%s: the model's scaling is not that of its recorded split; export the model again, or use --split all", source)
-	}
-	return data.Test, nil
+// evaluation holds a model's scores on some data.
+type evaluation struct {
+	// test is nil unless the data is what the model was trained from, and all is nil with --split test.
+	test, all *fitness.Assessment
+	notes     []string
 }
 
-// isTrainingData has to read the data again, so it passes over pipes and large data.
-func isTrainingData(model *network.Model, source string, reading dataset.Reading, rows int) bool {
-	const mostValues = 10_000_000
-	info, err := os.Stat(source)
-	if !dataset.IsBuiltIn(source) && (err != nil || !info.Mode().IsRegular()) || rows*model.Schema.RawWidth() > mostValues || model.Split.Reading.Test != "" {
-		return false
+func evaluate(model *network.Model, source string, reading dataset.Reading, testOnly bool) (e evaluation, err error) {
+	assess := func(part dataset.Part) *fitness.Assessment {
+		return new(fitness.Assess(model.Network, &model.Schema, part))
 	}
+	data, err := ownData(model, source, reading)
+	if err == nil && (testOnly || !data.Exhaustive) {
+		e.test = assess(data.Test)
+	}
+	if testOnly {
+		return e, err
+	}
+	part, notes, err := dataset.Encode(source, reading, &model.Schema, &model.Split)
+	if err != nil {
+		return e, err
+	}
+	e.all, e.notes = assess(part), notes
+	return e, nil
+}
+
+// ownData splits the data that a model was trained from as it was split then, and refuses any other.
+func ownData(model *network.Model, source string, reading dataset.Reading) (*dataset.Data, error) {
 	data, err := dataset.Resplit(source, reading, &model.Split)
-	return err == nil && !data.Exhaustive
+	if err != nil {
+		return nil, err
+	}
+	if !reflect.DeepEqual(data.Schema.Encodings(), model.Schema.Encodings()) {
+		return nil, fmt.Errorf("%s: the model's scaling is not that of its recorded split; export the model again, or use --split all", source)
+	}
+	return data, nil
+}
+
+func (e evaluation) json() map[string]any {
+	object := evalJSON(*cmp.Or(e.all, e.test))
+	if e.test != nil {
+		object["test"] = evalJSON(*e.test)
+	}
+	return object
+}
+
+func (e evaluation) text(classes []string) string {
+	if e.test == nil {
+		return describeAssessment(*e.all, classes, "all")
+	}
+	text := describeAssessment(*e.test, classes, "test")
+	if e.all != nil {
+		text += fmt.Sprintf("\nAll %s: %s. The model was trained on most of these, which flatters it.\n", plural(e.all.Rows, "row"), describeScore(e.all.Score))
+	}
+	return text
 }
 
 func evalJSON(assessment fitness.Assessment) map[string]any {

@@ -13,9 +13,10 @@ import (
 
 func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
 	t.Chdir(t.TempDir())
+	table := "size,kind,price,secret\n"
 	coppice := func(into any, line string) {
 		var stdout, stderr bytes.Buffer
-		if status := Main(strings.Fields(line), nil, &stdout, &stderr); status != exitDone {
+		if status := Main(strings.Fields(line), strings.NewReader(table), &stdout, &stderr); status != exitDone {
 			t.Fatalf("%s: %s", line, &stderr)
 		}
 		if into != nil {
@@ -24,7 +25,6 @@ func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
 			}
 		}
 	}
-	table := "size,kind,price,secret\n"
 	for row := range 100 {
 		table += fmt.Sprintf("%v,%c,%v,%d\n", math.Sin(float64(row)), 'a'+row%3, 500+90*math.Sin(float64(row))+float64(row%7), row%2)
 	}
@@ -42,10 +42,16 @@ func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
 		coppice(&status, "status --json "+target+".coppice")
 		member := status.Front[0]
 		coppice(nil, "export -o model.json --pick "+member.ID+" "+target+".coppice")
-		var got map[string]float64
-		coppice(&got, "eval model.json homes.csv --split test --json")
-		if member.Test["rows"] = 20; !reflect.DeepEqual(got, member.Test) {
-			t.Errorf("%s: eval gives %v, and status %v", target, got, member.Test)
+		member.Test["rows"] = 20
+		for arguments, rows := range map[string]int{"homes.csv --split test": 20, "homes.csv": 100, "-": 100} {
+			var got struct {
+				Rows int
+				Test map[string]float64
+			}
+			coppice(&got, "eval --json model.json "+arguments)
+			if got.Rows != rows || !reflect.DeepEqual(got.Test, member.Test) {
+				t.Errorf("%s, %s: eval gives %v, and status %v", target, arguments, got, member.Test)
+			}
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/export"
+	"github.com/coppice/coppice/persist"
 )
 
 const exportHelp = `Export writes one network of a run, or a JSON model, in a form to use elsewhere.
@@ -35,6 +36,7 @@ func formatOf(path string) string { return formatByExtension[strings.ToLower(fil
 
 type exportFlags struct {
 	choice
+	files                      outputs
 	output, format, name, data string
 	integer                    bool
 	reading                    *dataset.Reading
@@ -58,6 +60,7 @@ func newExportCommand() *cobra.Command {
 	flags.StringVar(&f.name, "name", export.DefaultName, "the `PREFIX` of the C names")
 	flags.BoolVar(&f.integer, "integer", false, "write fixed-point C")
 	flags.StringVar(&f.data, "data", "", "with --integer, measure what fixed point costs on this `DATA`")
+	f.files.addFlag(cmd)
 	f.reading = addFileFlags(cmd)
 	return cmd
 }
@@ -88,7 +91,10 @@ func (f *exportFlags) check(cmd *cobra.Command) error {
 
 func (f *exportFlags) run(cmd *cobra.Command, source string) error {
 	if f.output != "-" {
-		if err := checkOutput(f.output, append(dataOf(source), source, f.data)...); err != nil {
+		f.files.sources = []string{source}
+		f.files.protect(originOf(source))
+		f.files.protect(persist.Origin{Source: f.data, Reading: *f.reading})
+		if err := f.files.check(f.output); err != nil {
 			return err
 		}
 	}
@@ -116,7 +122,7 @@ func (f *exportFlags) run(cmd *cobra.Command, source string) error {
 		fmt.Fprint(cmd.ErrOrStderr(), measured)
 		return render(cmd.OutOrStdout())
 	}
-	if err := writeOutput(f.output, render); err != nil {
+	if err := f.files.write(f.output, render); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s: %s.\n%s", printable(f.output), plural(model.Network.Connections(), "connection"), measured)
@@ -134,6 +140,6 @@ func (f *exportFlags) render(w io.Writer, model *network.Model) error {
 	case "scad":
 		return export.SCAD(w, model)
 	default:
-		return model.Write(w)
+		return printEscaped(w, model.Write)
 	}
 }

@@ -16,15 +16,9 @@ import (
 // measureInteger scores the fixed-point model beside the float one: on the test
 // rows of the data that it was trained from, or on all rows of any other.
 func measureInteger(integer *export.Integer, model *network.Model, source string, reading dataset.Reading, stderr io.Writer) (string, error) {
-	noun := "test row"
-	part, err := testRows(model, source, reading)
+	part, noun, err := unseenRows(model, source, reading, stderr, func(data *dataset.Data) dataset.Part { return data.Test }, "test row")
 	if err != nil {
-		var notes []string
-		if part, notes, err = dataset.Encode(source, reading, &model.Schema, &model.Split); err != nil {
-			return "", badInput(err)
-		}
-		printNotes(stderr, notes)
-		noun = "row"
+		return "", err
 	}
 	float := fitness.Assess(model.Network, &model.Schema, part).Score
 	fixed := fitness.Score{Task: float.Task}
@@ -40,4 +34,16 @@ func measureInteger(integer *export.Integer, model *network.Model, source string
 	fixed.R2 = stat.RSquaredFrom(predicted, targets, nil)
 	return fmt.Sprintf("On %s: %s %s in fixed point, %s in floating point.\n",
 		plural(part.Rows, noun), headlineName(float.Task), headline(fixed), headline(float)), nil
+}
+
+// unseenRows returns a held-out part of the data that a model was trained from,
+// or all rows of any other data, with the noun for one of them.
+func unseenRows(model *network.Model, source string, reading dataset.Reading, stderr io.Writer, heldOut func(*dataset.Data) dataset.Part, noun string) (dataset.Part, string, error) {
+	data, err := ownData(model, source, reading)
+	if err == nil {
+		return heldOut(data), noun, nil
+	}
+	part, notes, err := dataset.Encode(source, reading, &model.Schema, &model.Split)
+	printNotes(stderr, notes)
+	return part, "row", badInput(err)
 }

@@ -59,3 +59,24 @@ func checkRange[T int | float64](flags *pflag.FlagSet, name string, value, low, 
 	}
 	return badInputf("--%s is %v; use a value from %v to %v", name, value, low, high)
 }
+
+// allowOnce makes those of the named flags that exist refuse a second value, which would silently replace the first.
+func allowOnce(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		if flag := flags.Lookup(name); flag != nil {
+			flag.Value = singleValue{flag.Value, flag}
+		}
+	}
+}
+
+type singleValue struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (v singleValue) Set(value string) error {
+	if v.flag.Changed {
+		return badInputf("--%s is given twice, as %q and %q, and takes only one; leave one out", v.flag.Name, v.String(), value)
+	}
+	return v.Value.Set(value)
+}

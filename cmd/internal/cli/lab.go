@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +25,7 @@ columns a solid for OpenSCAD, lab-columns.scad.`
 type labCommand struct {
 	folder, a, b string
 	asJSON       *bool
+	files        outputs
 }
 
 // labJSON is what one experiment prints under --json.
@@ -50,6 +50,7 @@ func newLabCommand() *cobra.Command {
 	flags.StringVarP(&c.folder, "output", "o", ".", "write pictures and solids into `FOLDER`")
 	flags.StringVar(&c.a, "a", "", "for columns: your own first 4×4 `IMAGE`, as 16 0s and 1s")
 	flags.StringVar(&c.b, "b", "", "for columns: the second `IMAGE`")
+	c.files.addFlag(cmd)
 	c.asJSON = addJSONFlag(cmd)
 	return cmd
 }
@@ -112,25 +113,25 @@ func findExperiment(name string) (lab.Experiment, error) {
 	return lab.Experiment{}, badInputf("unknown experiment %q; use one of %s", name, strings.Join(names, ", "))
 }
 
-func (c *labCommand) writeFiles(name string, result *lab.Result) (files []string, err error) {
-	write := func(extension string, render func(io.Writer) error) error {
+func (c *labCommand) writeFiles(name string, result *lab.Result) (paths []string, err error) {
+	var files []outputFile
+	add := func(extension string, render func(io.Writer) error) {
 		path := filepath.Join(c.folder, "lab-"+name+extension)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return badInputf("%w; give -o another folder", err)
-		}
-		if err := writeOutput(path, render); err != nil {
-			return err
-		}
-		files = append(files, path)
-		return nil
+		files, paths = append(files, outputFile{path, render}), append(paths, path)
 	}
 	if result.Picture != nil {
-		err = write(".png", labFigure(result.Picture).WritePNG)
+		add(".png", labFigure(result.Picture).WritePNG)
 	}
-	if err == nil && result.Model != nil {
-		err = write(".scad", func(w io.Writer) error { return export.SCAD(w, result.Model) })
+	if result.Model != nil {
+		add(".scad", func(w io.Writer) error { return export.SCAD(w, result.Model) })
 	}
-	return files, err
+	if files == nil {
+		return nil, nil
+	}
+	if err := c.files.writeAll(c.folder, files); err != nil {
+		return nil, err
+	}
+	return paths, nil
 }
 
 func labFigure(rows [][]lab.Panel) chart.Figure {

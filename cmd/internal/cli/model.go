@@ -74,16 +74,13 @@ func (c choice) from(snapshot *run.Snapshot) (*persist.Champion, error) {
 	return front.Pick(), nil
 }
 
-// dataOf lists the files that a run was searched on, and cannot resume without.
-func dataOf(path string) []string {
-	if !isRun(path) {
-		return nil
-	}
+// originOf says where a run's data is. It is empty for anything but a sound run.
+func originOf(path string) persist.Origin {
 	snapshot, err := run.Read(path)
 	if err != nil {
-		return nil
+		return persist.Origin{}
 	}
-	return []string{snapshot.Source, snapshot.Reading.Test}
+	return snapshot.Origin
 }
 
 // isRun also goes by the name, since a damaged run may show nothing else.

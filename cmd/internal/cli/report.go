@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -22,10 +21,12 @@ const reportHelp = `Report shows a search or a study as one web page, which work
 neither the data nor any other program. It changes nothing in the run.
 
 With --serve, the page follows a run that is still going. Only this machine can
-see it, unless ADDR names another host than localhost.`
+see it, unless ADDR names another host than localhost. The address that is
+printed then holds a random token, without which nothing is served.`
 
 type reportCommand struct {
 	path, output, serve, figures, pick string
+	files                              outputs
 }
 
 func newReportCommand() *cobra.Command {
@@ -46,6 +47,7 @@ func newReportCommand() *cobra.Command {
 	flags.StringVar(&c.serve, "serve", "", "serve the page at `ADDR`, a port or HOST:PORT, and keep it fresh")
 	flags.StringVar(&c.figures, "figures", "", "write each figure into `FOLDER`, as SVG and as PNG")
 	flags.StringVar(&c.pick, "pick", "", "show the network with this `ID` first, and write its figures (default: the default pick)")
+	c.files.addFlag(cmd)
 	return cmd
 }
 
@@ -61,6 +63,8 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("serve") {
 		return c.listen(cmd)
 	}
+	c.files.sources = []string{c.path}
+	c.files.protect(subject.Origin)
 	built, err := report.Build(subject)
 	if err != nil {
 		return err
@@ -71,10 +75,10 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	} else if c.output != "" || c.figures == "" {
 		output := cmp.Or(c.output, strings.TrimSuffix(c.path, ".coppice")+".report.html")
-		if err := checkOutput(output, c.path, subject.Source, subject.Reading.Test); err != nil {
+		if err := checkExtension(output, "HTML", ".html", ".htm"); err != nil {
 			return err
 		}
-		if err := writeOutput(output, built.WriteHTML); err != nil {
+		if err := c.files.write(output, built.WriteHTML); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s.\n", printable(output))
@@ -109,18 +113,17 @@ func (c *reportCommand) writeFigures(cmd *cobra.Command, built *report.Report) e
 	if len(views) == 0 {
 		return badInputf("%s has no result to draw yet; let it go on, or resume it", c.path)
 	}
-	if err := os.MkdirAll(c.figures, 0o777); err != nil {
-		return badInputf("%w; give --figures another folder", err)
-	}
+	var files []outputFile
 	for _, view := range views {
 		stem := filepath.Join(c.figures, view.Name)
 		writeSVG := func(w io.Writer) error {
 			_, err := w.Write(view.SVG())
 			return err
 		}
-		if err := cmp.Or(writeOutput(stem+".svg", writeSVG), writeOutput(stem+".png", view.WritePNG)); err != nil {
-			return err
-		}
+		files = append(files, outputFile{stem + ".svg", writeSVG}, outputFile{stem + ".png", view.WritePNG})
+	}
+	if err := c.files.writeAll(c.figures, files); err != nil {
+		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s into %s, as SVG and as PNG.\n", plural(len(views), "figure"), printable(c.figures))
 	return nil
@@ -136,9 +139,11 @@ func (c *reportCommand) listen(cmd *cobra.Command) error {
 		return fmt.Errorf("%w; give --serve another port, or 0 for any that is free", err)
 	}
 	if !address.Private() {
-		fmt.Fprintln(cmd.ErrOrStderr(), "Anyone who can reach this port can read the report. An SSH tunnel to localhost would keep it private.")
+		fmt.Fprintln(cmd.ErrOrStderr(), "Anyone with the address below can read the report, and it is not encrypted. An SSH tunnel to localhost would keep it private.")
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Serving %s at http://%s/ until Ctrl-C.\n", printable(c.path), listener.Addr())
-	server := http.Server{Handler: &report.Server{Address: address, Read: c.read}, ReadHeaderTimeout: 10 * time.Second}
+	_, address.Port, _ = net.SplitHostPort(listener.Addr().String())
+	handler := report.NewServer(address, c.read)
+	fmt.Fprintf(cmd.OutOrStdout(), "Serving %s at %s until Ctrl-C.\n", printable(c.path), handler.URL())
+	server := http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	return server.Serve(listener)
 }

@@ -52,6 +52,7 @@ func newRoot() *cobra.Command {
 	)
 	for _, command := range root.Commands() {
 		command.Args = explainArguments(command.Args)
+		allowOnce(command.Flags(), "target", "test", "validation", "group", "order", "sheet")
 	}
 	return root
 }

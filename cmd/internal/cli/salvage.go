@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -18,14 +21,13 @@ the damaged one as it is.`,
 		Args: cobra.ExactArgs(1),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "the `NEW` run file")
+	var files outputs
+	files.addFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case *output == "":
+		if *output == "" {
 			return badInputf("salvage needs a new file to write; name it with -o")
-		case !isMissing(*output):
-			return badInputf("%s already exists; name a new file with -o", *output)
 		}
-		saved, whole, err := run.Salvage(args[0], *output)
+		saved, whole, err := salvage(args[0], *output, &files)
 		if err != nil {
 			return badInput(err)
 		}
@@ -42,4 +44,30 @@ the damaged one as it is.`,
 		return err
 	}
 	return cmd
+}
+
+// salvage replaces a file only once it knows where the run's data is.
+func salvage(damaged, path string, files *outputs) (saved *run.Snapshot, whole bool, err error) {
+	if isMissing(path) {
+		return run.Salvage(damaged, path)
+	}
+	folder, err := os.MkdirTemp("", "coppice-*")
+	if err != nil {
+		return nil, false, err
+	}
+	defer os.RemoveAll(folder)
+	draft := filepath.Join(folder, "salvaged")
+	saved, whole, err = run.Salvage(damaged, draft)
+	if err != nil {
+		return nil, false, err
+	}
+	files.sources = []string{damaged}
+	files.protect(saved.Origin)
+	return saved, whole, files.write(path, func(w io.Writer) error {
+		content, err := os.ReadFile(draft)
+		if err == nil {
+			_, err = w.Write(content)
+		}
+		return err
+	})
 }

@@ -22,6 +22,7 @@ type studyTurn struct {
 	machines *machineFlags
 	asJSON   *bool
 	csv      string
+	files    outputs
 }
 
 func resumeStudy(t *turn, path string, saved *run.Snapshot, moved persist.Origin) error {
@@ -40,7 +41,8 @@ func resumeStudy(t *turn, path string, saved *run.Snapshot, moved persist.Origin
 // take works on a study, given a plan that lacks only its data, and prints the results.
 func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error {
 	if t.csv != "" {
-		if err := checkOutput(t.csv, plan.Origin.Source, plan.Origin.Reading.Test); err != nil {
+		t.files.protect(plan.Origin)
+		if err := cmp.Or(t.files.check(t.csv), checkExtension(t.csv, "CSV", ".csv")); err != nil {
 			return err
 		}
 	}
@@ -105,5 +107,5 @@ func (t *studyTurn) print(view *progress, path string, ended *run.Snapshot) erro
 	if t.csv == "" {
 		return nil
 	}
-	return writeOutput(t.csv, func(w io.Writer) error { return writeStudyCSV(w, study) })
+	return t.files.write(t.csv, func(w io.Writer) error { return writeStudyCSV(w, study) })
 }

@@ -29,6 +29,9 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if args := cmd.Flags().Args(); !cmd.HasParent() && len(args) > 0 {
 		return rejectUnknownCommand(cmd, args)
 	}
+	if explained, ok := errors.AsType[exitError](err); ok {
+		return explained
+	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })

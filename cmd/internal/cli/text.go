@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/fitness"
@@ -20,17 +17,6 @@ var (
 	thousands, plural      = words.Thousands, words.Plural
 	headline, headlineName = words.Headline, words.HeadlineName
 )
-
-func addJSONFlag(cmd *cobra.Command) *bool {
-	return cmd.Flags().Bool("json", false, "print one JSON object")
-}
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
 
 // describeScore writes a score's figures with their names.
 func describeScore(score fitness.Score) string {

@@ -46,6 +46,8 @@ func newTrainCommand() *cobra.Command {
 	cmd.Flags().SortFlags = false
 	flags := addTrainFlags(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write the model to this JSON `FILE`")
+	var files outputs
+	files.addFlag(cmd)
 	asJSON, reading := addJSONFlag(cmd), addReadingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		source, err := dataArgument(args)
@@ -55,7 +57,8 @@ func newTrainCommand() *cobra.Command {
 		if persist.IsRunFile(source) {
 			return badInputf("%s is a run, not data; give train the data, or set the run against rivals with coppice compare", source)
 		}
-		if err := checkModelOutput(*output, source, reading.Test); err != nil {
+		files.protect(persist.Origin{Source: source, Reading: *reading})
+		if err := checkModelOutput(*output, &files); err != nil {
 			return err
 		}
 		data, err := dataset.Load(source, *reading, flags.seed)
@@ -77,7 +80,7 @@ func newTrainCommand() *cobra.Command {
 		}
 		if *output != "" {
 			model := network.Model{Schema: data.Schema, Split: data.Split, Network: net, Ranges: fitness.Ranges(net, data.Train)}
-			if err := writeOutput(*output, model.Write); err != nil {
+			if err := files.write(*output, model.Write); err != nil {
 				return err
 			}
 		}
@@ -91,14 +94,14 @@ func newTrainCommand() *cobra.Command {
 }
 
 // checkModelOutput passes an empty path, which asks for no file.
-func checkModelOutput(path string, sources ...string) error {
+func checkModelOutput(path string, files *outputs) error {
 	if path == "" {
 		return nil
 	}
 	if format := formatOf(path); format != "" && format != "json" {
 		return badInputf("train writes only JSON; give -o a name such as model.json, and then use: coppice export model.json -o %s", shellWord(path))
 	}
-	return checkOutput(path, sources...)
+	return cmp.Or(files.check(path), checkExtension(path, "JSON", ".json"))
 }
 
 func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe method.Recipe) (tuning *method.Tuning, err error) {

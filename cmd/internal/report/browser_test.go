@@ -79,7 +79,7 @@ func tryButtons(b *tab, subject Subject) {
 }
 
 func tryLiveView(b *tab, search smallSearch) {
-	server := httptest.NewServer(&Server{Address: Address{Host: "127.0.0.1"}, Read: search.read})
+	server := httptest.NewServer(NewServer(Address{Host: "127.0.0.1"}, search.read))
 	defer server.Close()
 	b.do(chromedp.Navigate(server.URL))
 	b.expect(`document.getElementById("generation").textContent === "2"`)

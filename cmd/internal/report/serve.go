@@ -2,7 +2,9 @@ package report
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
+	"crypto/subtle"
 	"fmt"
 	"net/http"
 	"sync"
@@ -15,9 +17,10 @@ const freshFor = time.Second
 
 // Server serves the report of a run as it stands, and nothing else.
 type Server struct {
-	// Address is what the server was asked to listen on.
-	Address Address
-	Read    func() (Subject, error)
+	address Address
+	read    func() (Subject, error)
+	// token is demanded of every request, unless it is empty.
+	token string
 
 	mutex  sync.Mutex
 	readAt time.Time
@@ -26,9 +29,28 @@ type Server struct {
 	tag    string
 }
 
+// NewServer returns the server for an address. Beyond loopback, only its URL opens the page.
+func NewServer(address Address, read func() (Subject, error)) *Server {
+	s := &Server{address: address, read: read}
+	if !address.Private() {
+		s.token = rand.Text()
+	}
+	return s
+}
+
+// URL is where the page is.
+func (s *Server) URL() string {
+	if s.token == "" {
+		return fmt.Sprintf("http://%s/", s.address)
+	}
+	return fmt.Sprintf("http://%s/?token=%s", s.address, s.token)
+}
+
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
-	case !s.Address.admits(r.Host):
+	case s.token != "" && subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(s.token)) != 1:
+		http.Error(w, "the token is missing or out of date; use the whole address that coppice report printed", http.StatusForbidden)
+	case !s.address.admits(r.Host):
 		http.Error(w, "this server does not go by that name; use the address that it listens on, or give --serve the name", http.StatusForbidden)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
@@ -60,7 +82,7 @@ func (s *Server) current() (page []byte, tag string, err error) {
 	if time.Since(s.readAt) < freshFor {
 		return s.page, s.tag, nil
 	}
-	subject, err := s.Read()
+	subject, err := s.read()
 	if err != nil {
 		return nil, "", err
 	}

@@ -53,7 +53,7 @@ func ask(server *Server, method, url, tag string) *httptest.ResponseRecorder {
 
 func TestServerGivesThePageAndNothingElse(t *testing.T) {
 	search := newSmallSearch(t)
-	server := &Server{Address: Address{Host: "127.0.0.1"}, Read: search.read}
+	server := NewServer(Address{Host: "127.0.0.1"}, search.read)
 	first := ask(server, "GET", "http://localhost/", "")
 	tag := first.Header().Get("ETag")
 	for _, test := range []struct {
@@ -76,8 +76,24 @@ func TestServerGivesThePageAndNothingElse(t *testing.T) {
 		t.Error("the served page differs from one that is drawn afresh")
 	}
 
-	server.Read = func() (Subject, error) { return Subject{}, errors.New("the run is gone") }
+	server.read = func() (Subject, error) { return Subject{}, errors.New("the run is gone") }
 	if failed := ask(server, "GET", "http://localhost/", ""); failed.Code != http.StatusServiceUnavailable || !strings.Contains(failed.Body.String(), "is gone") {
 		t.Errorf("got %d: %s", failed.Code, failed.Body)
+	}
+}
+
+func TestBeyondLoopbackOnlyThePrintedAddressOpensThePage(t *testing.T) {
+	address, read := Address{"0.0.0.0", "80"}, newSmallSearch(t).read
+	server := NewServer(address, read)
+	for url, want := range map[string]int{
+		server.URL():                   http.StatusOK,
+		NewServer(address, read).URL(): http.StatusForbidden,
+		"http://127.0.0.1/":            http.StatusForbidden,
+		"http://127.0.0.1/?token=":     http.StatusForbidden,
+	} {
+		response := ask(server, "GET", url, "")
+		if response.Code != want || strings.Contains(response.Body.String(), server.token) {
+			t.Errorf("%s: got %d, or the token is in the answer", url, response.Code)
+		}
 	}
 }

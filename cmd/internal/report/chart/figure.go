@@ -2,7 +2,12 @@ package chart
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"image/png"
 	"io"
+	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -45,12 +50,28 @@ func (f Figure) SVG() []byte {
 	return bytes.ReplaceAll(element, []byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`))
 }
 
-// WritePNG writes the figure at a resolution fit for print.
+// WritePNG writes the figure at a resolution fit for print, and says so in the file.
 func (f Figure) WritePNG(w io.Writer) error {
 	canvas := vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(printDPI))
 	f.drawOn(canvas)
-	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(w)
+	var file bytes.Buffer
+	if err := png.Encode(&file, canvas.Image()); err != nil {
+		return err
+	}
+	const headerBytes = 33
+	_, err := w.Write(slices.Insert(file.Bytes(), headerBytes, PNGLabels()...))
 	return err
+}
+
+// PNGLabels returns the chunks that follow a PNG's header, to give its resolution and its maker.
+// Without the first, a word processor takes a figure for three times its size.
+func PNGLabels() (chunks []byte) {
+	perMetre := string(binary.BigEndian.AppendUint32(nil, uint32(math.Round(printDPI/0.0254))))
+	for _, chunk := range []string{"pHYs" + perMetre + perMetre + "\x01", "tEXtSoftware\x00Coppice"} {
+		chunks = append(binary.BigEndian.AppendUint32(chunks, uint32(len(chunk)-len("name"))), chunk...)
+		chunks = binary.BigEndian.AppendUint32(chunks, crc32.ChecksumIEEE([]byte(chunk)))
+	}
+	return chunks
 }
 
 func (f Figure) drawOn(canvas vg.CanvasSizer) {

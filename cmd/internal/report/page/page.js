@@ -95,7 +95,7 @@ async function follow() {
     await new Promise((resume) => setTimeout(resume, 2000));
     if (document.hidden) continue;
     try {
-      const response = await fetch(location.pathname, { cache: "no-store", headers: tag ? { "If-None-Match": tag } : {} });
+      const response = await fetch(location.href, { cache: "no-store", headers: tag ? { "If-None-Match": tag } : {} });
       if (response.status !== 304) {
         const text = await response.text();
         if (!response.ok) throw new Error(text);
