@@ -16,7 +16,9 @@ type Row struct {
 	// Raw is as network.Schema describes it.
 	Raw []float32
 	// File is the image that the row came from, if it came from one.
-	File   string
+	File string
+	// Kept holds the text of the columns that ScanKeeping was asked for.
+	Kept   []string
 	target float32
 }
 
@@ -24,12 +26,21 @@ type Row struct {
 // on how that went. It needs no target, and drops no row. An error from visit
 // is returned as it is.
 func Scan(path string, reading Reading, schema *network.Schema, split *network.Split, visit func(Row) error) ([]string, error) {
+	return ScanKeeping(nil, path, reading, schema, split, visit)
+}
+
+// ScanKeeping is Scan that also passes on some columns of a table, by name or by number from 1, as they are written.
+func ScanKeeping(columns []string, path string, reading Reading, schema *network.Schema, split *network.Split, visit func(Row) error) ([]string, error) {
 	r := newRereader(reading, schema, split, false)
+	r.keep = columns
 	in, err := r.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer in.close()
+	if len(columns) > 0 && in.table == nil {
+		return nil, fmt.Errorf("%s: --keep copies the cells of a table, and this holds arrays or images; leave it out, as the predictions are in the rows' order", path)
+	}
 	err = r.each(in, visit)
 	return r.notes.shortened(), err
 }

@@ -20,6 +20,8 @@ type rereader struct {
 	split   *network.Split
 	// scoring needs the target, and drops the rows without one.
 	scoring bool
+	// keep names the columns for Row.Kept.
+	keep    []string
 	dropped int
 	notes   notes
 }
@@ -103,7 +105,12 @@ func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error 
 		return err
 	}
 	sample := func(place int) *cell.Tally { return sampleColumn(t, place, style.IsMissing) }
-	b, err := r.bind(offer{index: newIndex(t.Path, nameColumns(t.Names, t.Width)), named: t.Names != nil, filled: t.Filled, sample: sample})
+	names := newIndex(t.Path, nameColumns(t.Names, t.Width))
+	kept, err := names.findAll("--keep", r.keep)
+	if err != nil {
+		return err
+	}
+	b, err := r.bind(offer{index: names, named: t.Names != nil, filled: t.Filled, sample: sample})
 	if err != nil {
 		return err
 	}
@@ -125,7 +132,7 @@ func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error 
 	if r.scoring {
 		target = r.targetParser(style, sample(b.target))
 	}
-	row := Row{Raw: make([]float32, len(columns))}
+	row := Row{Raw: make([]float32, len(columns)), Kept: make([]string, len(kept))}
 	err = t.Each(func(text delimited.Row) (err error) {
 		if r.scoring && text.Blank() {
 			return nil
@@ -140,6 +147,9 @@ func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error 
 			} else if row.Raw[i], err = parsers[i].Parse(text.Cells[place]); err != nil {
 				return errCell(t.Path, text.Line, columns[i].Name, text.Cells[place], err)
 			}
+		}
+		for i, place := range kept {
+			row.Kept[i] = text.Cells[place]
 		}
 		return visit(row)
 	})

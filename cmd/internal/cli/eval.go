@@ -16,7 +16,7 @@ func newEvalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval MODEL DATA",
 		Short: "Score a model on data that has the target",
-		Long: `Eval scores a JSON model, or a run's default pick.
+		Long: `Eval scores a JSON model, or a network of a run: by default, its pick.
 
 With --split all it scores every row of any data that has the model's columns.
 If that is the data that the model was trained from, the score of its test rows
@@ -28,7 +28,7 @@ split again as the model records, and the test rows are scored.`,
 	}
 	cmd.Flags().SortFlags = false
 	split := cmd.Flags().String("split", "all", "the rows to score, `all|test`")
-	asJSON, reading := addJSONFlag(cmd), addFileFlags(cmd)
+	chosen, asJSON, reading := addChoiceFlags(cmd), addJSONFlag(cmd), addFileFlags(cmd)
 	cmd.Flags().StringVar(&reading.Test, "test", "", "with --split test: where the model's separate test `DATA` is now")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *split != "all" && *split != "test" {
@@ -37,7 +37,7 @@ split again as the model records, and the test rows are scored.`,
 		if *split == "all" && reading.Test != "" {
 			return badInputf("--test goes with --split test; to score a test set alone, give it as DATA")
 		}
-		model, err := loadModel(args[0])
+		model, err := chosen.load(args[0])
 		if err != nil {
 			return err
 		}

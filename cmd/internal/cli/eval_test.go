@@ -32,7 +32,7 @@ func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, target := range []string{"price", "kind"} {
-		coppice(nil, "search homes.csv --ignore secret --seed 3 --sizes 12 --generations 1 --run "+target+".coppice --target "+target)
+		coppice(nil, "search homes.csv --ignore secret --seed 3 --sizes 2,12 --generations 1 --run "+target+".coppice --target "+target)
 		var status struct {
 			Front []struct {
 				ID   string
@@ -43,6 +43,11 @@ func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
 		member := status.Front[0]
 		coppice(nil, "export -o model.json --pick "+member.ID+" "+target+".coppice")
 		member.Test["rows"] = 20
+		var picked struct{ Test map[string]float64 }
+		coppice(&picked, "eval --json "+target+".coppice homes.csv --pick "+member.ID)
+		if !reflect.DeepEqual(picked.Test, member.Test) {
+			t.Errorf("%s: --pick gives %v, and status %v", target, picked.Test, member.Test)
+		}
 		for arguments, rows := range map[string]int{"homes.csv --split test": 20, "homes.csv": 100, "-": 100} {
 			var got struct {
 				Rows int

@@ -35,7 +35,7 @@ var (
 func formatOf(path string) string { return formatByExtension[strings.ToLower(filepath.Ext(path))] }
 
 type exportFlags struct {
-	choice
+	*choice
 	files                      outputs
 	output, format, name, data string
 	integer                    bool
@@ -55,8 +55,7 @@ func newExportCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVarP(&f.output, "output", "o", "", "the `FILE` to write, or - for stdout")
 	flags.StringVar(&f.format, "format", "", "the `FORMAT`: "+strings.Join(exportFormats, ", "))
-	flags.StringVar(&f.id, "pick", "", "the network with this `ID` in coppice status, not the default pick")
-	flags.IntVar(&f.maxSize, "max-size", 0, "the best network of at most `N` connections, or bytes if the run counts those")
+	f.choice = addChoiceFlags(cmd)
 	flags.StringVar(&f.name, "name", export.DefaultName, "the `PREFIX` of the C names")
 	flags.BoolVar(&f.integer, "integer", false, "write fixed-point C")
 	flags.StringVar(&f.data, "data", "", "with --integer, measure what fixed point costs on this `DATA`")
@@ -80,13 +79,11 @@ func (f *exportFlags) check(cmd *cobra.Command) error {
 		return badInputf("--integer and --name apply to C alone; drop them or pass --format c")
 	case f.data != "" && !f.integer:
 		return badInputf("--data measures the fixed-point export; add --integer or drop it")
-	case cmd.Flags().Changed("max-size") && f.maxSize < 1:
-		return badInputf("--max-size is %d; use a size of at least 1", f.maxSize)
 	}
 	if err := export.CheckName(f.name); err != nil {
 		return badInputf("--name: %w", err)
 	}
-	return checkApart(cmd.Flags(), "pick", "max-size")
+	return nil
 }
 
 func (f *exportFlags) run(cmd *cobra.Command, source string) error {

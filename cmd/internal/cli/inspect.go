@@ -24,9 +24,9 @@ func newInspectCommand() *cobra.Command {
 		Long:  inspectHelp,
 		Args:  cobra.ExactArgs(1),
 	}
-	asJSON := addJSONFlag(cmd)
+	chosen, asJSON := addChoiceFlags(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		model, err := loadModel(args[0])
+		model, err := chosen.load(args[0])
 		if err != nil {
 			return err
 		}

@@ -7,23 +7,41 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
-// loadModel reads a JSON model, or a run's default pick.
-func loadModel(path string) (*network.Model, error) { return choice{}.load(path) }
-
-// choice names one network of a run. The zero value is the default pick.
+// choice names one network of a run. With neither an id nor a size, that is the default pick.
 type choice struct {
+	flags   *pflag.FlagSet
 	id      string
 	maxSize int
 }
 
+func addChoiceFlags(cmd *cobra.Command) *choice {
+	c := &choice{flags: cmd.Flags()}
+	c.flags.StringVar(&c.id, "pick", "", "the network with this `ID` in coppice status, not the default pick")
+	c.flags.IntVar(&c.maxSize, "max-size", 0, "the best network of at most `N` connections, or bytes if the run counts those")
+	return c
+}
+
+// load reads a JSON model, or the chosen network of a run.
 func (c choice) load(path string) (*network.Model, error) {
+	if err := checkApart(c.flags, "pick", "max-size"); err != nil {
+		return nil, err
+	}
+	switch {
+	case c.flags.Changed("max-size") && c.maxSize < 1:
+		return nil, badInputf("--max-size is %d; use a size of at least 1", c.maxSize)
+	case c.flags.Changed("pick") && c.id == "":
+		return nil, badInputf("--pick is empty; give an id from coppice status, or leave it out")
+	}
 	if !isRun(path) {
-		if c != (choice{}) {
+		if c.id != "" || c.maxSize != 0 {
 			return nil, badInputf("%s is not a run, so there is nothing to choose from; drop --pick and --max-size", path)
 		}
 		model, err := network.LoadModel(path)

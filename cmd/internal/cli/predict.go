@@ -28,9 +28,10 @@ standard input.`,
 	}
 	cmd.Flags().SortFlags = false
 	probabilities := cmd.Flags().Bool("probabilities", false, "add a column with the probability of each class")
-	reading := addFileFlags(cmd)
+	keep := cmd.Flags().StringSlice("keep", nil, "`COLUMNS` to copy to the output as they are written, such as an id")
+	chosen, reading := addChoiceFlags(cmd), addFileFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		model, err := loadModel(args[0])
+		model, err := chosen.load(args[0])
 		if err != nil {
 			return err
 		}
@@ -41,11 +42,11 @@ standard input.`,
 		if err != nil {
 			return badInput(err)
 		}
-		out := &predictions{w: cmd.OutOrStdout(), predictor: predictor, classes: model.Schema.Classes, probabilities: *probabilities}
+		out := &predictions{w: cmd.OutOrStdout(), predictor: predictor, classes: model.Schema.Classes, keep: *keep, probabilities: *probabilities}
 		if file, ok := out.w.(*os.File); ok {
 			out.terminal = term.IsTerminal(int(file.Fd()))
 		}
-		notes, readErr := dataset.Scan(args[1], *reading, &model.Schema, &model.Split, out.add)
+		notes, readErr := dataset.ScanKeeping(*keep, args[1], *reading, &model.Schema, &model.Split, out.add)
 		// The rows above a faulty one are still answered.
 		if err := out.flush(); err != nil {
 			return err
@@ -63,17 +64,22 @@ standard input.`,
 type predictions struct {
 	w                       io.Writer
 	predictor               *network.Predictor
-	classes                 []string
+	classes, keep           []string
 	probabilities, terminal bool
 
-	rows    [][]float32
-	files   []string
+	rows [][]float32
+	// copied holds each row's file, if it has one, and its kept cells.
+	copied  [][]string
 	written int
 	err     error
 }
 
 func (p *predictions) add(row dataset.Row) error {
-	p.rows, p.files = append(p.rows, slices.Clone(row.Raw)), append(p.files, row.File)
+	copied := slices.Clone(row.Kept)
+	if row.File != "" {
+		copied = append(copied, row.File)
+	}
+	p.rows, p.copied = append(p.rows, slices.Clone(row.Raw)), append(p.copied, copied)
 	if len(p.rows) < kernel.Rows {
 		return nil
 	}
@@ -91,13 +97,14 @@ func (p *predictions) flush() error {
 	var answers []network.Prediction
 	answers, p.err = p.predictor.PredictBatch(p.rows)
 	for i, answer := range answers {
-		if p.written++; slices.ContainsFunc(answer.Scores, func(score float32) bool { return score*0 != 0 }) {
+		p.written++
+		if slices.ContainsFunc(answer.Scores, func(score float32) bool { return score*0 != 0 }) {
 			p.err = badInputf("row %d holds values too large for the model to compute with; correct them", p.written)
 			break
 		}
-		text.WriteString(p.line(answer, p.files[i]))
+		text.WriteString(p.line(answer, p.copied[i]))
 	}
-	p.rows, p.files = p.rows[:0], p.files[:0]
+	p.rows, p.copied = p.rows[:0], p.copied[:0]
 	if _, err := io.WriteString(p.w, text.String()); err != nil {
 		p.err = err
 	}
@@ -106,7 +113,10 @@ func (p *predictions) flush() error {
 
 func (p *predictions) header() string {
 	cells := []string{"prediction"}
-	if p.files[0] != "" {
+	for _, name := range p.keep {
+		cells = append(cells, p.cell(strings.TrimSpace(name)))
+	}
+	if len(p.copied[0]) > len(p.keep) {
 		cells = append(cells, "file")
 	}
 	if p.probabilities {
@@ -117,13 +127,13 @@ func (p *predictions) header() string {
 	return strings.Join(cells, ",") + "\n"
 }
 
-func (p *predictions) line(answer network.Prediction, file string) string {
+func (p *predictions) line(answer network.Prediction, copied []string) string {
 	if len(p.classes) == 0 {
 		answer.Label = strconv.FormatFloat(float64(answer.Scores[0]), 'f', -1, 32)
 	}
 	cells := []string{p.cell(answer.Label)}
-	if file != "" {
-		cells = append(cells, p.cell(file))
+	for _, text := range copied {
+		cells = append(cells, p.cell(text))
 	}
 	if p.probabilities {
 		for _, probability := range answer.Probabilities() {
