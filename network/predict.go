@@ -13,7 +13,7 @@ import (
 // them. It is safe for many goroutines.
 type Predictor struct {
 	classes        []string
-	encodings      []Encoding
+	encodings      Encodings
 	rawWidth       int
 	factor, offset float32
 	workspaces     sync.Pool
@@ -73,9 +73,9 @@ func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
 	defer p.workspaces.Put(w)
 	predictions := make([]Prediction, 0, len(rows))
 	for tile := range slices.Chunk(rows, kernel.Rows) {
-		for input, encoding := range p.encodings {
+		for input := range p.encodings {
 			for r, row := range tile {
-				w.tile.Floats[input][r] = encoding.Encode(row[encoding.Column])
+				w.tile.Floats[input][r] = p.encodings.Encode(input, row)
 			}
 		}
 		outputs := w.engine.Forward(&w.tile, Distortion{})

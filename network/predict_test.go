@@ -33,8 +33,9 @@ func TestPredictorMatchesOracle(t *testing.T) {
 		}
 		for _, r := range []int{0, len(rows) / 2, len(rows) - 1} {
 			var inputs []float64
-			for _, e := range schema.Encodings() {
-				inputs = append(inputs, float64(e.Encode(rows[r][e.Column])))
+			encodings := schema.Encodings()
+			for input := range encodings {
+				inputs = append(inputs, float64(encodings.Encode(input, rows[r])))
 			}
 			for i, want := range oracle.Forward(inputs).Outputs {
 				if want *= float64(model.Network.Gain); schema.Task == network.Regress {

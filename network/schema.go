@@ -13,7 +13,7 @@ const (
 //
 // A raw row has one number for each pixel, or for each of Columns: a category
 // as its index (-1 for one not listed), a date as days since 1970, yes as 1 and
-// no as 0, and NaN for a missing cell.
+// no as 0, and NaN for a missing cell. A column's Offset has been taken off.
 type Schema struct {
 	Task    Task     `json:"task"`
 	Target  string   `json:"target"`
@@ -21,12 +21,18 @@ type Schema struct {
 	// A regression predicts output·TargetSpread + TargetMean.
 	TargetMean   float32 `json:"target_mean,omitempty"`
 	TargetSpread float32 `json:"target_spread,omitempty"`
+	// TargetOffset is for the caller to add to that, in float64.
+	TargetOffset float64 `json:"target_offset,omitempty"`
 	// An image has a Shape, and its inputs are pixel·PixelScale.
 	Shape      Shape   `json:"shape,omitzero"`
 	PixelScale float32 `json:"pixel_scale,omitempty"`
 	// Columns are the data's, in its order, without the target and those that
 	// the user ignored. An image has them only if it came from a table.
 	Columns []Column `json:"columns,omitempty"`
+	// Clipped keeps every input within ±InputBound.
+	Clipped bool `json:"clipped,omitempty"`
+	// Derived inputs follow the plain ones that the columns give.
+	Derived []Derived `json:"derived,omitempty"`
 }
 
 // Kind says what a column holds.
@@ -47,10 +53,17 @@ type Column struct {
 	Name       string   `json:"name"`
 	Kind       Kind     `json:"kind"`
 	Categories []string `json:"categories,omitempty"`
+	// Rare counts the last categories, which have no input of their own but may have a code.
+	Rare int `json:"rare,omitempty"`
 	// Unit is what stood beside each number, such as kg or $, or its form.
-	Unit  string  `json:"unit,omitempty"`
-	Mean  float32 `json:"mean,omitempty"`
-	Scale float32 `json:"scale,omitempty"`
+	Unit string `json:"unit,omitempty"`
+	// Offset is for the caller to take off, in float64, where float32 would leave the column too few steps.
+	Offset float64 `json:"offset,omitempty"`
+	Mean   float32 `json:"mean,omitempty"`
+	Scale  float32 `json:"scale,omitempty"`
+	Log    Log     `json:"log,omitzero"`
+	// Fence, unless zero, makes a value outside it a missing cell. It keeps out a sentinel such as -999.
+	Fence Range `json:"fence,omitzero"`
 	// MarksMissing adds an input that tells a missing cell from an average one.
 	MarksMissing bool `json:"marks_missing,omitempty"`
 }
@@ -71,39 +84,6 @@ func Conversion(unit string) string {
 		return "13:30 is 13.5"
 	}
 	return ""
-}
-
-// Form is how an input is computed from a raw value.
-type Form uint8
-
-// The forms.
-const (
-	// Scaled is (raw − Mean)·Scale, and 0 for NaN.
-	Scaled Form = iota
-	// Equals is 1 where raw equals Mean, and otherwise 0.
-	Equals
-	// Missing is 1 for NaN, and otherwise 0.
-	Missing
-)
-
-// Encoding computes one input from one place in the raw row.
-type Encoding struct {
-	Column      int
-	Form        Form
-	Mean, Scale float32
-}
-
-// Encode returns the input for a raw value.
-func (e Encoding) Encode(raw float32) float32 {
-	missing := raw != raw
-	switch {
-	case e.Form == Scaled && !missing:
-		return (raw - e.Mean) * e.Scale
-	case e.Form == Equals && raw == e.Mean, e.Form == Missing && missing:
-		return 1
-	default:
-		return 0
-	}
 }
 
 // IsImage reports whether the inputs are pixels.
@@ -132,30 +112,4 @@ func (s *Schema) OutputScaling(gain float32) (factor, offset float32) {
 		return gain * s.TargetSpread, s.TargetMean
 	}
 	return gain, 0
-}
-
-// Encodings describes each input of the network, in order.
-func (s *Schema) Encodings() []Encoding {
-	var encodings []Encoding
-	if s.IsImage() {
-		for pixel := range s.Shape.Len() {
-			encodings = append(encodings, Encoding{Column: pixel, Scale: s.PixelScale})
-		}
-		return encodings
-	}
-	for i, column := range s.Columns {
-		switch column.Kind {
-		case Unused:
-		case Category:
-			for category := range column.Categories {
-				encodings = append(encodings, Encoding{Column: i, Form: Equals, Mean: float32(category)})
-			}
-		default:
-			encodings = append(encodings, Encoding{Column: i, Mean: column.Mean, Scale: column.Scale})
-		}
-		if column.MarksMissing {
-			encodings = append(encodings, Encoding{Column: i, Form: Missing})
-		}
-	}
-	return encodings
 }

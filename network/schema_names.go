@@ -9,7 +9,8 @@ import (
 // is as it came, and needs escaping.
 func (s *Schema) InputNames() []string {
 	var names []string
-	for _, e := range s.Encodings() {
+	encodings := s.Encodings()
+	for _, e := range encodings {
 		if s.IsImage() {
 			row, column, channel := s.Shape.Position(e.Column)
 			name := fmt.Sprintf("pixel %d,%d", row, column)
@@ -21,14 +22,27 @@ func (s *Schema) InputNames() []string {
 		}
 		switch column := s.Columns[e.Column]; e.Form {
 		case Equals:
-			names = append(names, column.Name+" = "+column.Categories[int(e.Mean)])
+			names = append(names, column.Name+" = "+column.valueName(int(e.Mean)))
 		case Missing:
 			names = append(names, column.Name+" is missing")
+		case Code:
+			names = append(names, "code of "+column.Name)
+		case Ramp:
+			names = append(names, fmt.Sprintf("%s at %.4g", names[e.Sources[0]], float64(encodings[e.Sources[0]].Invert(e.Mean))+column.Offset))
+		case Product:
+			names = append(names, names[e.Sources[0]]+" × "+names[e.Sources[1]])
 		default:
 			names = append(names, column.Name)
 		}
 	}
 	return names
+}
+
+func (c *Column) valueName(value int) string {
+	if value >= 0 && value < len(c.Categories) {
+		return c.Categories[value]
+	}
+	return strconv.FormatFloat(float64(value)+c.Offset, 'f', -1, 64)
 }
 
 // OutputNames names each output: the classes, or a regression's target.

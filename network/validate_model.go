@@ -61,9 +61,6 @@ func validateSchema(s *Schema) error {
 		default:
 			return fmt.Errorf("column %q is of the unknown kind %q", column.Name, column.Kind)
 		}
-		if !finite(column.Mean) || !finite(column.Scale) {
-			return fmt.Errorf("column %q has the mean %v and the scale %v", column.Name, column.Mean, column.Scale)
-		}
 	}
-	return nil
+	return s.validateEncodings()
 }

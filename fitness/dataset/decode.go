@@ -27,7 +27,7 @@ func (p Part) Decode(schema *network.Schema) iter.Seq2[[]float32, float32] {
 	}
 }
 
-func decodeRow(schema *network.Schema, encodings []network.Encoding, tile *network.Tile, r int) []float32 {
+func decodeRow(schema *network.Schema, encodings network.Encodings, tile *network.Tile, r int) []float32 {
 	raw, missing := make([]float32, schema.RawWidth()), float32(math.NaN())
 	for input, e := range encodings {
 		if tile.Bytes != nil {
@@ -35,19 +35,45 @@ func decodeRow(schema *network.Schema, encodings []network.Encoding, tile *netwo
 			continue
 		}
 		switch x := tile.Floats[input][r]; {
-		case e.Form == network.Scaled && x != 0:
-			raw[e.Column] = x/e.Scale + e.Mean
-		case e.Form == network.Scaled && (schema.IsImage() || schema.Columns[e.Column].MarksMissing):
-			raw[e.Column] = e.Mean
+		case e.Form == network.Scaled && (x != 0 || schema.IsImage() || schema.Columns[e.Column].MarksMissing):
+			raw[e.Column] = e.Invert(x)
 		case e.Form == network.Scaled, e.Form == network.Missing && x != 0:
 			// Without a mark, the mean and a missing cell look alike, and the
 			// mean of a yes/no column is no value that a row could hold.
 			raw[e.Column] = missing
 		case e.Form == network.Equals && x != 0:
 			raw[e.Column] = e.Mean
-		case e.Form == network.Equals && e.Mean == 0:
+		case e.Form == network.Equals && e.Mean == 0 && input < len(encodings)-len(schema.Derived):
 			raw[e.Column] = -1
 		}
 	}
+	recoverCoded(raw, schema, encodings, tile, r)
 	return raw
+}
+
+// recoverCoded puts right the values that codes are looked up by: a number has
+// been through a scaling and back, and a rare category shows only in its codes.
+func recoverCoded(raw []float32, schema *network.Schema, encodings network.Encodings, tile *network.Tile, r int) {
+	fits := func(column int) bool {
+		for input := range encodings {
+			if e := &encodings[input]; e.Column == column && math.Abs(float64(encodings.Encode(input, raw)-tile.Floats[input][r])) > 1e-3 && e.Sources == nil {
+				return false
+			}
+		}
+		return true
+	}
+	for _, derived := range schema.Derived {
+		if derived.Kind != network.DerivedCode {
+			continue
+		}
+		column := derived.Of[0]
+		decoded := raw[column]
+		for next := 0; !fits(column); next++ {
+			if next == len(derived.Codes) {
+				raw[column] = decoded
+				break
+			}
+			raw[column] = derived.At + float32(next)
+		}
+	}
 }

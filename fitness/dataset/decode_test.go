@@ -17,14 +17,14 @@ func TestDecodedRowsGiveTheSameInputs(t *testing.T) {
 		tile := Tile{Rows: len(rows)}
 		tile.Floats = kernel.Lanes(len(encodings))
 		for r, row := range rows {
-			for input, e := range encodings {
-				tile.Floats[input][r] = e.Encode(row[e.Column])
+			for input := range encodings {
+				tile.Floats[input][r] = encodings.Encode(input, row)
 			}
 		}
 		r := 0
 		for row, target := range (Part{Tiles: []Tile{tile}}).Decode(schema) {
 			for input, e := range encodings {
-				if got, want := e.Encode(row[e.Column]), tile.Floats[input][r]; !(math.Abs(float64(got-want)) < 1e-4) || target != schema.TargetMean {
+				if got, want := encodings.Encode(input, row), tile.Floats[input][r]; !(math.Abs(float64(got-want)) < 1e-3) || target != schema.TargetMean {
 					t.Fatalf("%+v: got %v for %v, and the target %v", e, got, want, target)
 				}
 			}

@@ -10,7 +10,7 @@ import (
 // tiler encodes raw rows and transposes them into tiles.
 type tiler struct {
 	schema    *network.Schema
-	encodings []network.Encoding
+	encodings network.Encodings
 }
 
 // newTiler serves rows whose categories are numbered as in read.
@@ -53,8 +53,8 @@ func (t tiler) inputs(r *rows, chosen []int32) network.Tile {
 	lanes := make([]kernel.Lane, len(t.encodings))
 	for i, row := range chosen {
 		raw := r.floats[row]
-		for input, encoding := range t.encodings {
-			lanes[input][i] = encoding.Encode(raw[encoding.Column])
+		for input := range t.encodings {
+			lanes[input][i] = t.encodings.Encode(input, raw)
 		}
 	}
 	return network.Tile{Floats: lanes}

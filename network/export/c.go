@@ -62,11 +62,11 @@ func (h header) write(w io.Writer, name string) error {
 	}
 	rename := strings.NewReplacer("coppice_", name+"_", "COPPICE_", strings.ToUpper(name)+"_")
 	root := template.New("").Funcs(template.FuncMap{
-		"comment": cComment, "literal": cString, "rows": cRows, "unit": cUnit,
+		"comment": cComment, "literal": cString, "rows": cRows, "unit": cUnit, "double": cDouble,
 		"add": func(a, b int) int { return a + b },
 		"mul": func(a, b int) int { return a * b },
 	})
-	for _, part := range []string{"header", "usage", "float", "integer", "mixer", "groups", "units"} {
+	for _, part := range []string{"header", "usage", "float", "integer", "inputs", "mixer", "groups", "units"} {
 		source, err := cTemplates.ReadFile("c/" + part + ".tmpl")
 		if err != nil {
 			return err
@@ -104,6 +104,14 @@ func (h header) Uses(activation string) bool {
 	return slices.ContainsFunc(h.Network.Groups, func(g network.Group) bool { return g.Activation.String() == activation })
 }
 
+// Derives reports whether the table holds a derived input of the named kind.
+func (h header) Derives(kind network.DerivedKind) bool {
+	forms := map[network.DerivedKind]network.Form{
+		network.DerivedRamp: network.Ramp, network.DerivedProduct: network.Product, network.DerivedEquals: network.Equals, network.DerivedCode: network.Code,
+	}
+	return slices.ContainsFunc(h.Derived, func(e network.Encoding) bool { return e.Form == forms[kind] })
+}
+
 // CountBits is the width of the integers that describe a group at run time.
 func (h header) CountBits() int {
 	largest := max(h.Network.Inputs, h.KeptCells)
@@ -134,6 +142,14 @@ func cRows(table []byte) string {
 		}
 	}
 	return text.String()
+}
+
+// cDouble writes a constant that is an integer if it can be, since some chips' doubles have only 32 bits.
+func cDouble(x float64) string {
+	if math.Abs(x) >= 1<<63 {
+		return fmt.Sprintf("(%g)", x)
+	}
+	return "(" + strconv.FormatFloat(x, 'f', -1, 64) + ")"
 }
 
 // cUnit goes after a column's name, to say what its number counts.

@@ -66,10 +66,8 @@ func chooseFixedPoint(model *network.Model, packed *pack.Packed) (*fixedPoint, e
 	}
 
 	f.inputDecimals = make([]int, schema.RawWidth())
-	for _, e := range schema.Encodings() {
-		if e.Form == network.Scaled && !f.bytePixels && (schema.IsImage() || schema.Columns[e.Column].Kind != network.Flag) {
-			f.inputDecimals[e.Column] = decimalsFor(float64(e.Mean), 1/math.Abs(float64(e.Scale)))
-		}
+	if !f.bytePixels {
+		f.inputDecimals = inputDecimalsOf(schema)
 	}
 	factor, offset := schema.OutputScaling(net.Gain)
 	f.outputDecimals = decimalsFor(float64(offset), float64(factor))
@@ -121,9 +119,8 @@ func newRescaling(origin, factor, offset float64) rescaling {
 	return rescaling{toInt32(whole), toInt32(math.Ldexp(factor, shift)), toInt32(offset + (whole-origin)*factor), uint8(shift)}
 }
 
-func (f *fixedPoint) inputRescaling(e network.Encoding) rescaling {
-	ten := math.Pow10(f.inputDecimals[e.Column])
-	return newRescaling(float64(e.Mean)*ten, math.Ldexp(float64(e.Scale)/ten, f.ValuePoint), 0)
+func (r rescaling) appendTo(table []byte) []byte {
+	return append(appendWords(table, r.Origin, r.Multiplier, r.Offset), r.Shift)
 }
 
 func toInt32(x float64) int32 { return int32(max(min(math.Round(x), math.MaxInt32), -math.MaxInt32)) }
@@ -133,21 +130,19 @@ func (f *fixedPoint) weight(number float32) int64 {
 }
 
 // table is the packed form with integers in place of its floats.
-func (f *fixedPoint) table(packed *pack.Packed, schema *network.Schema) ([]byte, error) {
+func (f *fixedPoint) table(packed *pack.Packed, schema *network.Schema) []byte {
 	table := slices.Clone(packed.Fields)
 	for _, number := range packed.Numbers {
 		table = append(table, binary.LittleEndian.AppendUint32(nil, uint32(f.weight(number)))[:f.WeightBits/8]...)
 	}
-	scalings := []rescaling{f.output}
+	table = f.output.appendTo(table)
 	if schema.IsImage() && !f.bytePixels {
-		scalings = append(scalings, f.inputRescaling(network.Encoding{Scale: schema.PixelScale}))
+		table = f.appendInput(table, network.Encoding{Scale: schema.PixelScale})
 	}
 	for _, e := range packed.Encodings {
-		if e.Form == network.Scaled {
-			scalings = append(scalings, f.inputRescaling(e))
-		}
+		table = f.appendInput(table, e)
 	}
-	return binary.Append(table, binary.LittleEndian, scalings)
+	return table
 }
 
 // InputType is the C type of an input.

@@ -58,10 +58,7 @@ func NewInteger(model *network.Model) (*Integer, error) {
 // WriteC writes a freestanding C99 header that defines NAME_predict on
 // integers. Its opening comment gives the scale of each input and output.
 func (n *Integer) WriteC(w io.Writer, name string) error {
-	table, err := n.table(n.packed, &n.model.Schema)
-	if err != nil {
-		return err
-	}
+	table := n.table(n.packed, &n.model.Schema)
 	return header{Model: n.model, Packed: n.packed, Table: table, NumberBytes: n.WeightBits / 8, Fixed: n.fixedPoint}.write(w, name)
 }
 
@@ -93,7 +90,7 @@ func (n *Integer) predict(inputs []int32) (outputs []int32) {
 	net := n.model.Network
 	values := make([]int64, net.Inputs, net.FeatureCount()+len(n.nodes))
 	for i := range values {
-		values[i] = n.encode(i, inputs[n.encodings[i].Column])
+		values[i] = n.encode(i, inputs, values)
 	}
 	if net.Mixer != nil {
 		values = n.mix(values)
@@ -115,23 +112,10 @@ func (n *Integer) predict(inputs []int32) (outputs []int32) {
 		}
 		values = append(values, clamp(result, n.ValueBits))
 		if i >= len(n.nodes)-len(net.Outputs) {
-			outputs = append(outputs, int32(n.output.apply(result)))
+			outputs = append(outputs, int32(clamp(n.output.apply(result), 32)))
 		}
 	}
 	return outputs
-}
-
-func (n *Integer) encode(input int, raw int32) int64 {
-	switch e := n.encodings[input]; {
-	case n.bytePixels:
-		return roundShift(int64(raw)*0x10101, 24-n.ValuePoint)
-	case e.Form == network.Scaled && raw != missing:
-		return n.scalings[input].apply(int64(raw))
-	case e.Form == network.Equals && raw == int32(e.Mean), e.Form == network.Missing && raw == missing:
-		return 1 << n.ValuePoint
-	default:
-		return 0
-	}
 }
 
 func (n *Integer) mix(inputs []int64) []int64 {
@@ -209,12 +193,9 @@ func tanhFixed(x int64, point int) int64 {
 }
 
 func (r rescaling) apply(x int64) int64 {
-	return clamp(roundShift((x-int64(r.Origin))*int64(r.Multiplier), int(r.Shift))+int64(r.Offset), 32)
+	return roundShift((x-int64(r.Origin))*int64(r.Multiplier), int(r.Shift)) + int64(r.Offset)
 }
 
 func roundShift(x int64, shift int) int64 { return (x + int64(1)<<shift>>1) >> shift }
 
-func clamp(x int64, bits int) int64 {
-	limit := int64(1)<<(bits-1) - 1
-	return max(min(x, limit), -limit)
-}
+func clamp(x int64, bits int) int64 { return clip(x, 1<<(bits-1)-1) }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/coppice/coppice/network"
 )
@@ -60,53 +59,6 @@ type matrix struct {
 	height int32
 	// rows gives each value's row, by its number in Node.Reads.
 	rows []int32
-}
-
-// inputsRead always marks one input, from which a constant model takes the
-// size of the batch.
-func inputsRead(net *network.Network, nodes []network.Node) []bool {
-	read := slices.Repeat([]bool{net.Mixer != nil}, net.Inputs)
-	for _, node := range nodes {
-		for _, number := range node.Reads {
-			if int(number) < net.Inputs {
-				read[number] = true
-			}
-		}
-	}
-	read[0] = read[0] || !slices.Contains(read, true)
-	return read
-}
-
-func (g *onnxGraph) inputs(schema *network.Schema, read []bool) matrix {
-	raw, encodings := g.apply("Transpose", "inputs"), schema.Encodings()
-	inputs := matrix{rows: make([]int32, len(read))}
-	var parts []string
-	for _, form := range []network.Form{network.Scaled, network.Equals, network.Missing} {
-		var columns []int32
-		var means, scales []float32
-		for input, e := range encodings {
-			if read[input] && e.Form == form {
-				columns, means, scales = append(columns, int32(e.Column)), append(means, e.Mean), append(scales, e.Scale)
-				inputs.rows[input] = inputs.height
-				inputs.height++
-			}
-		}
-		if columns == nil {
-			continue
-		}
-		x, asFloat := g.gather(raw, columns), intAttribute("to", elementFloat)
-		switch form {
-		case network.Scaled:
-			scaled := g.apply("Mul", g.apply("Sub", x, g.column(means...)), g.column(scales...))
-			parts = append(parts, g.apply("Where", g.apply("IsNaN", x), g.column(0), scaled))
-		case network.Equals:
-			parts = append(parts, g.applyWith(asFloat, "Cast", g.apply("Equal", x, g.column(means...))))
-		case network.Missing:
-			parts = append(parts, g.applyWith(asFloat, "Cast", g.apply("IsNaN", x)))
-		}
-	}
-	inputs.name = g.stack(parts...)
-	return inputs
 }
 
 func (g *onnxGraph) mix(inputs matrix, net *network.Network) matrix {

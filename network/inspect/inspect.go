@@ -70,8 +70,14 @@ func columnsOf(net *network.Network, schema *network.Schema) []Column {
 	columns := make([]Column, len(schema.Columns))
 	encodings := schema.Encodings()
 	for input, readers := range fanOuts(net) {
-		at := encodings[input].Column
-		columns[at] = Column{schema.Columns[at].Name, columns[at].Connections + readers}
+		sources := encodings[input].Sources
+		if sources == nil {
+			sources = []int{input}
+		}
+		for _, source := range sources {
+			at := encodings[source].Column
+			columns[at] = Column{schema.Columns[at].Name, columns[at].Connections + readers}
+		}
 	}
 	slices.SortStableFunc(columns, func(a, b Column) int { return b.Connections - a.Connections })
 	return slices.DeleteFunc(columns, func(c Column) bool { return c.Connections == 0 })

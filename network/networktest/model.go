@@ -26,9 +26,14 @@ func RandomModel(rng *rand.Rand, options Options) *network.Model {
 	if schema.IsImage() {
 		schema.PixelScale = []float32{1.0 / 255, 1.0 / 255, 1.0 / 16}[rng.IntN(3)]
 	}
-	for len(schema.Encodings()) < net.Inputs {
-		left := net.Inputs - len(schema.Encodings())
+	schema.Clipped = rng.IntN(4) > 0 && schema.PixelScale != 1.0/255
+	plain := net.Inputs - rng.IntN(net.Inputs/2+1)
+	for len(schema.Encodings()) < plain {
+		left := plain - len(schema.Encodings())
 		schema.Columns = append(schema.Columns, randomColumn(rng, fmt.Sprint("column ", len(schema.Columns)), left))
+	}
+	for len(schema.Encodings()) < net.Inputs {
+		schema.Derived = append(schema.Derived, randomDerived(rng, &schema, plain))
 	}
 	return &network.Model{Schema: schema, Network: net}
 }
@@ -44,6 +49,14 @@ func randomColumn(rng *rand.Rand, name string, maxInputs int) network.Column {
 	case network.Number:
 		spread := math.Pow(10, 8*rng.Float64()-4)
 		column.Mean, column.Scale = float32(5*spread*rng.NormFloat64()), float32(1/spread)
+		switch rng.IntN(4) {
+		case 0:
+			column.Log = network.Log{Centre: randomSteps(rng, 2), Slope: 1 + randomSteps(rng, 0.5), Largest: float32(100 * spread)}
+		case 1:
+			column.Fence = network.Range{Low: column.Mean - float32(spread), High: column.Mean + float32(20*spread)}
+		case 2:
+			column.Mean, column.Scale, column.Unit = 0.5, 0.5, wholeUnit
+		}
 	case network.Flag:
 		column.Mean, column.Scale = rng.Float32(), 2
 	case network.Date:
@@ -52,8 +65,40 @@ func randomColumn(rng *rand.Rand, name string, maxInputs int) network.Column {
 		for i := range 1 + rng.IntN(min(maxInputs, 5)) {
 			column.Categories = append(column.Categories, fmt.Sprint("category ", i))
 		}
+		if rng.IntN(3) == 0 {
+			column.Categories, column.Rare = append(column.Categories, "rare", "rarer"), 2
+		}
 	}
 	return column
+}
+
+// wholeUnit marks a column of whole numbers, which can be matched and looked up as categories are.
+const wholeUnit = "items"
+
+func randomSteps(rng *rand.Rand, most float64) float32 {
+	return float32(math.Round(most*(2*rng.Float64()-1)*network.KnotSteps) / network.KnotSteps)
+}
+
+func randomDerived(rng *rand.Rand, schema *network.Schema, plain int) network.Derived {
+	at := rng.IntN(len(schema.Columns))
+	column := schema.Columns[at]
+	switch coin := rng.IntN(2) == 0; {
+	case column.Unit == wholeUnit && coin:
+		return network.Derived{Kind: network.DerivedEquals, Of: []int{at}, At: float32(rng.IntN(5) - 2)}
+	case column.Unit == wholeUnit, column.Kind == network.Category:
+		code := network.Derived{Kind: network.DerivedCode, Of: []int{at}, Codes: make([]int8, len(column.Categories))}
+		if column.Kind != network.Category {
+			code.At, code.Codes = -1, make([]int8, 4)
+		}
+		for i := range code.Codes {
+			code.Codes[i] = int8(rng.IntN(2*network.MostCode+1) - network.MostCode)
+		}
+		return code
+	case coin:
+		return network.Derived{Kind: network.DerivedProduct, Of: []int{rng.IntN(plain), rng.IntN(plain)}}
+	default:
+		return network.Derived{Kind: network.DerivedRamp, Of: []int{rng.IntN(plain)}, At: randomSteps(rng, 1.5), Steepness: rng.IntN(5) + network.LeastSteepness}
+	}
 }
 
 // RandomRows draws raw rows that suit a schema, with some cells missing and
@@ -69,6 +114,14 @@ func RandomRows(rng *rand.Rand, schema *network.Schema, count int) [][]float32 {
 	return rows
 }
 
+// randomReach now and then takes a value past where a schema clips it.
+func randomReach(rng *rand.Rand, schema *network.Schema) float32 {
+	if schema.Clipped && rng.IntN(8) == 0 {
+		return 30
+	}
+	return 1
+}
+
 func randomCell(rng *rand.Rand, schema *network.Schema, i int) float32 {
 	switch {
 	case schema.PixelScale == 1.0/255:
@@ -76,11 +129,13 @@ func randomCell(rng *rand.Rand, schema *network.Schema, i int) float32 {
 	case rng.IntN(10) == 0:
 		return float32(math.NaN())
 	case schema.IsImage():
-		return rng.Float32() / schema.PixelScale
+		return rng.Float32() * randomReach(rng, schema) / schema.PixelScale
+	case schema.Columns[i].Unit == wholeUnit:
+		return float32(rng.IntN(7) - 3)
 	}
 	switch column := schema.Columns[i]; column.Kind {
 	case network.Number, network.Date:
-		return column.Mean + float32(rng.NormFloat64())/column.Scale
+		return column.Mean + float32(rng.NormFloat64())*randomReach(rng, schema)/column.Scale
 	case network.Category:
 		return float32(rng.IntN(len(column.Categories)+1) - 1)
 	default:

@@ -41,19 +41,6 @@ func (e *encoder) encode() {
 	}
 }
 
-func (e *encoder) inputs() {
-	if e.schema.IsImage() {
-		e.scaling(e.schema.PixelScale)
-	}
-	for _, encoding := range e.Encodings {
-		e.field(encoding.Column, e.Bits.Column)
-		e.field(formField(encoding), e.Bits.Form)
-		if encoding.Form == network.Scaled {
-			e.scaling(encoding.Mean, encoding.Scale)
-		}
-	}
-}
-
 // weight emits a weight of a mixer or a tap.
 func (e *encoder) weight(w *network.Weight) {
 	switch {

@@ -16,8 +16,8 @@ type Layout struct {
 	// Features is the number of features that have an address. For an image
 	// without a mixer, they are the pixels from FirstPixel on.
 	Features, FirstPixel int
-	// Encodings lists the inputs that are read from a table's row.
-	Encodings []network.Encoding
+	// Encodings and Derived list a table's plain and derived inputs that have an address.
+	Encodings, Derived []network.Encoding
 	// Magnitudes is the number of ties. Twice a tie's number is the code of its
 	// positive weights, and the next code is that of its negative ones.
 	Magnitudes int
@@ -35,7 +35,10 @@ type Layout struct {
 // Widths holds the width of each field, in bits. A field that is always zero
 // takes none.
 type Widths struct {
-	Column, Form          int // of an input
+	Column, Form          int // of a plain input
+	Fenced, Logged        int // likewise
+	Kind, Source          int // of a derived input
+	Value, Codes          int // likewise
 	Code, TiedCode        int // of a weight in a mixer or tap, and in a unit
 	Activation            int // of a group or a unit
 	Side, Stride, Taps    int // of a group
@@ -44,13 +47,6 @@ type Widths struct {
 	GapWidth              int // of the field that gives the width of a unit's gaps
 }
 
-// The values of an input's form field. A category adds its index to FormEquals.
-const (
-	FormScaled = iota
-	FormMissing
-	FormEquals
-)
-
 // plan is a Layout with the numbering behind it.
 type plan struct {
 	Layout
@@ -58,7 +54,9 @@ type plan struct {
 	schema *network.Schema
 	// featureAddresses is set where unread inputs are left out one by one.
 	featureAddresses []int32
-	firstAddresses   map[network.ID]int32
+	// inputAddresses is the same, but stays under a mixer.
+	inputAddresses []int32
+	firstAddresses map[network.ID]int32
 	// groupNumbers counts groups from 1, leaving 0 for the image.
 	groupNumbers map[network.ID]int
 	tieNumbers   []int32
@@ -108,27 +106,6 @@ func (p *plan) planPixels() {
 	}
 }
 
-func (p *plan) planColumns() {
-	read := make([]bool, p.net.FeatureCount())
-	for unit := range p.net.Units() {
-		for i := range unit.Connections {
-			if c := &unit.Connections[i]; c.Owner == network.Features {
-				read[c.Index] = true
-			}
-		}
-	}
-	p.featureAddresses = make([]int32, p.net.Inputs)
-	for input, encoding := range p.schema.Encodings() {
-		if read[input] || p.net.Mixer != nil {
-			p.featureAddresses[input] = int32(len(p.Encodings))
-			p.Encodings = append(p.Encodings, encoding)
-			widen(&p.Bits.Column, encoding.Column)
-			widen(&p.Bits.Form, formField(encoding))
-		}
-	}
-	p.Features = len(p.Encodings)
-}
-
 // alignAddresses trades an eighth of the size for a quarter of the time, in a
 // network whose four-byte numbers show that bytes are not what it is sparing.
 // Where there are groups, the time goes on cells instead.
@@ -137,17 +114,6 @@ func (p *plan) alignAddresses() *plan {
 		p.AddressBytes = (p.Bits.Address + 7) / 8
 	}
 	return p
-}
-
-func formField(e network.Encoding) int {
-	switch e.Form {
-	case network.Missing:
-		return FormMissing
-	case network.Equals:
-		return FormEquals + int(e.Mean)
-	default:
-		return FormScaled
-	}
 }
 
 // planAddresses numbers the groups backwards. Units mostly read the late,

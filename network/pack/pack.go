@@ -21,7 +21,7 @@ type Packed struct {
 	// the order that the fields call for them.
 	Numbers []float32
 	// Scaling holds the outputs' factor, a regression's offset, and then the
-	// pixel scale or the mean and scale of each scaled input.
+	// pixel scale or, for each plain input, any fence and any mean and scale.
 	Scaling []float32
 	// KeptCells is the number of cells that a reader has to remember.
 	KeptCells int
