@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-func expectRefusal(t *testing.T, h *hand, reason string) {
+func expectRefusal(t *testing.T, h *testWorker, reason string) {
 	t.Helper()
 	select {
 	case err := <-h.ended:
@@ -31,13 +31,13 @@ func TestWrongWorkersAreRefusedWithTheReason(t *testing.T) {
 	r := newRig(t, Options{})
 	stranger, err := newIdentity("", "another key")
 	check(t, err)
-	for reason, alter := range map[string]func(*hand){
-		"token is wrong":             func(h *hand) { h.Join.token = rand.Text() },
-		"certificate is not the one": func(h *hand) { h.Join.pin = stranger.pin },
-		"version v0.0.1":             func(h *hand) { h.self.Build.Program = "v0.0.1" },
-		"fingerprint is 0123":        func(h *hand) { h.self.Build.Fingerprint = "0123" },
+	for reason, alter := range map[string]func(*testWorker){
+		"token is wrong":             func(h *testWorker) { h.Join.token = rand.Text() },
+		"certificate is not the one": func(h *testWorker) { h.Join.pin = stranger.pin },
+		"version v0.0.1":             func(h *testWorker) { h.self.Build.Program = "v0.0.1" },
+		"fingerprint is 0123":        func(h *testWorker) { h.self.Build.Fingerprint = "0123" },
 	} {
-		expectRefusal(t, r.hire("wrong", alter), reason)
+		expectRefusal(t, r.startWorker("wrong", alter), reason)
 	}
 	if r.count("joined") != 0 || r.count("turned away") != 2 {
 		t.Errorf("the coordinator said %q", r.lines)
@@ -64,7 +64,7 @@ func TestClientWithoutTLSIsRefused(t *testing.T) {
 func TestJoinStringAndWorkerOutlastARestart(t *testing.T) {
 	t.Parallel()
 	first, data := newRig(t, Options{}), load(t, "spirals", 1)
-	h, path := first.hire("w", nil), first.options.JoinFile
+	h, path := first.startWorker("w", nil), first.options.JoinFile
 	first.expectAsLocal(data, newJob(data, 4, 1))
 	first.close()
 	h.await(t, "waiting for the coordinator")
@@ -99,7 +99,7 @@ func TestAKillWouldLeaveNoTemporaryFolder(t *testing.T) {
 	t.Setenv("TMPDIR", temporary)
 	t.Setenv("TMP", temporary)
 	r, data := newRig(t, options), load(t, "spirals", 1)
-	r.hire("w", nil)
+	r.startWorker("w", nil)
 	r.expectAsLocal(data, newJob(data, 4, 1))
 	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
 		t.Errorf("a running coordinator has %v, %v", left, err)

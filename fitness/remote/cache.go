@@ -29,8 +29,8 @@ type cache struct {
 	loaded map[dataHash]*dataset.Data
 }
 
-// load returns the data of an order, and fetches it only if no sound copy is at hand.
-func (c *cache) load(ctx context.Context, l *link, o order) (*dataset.Data, error) {
+// load returns the data of a job message, and fetches it only if no sound copy is at hand.
+func (c *cache) load(ctx context.Context, l *link, o jobMessage) (*dataset.Data, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if data := c.loaded[o.Hash]; data != nil {
@@ -38,10 +38,11 @@ func (c *cache) load(ctx context.Context, l *link, o order) (*dataset.Data, erro
 	}
 	encoded := c.read(o.Hash)
 	if encoded == nil {
-		var err error
-		if encoded, err = l.unwrap(ctx, o.Data); err != nil {
+		fetched, err := l.unwrap(ctx, o.Data)
+		if err != nil {
 			return nil, err
 		}
+		encoded = fetched
 		if sha256.Sum256(encoded) != o.Hash {
 			return nil, errors.New("the data does not match its hash")
 		}

@@ -27,7 +27,7 @@ func BenchmarkCeiling(b *testing.B) {
 				r, job := newRig(b, Options{}), job
 				job.Steps, job.Work = 0, nap.Seconds()
 				for i := range workers {
-					r.hire(fmt.Sprint(i), func(h *hand) {
+					r.startWorker(fmt.Sprint(i), func(h *testWorker) {
 						h.evaluate = func(ctx context.Context, _ *dataset.Data, _ fitness.Job) (fitness.Result, error) {
 							sleep(ctx, nap)
 							return result, ctx.Err()

@@ -10,11 +10,11 @@ import (
 	"github.com/coppice/coppice/network/pack"
 )
 
-const longestFailure = 4096
+const maxFailureLen = 4096
 
-// longestResult bounds the encoded result of a job of that length. Training
+// maxResultLen bounds the encoded result of a job of that length. Training
 // only ever takes connections away or moves them, so there is room to spare.
-func longestResult(jobLen int) int { return 2*jobLen + 1<<20 }
+func maxResultLen(jobLen int) int { return 2*jobLen + 1<<20 }
 
 // checkResult reports whatever shows that a result cannot have come from its job.
 func checkResult(result fitness.Result, job fitness.Job, schema *network.Schema) error {
@@ -24,7 +24,7 @@ func checkResult(result fitness.Result, job fitness.Job, schema *network.Schema)
 		}
 	}
 	if result.Failure != "" {
-		if result.Network != nil || len(result.Failure) > longestFailure {
+		if result.Network != nil || len(result.Failure) > maxFailureLen {
 			return errors.New("it is a malformed failure")
 		}
 		return nil

@@ -41,7 +41,7 @@ func TestRunsOnOneClusterDoNotMix(t *testing.T) {
 	var evaluating sync.WaitGroup
 	for name, r := range rigs {
 		data := load(t, name, 1)
-		r.hire(name, nil)
+		r.startWorker(name, nil)
 		evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 1), newJob(data, 4, 2), newJob(data, 60, 3)) })
 	}
 	evaluating.Wait()
@@ -64,7 +64,7 @@ func TestWorkerFollowsACoordinatorThatDiedOnACluster(t *testing.T) {
 	_, address := existingCluster(t)
 	connect, data := connectTo("nats://me:secret@"+address), load(t, "spirals", 1)
 	first := openRig(t, Options{}, connect)
-	first.hire("w", nil)
+	first.startWorker("w", nil)
 	first.expectAsLocal(data, newJob(data, 4, 1))
 	first.conn.Close()
 	second := openRig(t, Options{JoinFile: first.options.JoinFile}, connect)
@@ -82,9 +82,9 @@ func TestClusterCredentials(t *testing.T) {
 	t.Setenv("NATS_USER", "me")
 	t.Setenv("NATS_PASSWORD", "secret")
 	r := openRig(t, options, connectTo(address))
-	r.hire("right", nil).await(t, "joined")
+	r.startWorker("right", nil).await(t, "joined")
 	t.Setenv("NATS_PASSWORD", "hunter2")
-	expectRefusal(t, r.hire("wrong", nil), "check the NATS credentials")
+	expectRefusal(t, r.startWorker("wrong", nil), "check the NATS credentials")
 	t.Setenv("NATS_CREDS", t.TempDir()+"/missing.creds")
-	expectRefusal(t, r.hire("wrong", nil), "missing.creds")
+	expectRefusal(t, r.startWorker("wrong", nil), "missing.creds")
 }

@@ -42,7 +42,7 @@ type Coordinator struct {
 
 	mutex sync.Mutex
 	schedule
-	members       map[string]*member
+	peers         map[string]*peer
 	evaluations   map[string]int
 	remoteSeconds float64
 }
@@ -51,7 +51,8 @@ type Coordinator struct {
 func start(conn *nats.Conn, join, earlier Join, options Options, stopServer func()) (*Coordinator, error) {
 	c := &Coordinator{
 		options: options, join: join, notify: &notifier{show: options.Notify}, stopServer: stopServer,
-		schedule: newSchedule(), members: map[string]*member{}, evaluations: map[string]int{},
+		schedule: schedule{tasks: map[uint64]*task{}, paceWork: 0.01, paceSeconds: 0.01},
+		peers:    map[string]*peer{}, evaluations: map[string]int{},
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	if err := c.open(conn, earlier); err != nil {
@@ -63,22 +64,21 @@ func start(conn *nats.Conn, join, earlier Join, options Options, stopServer func
 }
 
 func (c *Coordinator) open(conn *nats.Conn, earlier Join) (err error) {
-	if c.link, err = newLink(conn, c.join, rand.Text()); err != nil {
+	c.link = newLink(conn, c.join, rand.Text())
+	c.build, err = ownBuild()
+	if err != nil {
 		return err
 	}
-	if c.build, err = ownBuild(); err != nil {
-		return err
-	}
-	if _, err := conn.Request(c.join.heartbeats(), nil, patience()); err == nil {
+	if _, err := conn.Request(c.join.heartbeats(), nil, silenceLimit()); err == nil {
 		return fmt.Errorf("%s: another run is using this join string; delete the file to get a new one", c.options.JoinFile)
 	}
 	if err := c.createQueue(); err != nil {
 		return fmt.Errorf("cannot make a queue on %s: %w; the account needs JetStream with file storage", c.join, err)
 	}
-	if _, err := conn.Subscribe(c.answers(), c.receive); err != nil {
+	if _, err := conn.Subscribe(c.results(), c.receive); err != nil {
 		return err
 	}
-	if _, err := conn.Subscribe(c.join.heartbeats(), c.greet); err != nil {
+	if _, err := conn.Subscribe(c.join.heartbeats(), c.answerHeartbeat); err != nil {
 		return err
 	}
 	if err := conn.Flush(); err != nil {
@@ -115,7 +115,7 @@ func (c *Coordinator) Cores() int {
 
 // keepWatch does what only the passing of time calls for.
 func (c *Coordinator) keepWatch() {
-	ticker := time.NewTicker(pulse / 40)
+	ticker := time.NewTicker(heartbeatEvery / 40)
 	defer ticker.Stop()
 	for {
 		select {
@@ -125,7 +125,7 @@ func (c *Coordinator) keepWatch() {
 			c.mutex.Lock()
 			c.dismissSilent()
 			c.dispatch()
-			c.chaseLate()
+			c.copyLateJobs()
 			c.mutex.Unlock()
 		}
 	}

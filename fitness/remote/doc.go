@@ -1,4 +1,5 @@
-// Package remote shares evaluations among machines, over NATS JetStream.
+// Package remote shares evaluations among machines, over NATS JetStream. It is
+// there for the coppice command, and makes no promise to other programs.
 //
 // A [Coordinator], made by [Listen] or [Connect], runs jobs on its own cores
 // and offers the rest to the workers that have joined it through [Worker.Serve].

@@ -27,7 +27,7 @@ type Evaluator struct {
 
 	// The data is uploaded when the first job leaves.
 	mutex    sync.Mutex
-	uploaded parcel
+	uploaded payload
 	hash     dataHash
 }
 
@@ -63,7 +63,7 @@ func (e *Evaluator) RemoteSeconds() float64 {
 	return e.coordinator.remoteSeconds
 }
 
-func (e *Evaluator) upload() (data parcel, hash dataHash, err error) {
+func (e *Evaluator) upload() (data payload, hash dataHash, err error) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.uploaded.Object == "" {

@@ -22,14 +22,14 @@ type link struct {
 	js   jetstream.JetStream
 	// name is that of the run's stream and of its object store.
 	name string
-	// term is new for each coordinator, so that none hears the answers meant for another.
+	// term is new for each coordinator, so that none hears the results meant for another.
 	term  string
 	store jetstream.ObjectStore
 }
 
-func newLink(conn *nats.Conn, join Join, term string) (link, error) {
-	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout))
-	return link{conn: conn, js: js, name: "coppice_" + join.runName(), term: term}, err
+func newLink(conn *nats.Conn, join Join, term string) link {
+	js, _ := jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout)) // The option is valid.
+	return link{conn: conn, js: js, name: "coppice_" + join.runName(), term: term}
 }
 
 // runName needs to be particular only on a cluster, which runs may share.
@@ -37,6 +37,6 @@ func (j Join) runName() string { return cmp.Or(j.run, "run") }
 
 // The subjects of a run. Only that of heartbeats outlasts a coordinator.
 func (j Join) heartbeats() string { return "coppice." + j.runName() + ".heartbeats" }
-func (l *link) orders() string    { return "coppice." + l.term + ".orders" }
-func (l *link) answers() string   { return "coppice." + l.term + ".answers" }
+func (l *link) jobs() string      { return "coppice." + l.term + ".jobs" }
+func (l *link) results() string   { return "coppice." + l.term + ".results" }
 func (l *link) drops() string     { return "coppice." + l.term + ".drops" }

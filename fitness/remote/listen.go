@@ -33,7 +33,7 @@ func Listen(address Address, options Options) (*Coordinator, error) {
 	if err != nil {
 		return nil, err
 	}
-	stop := func() { stopServer(embedded) }
+	stop := embedded.Shutdown
 	address.port = embedded.Addr().(*net.TCPAddr).Port
 	join := Join{token: self.token, pin: self.pin, servers: address.reachableAt()}
 	if err := writeSecret(keyFile, self.secret); err != nil {
@@ -77,13 +77,8 @@ func startServer(address Address, self identity) (*server.Server, error) {
 		}
 		err = errors.New("the NATS server did not start")
 	}
-	stopServer(embedded)
-	return nil, fmt.Errorf("cannot listen: %w; choose another address", err)
-}
-
-func stopServer(embedded *server.Server) {
 	embedded.Shutdown()
-	embedded.WaitForShutdown()
+	return nil, fmt.Errorf("cannot listen: %w; choose another address", err)
 }
 
 // fatalLog is a server's logger that keeps only the reason why it could not start.

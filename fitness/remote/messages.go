@@ -12,11 +12,11 @@ import (
 	"github.com/coppice/coppice/network/wire"
 )
 
-// pulse is how often a worker says that it is alive. Tests quicken it.
-var pulse = time.Second
+// heartbeatEvery is how often a worker says that it is alive. Tests quicken it.
+var heartbeatEvery = time.Second
 
-// patience is how long a worker may be silent before its jobs go to others.
-func patience() time.Duration { return 5 * pulse }
+// silenceLimit is how long a worker may be silent before its jobs go to others.
+func silenceLimit() time.Duration { return 5 * heartbeatEvery }
 
 // heartbeat is a worker's request to join, and then to stay. It and its reply
 // are read by other versions, which must still find the build and the refusal.
@@ -28,29 +28,29 @@ type heartbeat struct {
 	Tasks []uint64
 }
 
-// welcome is the reply to a heartbeat.
-type welcome struct {
+// heartbeatReply is the reply to a heartbeat.
+type heartbeatReply struct {
 	Term    string
 	Refusal string
-	// Settled are those of the worker's tasks that need no answer any more.
+	// Settled are those of the worker's tasks that need no result any more.
 	Settled []uint64
 }
 
-// order is a job in the queue.
-type order struct {
+// jobMessage is a job in the queue.
+type jobMessage struct {
 	Task uint64
-	Job  parcel
-	Data parcel
+	Job  payload
+	Data payload
 	Hash dataHash
 }
 
 type dataHash = [sha256.Size]byte
 
-// answer is a worker's reply to an order.
-type answer struct {
+// resultMessage is a worker's reply to a job message.
+type resultMessage struct {
 	Task   uint64
 	Worker string
-	Result parcel
+	Result payload
 	// Declined takes the place of a result for a job that other workers died of.
 	Declined bool
 }

@@ -8,35 +8,36 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// mostCores bounds the remote cores that can wait for a job at once.
-const mostCores = 1 << 16
+// maxCores bounds the remote cores that can wait for a job at once.
+const maxCores = 1 << 16
 
 // createQueue makes the stream, its consumer and the object store, in place of
 // any that a killed coordinator left on a cluster.
-func (c *Coordinator) createQueue() error {
+func (c *Coordinator) createQueue() (err error) {
 	storage := jetstream.FileStorage
 	if c.join.pin != "" {
 		storage = jetstream.MemoryStorage
 	}
 	c.removeQueue()
-	var err error
-	if c.store, err = c.js.CreateObjectStore(c.ctx, jetstream.ObjectStoreConfig{Bucket: c.name, Storage: storage}); err != nil {
+	c.store, err = c.js.CreateObjectStore(c.ctx, jetstream.ObjectStoreConfig{Bucket: c.name, Storage: storage})
+	if err != nil {
 		return err
 	}
-	stream := jetstream.StreamConfig{Name: c.name, Subjects: []string{c.orders()}, Retention: jetstream.WorkQueuePolicy, Storage: storage}
-	if c.stream, err = c.js.CreateStream(c.ctx, stream); err != nil {
+	stream := jetstream.StreamConfig{Name: c.name, Subjects: []string{c.jobs()}, Retention: jetstream.WorkQueuePolicy, Storage: storage}
+	c.stream, err = c.js.CreateStream(c.ctx, stream)
+	if err != nil {
 		return err
 	}
 	_, err = c.stream.CreateConsumer(c.ctx, jetstream.ConsumerConfig{
-		Durable: c.term, AckPolicy: jetstream.AckExplicitPolicy, AckWait: patience(),
-		MaxAckPending: mostCores, MaxWaiting: mostCores,
+		Durable: c.term, AckPolicy: jetstream.AckExplicitPolicy, AckWait: silenceLimit(),
+		MaxAckPending: maxCores, MaxWaiting: maxCores,
 	})
 	return err
 }
 
 // removeQueue ignores errors: there may be none to remove, and the next coordinator tries again.
 func (c *Coordinator) removeQueue() {
-	ctx, cancel := context.WithTimeout(context.Background(), patience())
+	ctx, cancel := context.WithTimeout(context.Background(), silenceLimit())
 	defer cancel()
 	_ = c.js.DeleteStream(ctx, c.name)
 	_ = c.js.DeleteObjectStore(ctx, c.name)
@@ -61,13 +62,13 @@ func (c *Coordinator) offer(t *task) {
 			c.notify.printf("cannot send a job to the workers, and will try again: %v", err)
 			c.mutex.Lock()
 			defer c.mutex.Unlock()
-			c.pausedUntil = time.Now().Add(patience())
+			c.pausedUntil = time.Now().Add(silenceLimit())
 			c.recall(t)
 		}
 	})
 }
 
-// post publishes an order, and clears up after it once it is withdrawn.
+// post publishes a job message, and clears up after it once it is withdrawn.
 func (c *Coordinator) post(ctx context.Context, t *task, o *offer) error {
 	data, hash, err := t.evaluator.upload()
 	if err != nil || ctx.Err() != nil {
@@ -80,7 +81,7 @@ func (c *Coordinator) post(ctx context.Context, t *task, o *offer) error {
 		return err
 	}
 	defer c.discard(job)
-	queued, err := c.js.Publish(c.ctx, c.orders(), encode(order{Task: t.id, Job: job, Data: data, Hash: hash}))
+	queued, err := c.js.Publish(c.ctx, c.jobs(), encode(jobMessage{Task: t.id, Job: job, Data: data, Hash: hash}))
 	if err != nil {
 		return err
 	}

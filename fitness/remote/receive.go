@@ -9,24 +9,24 @@ import (
 	"github.com/coppice/coppice/fitness"
 )
 
-// mostFaults is how many unsound results in a row get a worker turned away.
-const mostFaults = 3
+// maxFaults is how many unsound results in a row get a worker turned away.
+const maxFaults = 3
 
-// receive takes an answer. Its reply lets the worker acknowledge the order.
+// receive takes a result message. Its reply lets the worker acknowledge the job.
 func (c *Coordinator) receive(message *nats.Msg) {
-	a, err := decode[answer](message.Data)
+	a, err := decode[resultMessage](message.Data)
 	if err != nil {
 		return
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	t, worker := c.tasks[a.Task], c.members[a.Worker]
+	t, worker := c.tasks[a.Task], c.peers[a.Worker]
 	if c.ctx.Err() != nil || worker == nil || worker.refusal != "" {
 		return
 	}
 	_ = message.Respond(nil) // Without it the job is done twice.
 	if t != nil && a.Declined {
-		c.keepHome(t, fmt.Sprintf("%d workers in turn failed to finish a job", mostDeliveries))
+		c.keepLocal(t, fmt.Sprintf("%d workers in turn failed to finish a job", maxDeliveries))
 		return
 	}
 	c.busy.Go(func() {
@@ -38,7 +38,7 @@ func (c *Coordinator) receive(message *nats.Msg) {
 }
 
 // consider settles a task with a worker's result, if that is sound and the first.
-func (c *Coordinator) consider(t *task, worker *member, p parcel) {
+func (c *Coordinator) consider(t *task, worker *peer, p payload) {
 	result, err := c.unpack(t, p)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -46,9 +46,10 @@ func (c *Coordinator) consider(t *task, worker *member, p parcel) {
 		return
 	}
 	if err != nil {
-		c.keepHome(t, fmt.Sprintf("worker %s gave an unsound result (%v)", worker.name, err))
-		if worker.faults++; worker.faults == mostFaults {
-			c.turnAway(worker, fmt.Sprintf("%d results in a row were unsound (%v); check the worker's machine", mostFaults, err))
+		c.keepLocal(t, fmt.Sprintf("worker %s gave an unsound result (%v)", worker.name, err))
+		worker.faults++
+		if worker.faults == maxFaults {
+			c.refuse(worker, fmt.Sprintf("%d results in a row were unsound (%v); check the worker's machine", maxFaults, err))
 		}
 		return
 	}
@@ -64,8 +65,8 @@ func (c *Coordinator) consider(t *task, worker *member, p parcel) {
 	c.settle(t, &result)
 }
 
-func (c *Coordinator) unpack(t *task, p parcel) (fitness.Result, error) {
-	if p.Len > longestResult(int(t.jobLen.Load())) {
+func (c *Coordinator) unpack(t *task, p payload) (fitness.Result, error) {
+	if p.Len > maxResultLen(int(t.jobLen.Load())) {
 		return fitness.Result{}, errors.New("it is far larger than its job")
 	}
 	encoded, err := c.unwrap(t.ctx, p)
@@ -79,10 +80,10 @@ func (c *Coordinator) unpack(t *task, p parcel) (fitness.Result, error) {
 	return result, checkResult(result, t.job, &t.evaluator.data.Schema)
 }
 
-// keepHome has the coordinator do a task itself. The caller holds the mutex.
-func (c *Coordinator) keepHome(t *task, reason string) {
+// keepLocal has the coordinator do a task itself. The caller holds the mutex.
+func (c *Coordinator) keepLocal(t *task, reason string) {
 	c.notify.printf("%s, so the coordinator does the job itself", reason)
-	t.homebound = true
+	t.localOnly = true
 	c.recall(t)
 	c.dispatch()
 }

@@ -20,7 +20,7 @@ import (
 func TestMain(m *testing.M) {
 	flag.Parse()
 	if flag.Lookup("test.bench").Value.String() == "" {
-		pulse = 200 * time.Millisecond
+		heartbeatEvery = 200 * time.Millisecond
 	}
 	m.Run()
 }
@@ -109,7 +109,8 @@ func newRig(t testing.TB, options Options) *rig {
 func openRig(t testing.TB, options Options, open func(Options) (*Coordinator, error)) *rig {
 	t.Helper()
 	r := &rig{t: t}
-	if options.Notify = r.add; options.JoinFile == "" {
+	options.Notify = r.add
+	if options.JoinFile == "" {
 		options.JoinFile = filepath.Join(t.TempDir(), "run.join")
 	}
 	var err error
@@ -120,8 +121,8 @@ func openRig(t testing.TB, options Options, open func(Options) (*Coordinator, er
 	return r
 }
 
-// hand is a worker in this process.
-type hand struct {
+// testWorker is a worker in this process.
+type testWorker struct {
 	*service
 	notes
 	stop  context.CancelFunc
@@ -130,16 +131,17 @@ type hand struct {
 	quit func()
 }
 
-// hire starts a worker with one core, once alter has had its way with it.
-func (r *rig) hire(name string, alter func(*hand)) *hand {
+// startWorker starts a worker with one core, once alter has had its way with it.
+func (r *rig) startWorker(name string, alter func(*testWorker)) *testWorker {
 	join, err := readJoin(r.options.JoinFile)
 	check(r.t, err)
-	h := &hand{ended: make(chan error, 1)}
+	h := &testWorker{ended: make(chan error, 1)}
 	h.service, err = newService(Worker{Join: join, Cores: 1, Notify: h.add})
 	check(r.t, err)
 	var ctx context.Context
 	ctx, h.stop = context.WithCancel(context.Background())
-	if h.self.Name = name; alter != nil {
+	h.self.Name = name
+	if alter != nil {
 		alter(h)
 	}
 	var serving sync.WaitGroup
@@ -153,7 +155,7 @@ func (r *rig) hire(name string, alter func(*hand)) *hand {
 }
 
 // stuck makes a worker that stays alive but finishes nothing. It reports each job that it takes or drops.
-func stuck(h *hand) {
+func stuck(h *testWorker) {
 	h.evaluate = func(ctx context.Context, _ *dataset.Data, _ fitness.Job) (fitness.Result, error) {
 		h.add("took a job")
 		<-ctx.Done()

@@ -31,10 +31,10 @@ type task struct {
 
 	// The coordinator's mutex guards the rest.
 	result *fitness.Result
-	// here marks a task that runs on one of the coordinator's cores, and
-	// homebound one that must.
-	here, homebound bool
-	offers          []*offer
+	// local marks a task that runs on one of the coordinator's cores, and
+	// localOnly one that must.
+	local, localOnly bool
+	offers           []*offer
 	// held is when a worker last said that it was running the task.
 	held time.Time
 }
@@ -45,17 +45,13 @@ type schedule struct {
 	lastID uint64
 	tasks  map[uint64]*task
 	// waiting holds the tasks that run nowhere, the most urgent first.
-	waiting                []*task
-	runningHere, offersOut int
-	remoteCores            int
+	waiting                   []*task
+	runningLocally, offersOut int
+	remoteCores               int
 	// pausedUntil holds offers back after one has failed.
 	pausedUntil time.Time
 	// Recent jobs of this much work took this many seconds.
 	paceWork, paceSeconds float64
-}
-
-func newSchedule() schedule {
-	return schedule{tasks: map[uint64]*task{}, paceWork: 0.01, paceSeconds: 0.01}
 }
 
 func (c *Coordinator) submit(evaluator *Evaluator, job fitness.Job) *task {
@@ -90,9 +86,9 @@ func (c *Coordinator) dispatch() {
 	}
 	c.waiting = slices.DeleteFunc(c.waiting, func(t *task) bool {
 		switch {
-		case c.runningHere < c.options.Cores, t.homebound && c.runningHere == 0:
-			c.runHere(t)
-		case !t.homebound && c.mayOffer():
+		case c.runningLocally < c.options.Cores, t.localOnly && c.runningLocally == 0:
+			c.runLocally(t)
+		case !t.localOnly && c.mayOffer():
 			c.offer(t)
 		default:
 			return false
@@ -105,25 +101,25 @@ func (s *schedule) mayOffer() bool {
 	return s.offersOut < s.remoteCores && time.Now().After(s.pausedUntil)
 }
 
-// chaseLate gives idle cores copies of the remote jobs that are late. It runs
+// copyLateJobs gives idle cores copies of the remote jobs that are late. It runs
 // by the clock: a core that has just finished is about to get its lineage's next job.
-func (c *Coordinator) chaseLate() {
+func (c *Coordinator) copyLateJobs() {
 	var late []*task
 	for _, t := range c.tasks {
-		if len(t.offers) > 0 && !t.here && time.Now().After(c.due(t)) {
+		if len(t.offers) > 0 && !t.local && time.Now().After(c.due(t)) {
 			late = append(late, t)
 		}
 	}
 	slices.SortFunc(late, func(a, b *task) int { return cmp.Compare(b.job.Urgency, a.job.Urgency) })
 	for _, t := range late {
 		switch {
-		case c.runningHere < c.options.Cores:
-			c.runHere(t)
+		case c.runningLocally < c.options.Cores:
+			c.runLocally(t)
 		// A worker that is alive but slow, or stuck, keeps JetStream from redelivering.
-		case len(t.offers) == 1 && t.held.After(c.due(t).Add(pulse)) && c.mayOffer():
+		case len(t.offers) == 1 && t.held.After(c.due(t).Add(heartbeatEvery)) && c.mayOffer():
 			c.offer(t)
 		// The queue has lost it, as when a cluster is wiped.
-		case time.Since(t.held) > 6*patience():
+		case time.Since(t.held) > 6*silenceLimit():
 			c.recall(t)
 		}
 	}
@@ -139,15 +135,15 @@ func (s *schedule) notePace(t *task, began time.Time) {
 	s.paceSeconds = paceMemory*s.paceSeconds + time.Since(began).Seconds()
 }
 
-func (c *Coordinator) runHere(t *task) {
-	t.here = true
-	c.runningHere++
+func (c *Coordinator) runLocally(t *task) {
+	t.local = true
+	c.runningLocally++
 	c.busy.Go(func() {
 		began := time.Now()
 		result, err := fitness.Local{Data: t.evaluator.data}.Evaluate(t.ctx, t.job)
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
-		c.runningHere--
+		c.runningLocally--
 		if err == nil && t.ctx.Err() == nil {
 			c.evaluations[localName]++
 			c.notePace(t, began)
@@ -159,7 +155,7 @@ func (c *Coordinator) runHere(t *task) {
 
 // recall takes a task away from the workers, to wait its turn again.
 func (s *schedule) recall(t *task) {
-	if len(t.offers) > 0 && !t.here {
+	if len(t.offers) > 0 && !t.local {
 		s.enqueue(t)
 	}
 	s.withdraw(t)

@@ -32,7 +32,7 @@ func TestUrgentJobsLeaveFirst(t *testing.T) {
 	evaluating.Go(func() { r.expectAsLocal(data, jobs...) })
 	r.awaitWaiting(len(jobs))
 	var order []float64
-	h := r.hire("w", func(h *hand) {
+	h := r.startWorker("w", func(h *testWorker) {
 		train := h.evaluate
 		h.evaluate = func(ctx context.Context, data *dataset.Data, job fitness.Job) (fitness.Result, error) {
 			order = append(order, job.Urgency)
@@ -51,7 +51,7 @@ func TestUrgentJobsLeaveFirst(t *testing.T) {
 func TestIdleLocalCoreOvertakesAStuckWorker(t *testing.T) {
 	t.Parallel()
 	r, data := newRig(t, Options{Cores: 1}), load(t, "spirals", 1)
-	h := r.hire("stuck", stuck)
+	h := r.startWorker("stuck", stuck)
 	h.await(t, "joined")
 	endless := newJob(data, 4, 1)
 	endless.Steps = math.MaxInt32
@@ -65,7 +65,7 @@ func TestIdleLocalCoreOvertakesAStuckWorker(t *testing.T) {
 	eventually(t, "the local core to be taken", func() bool {
 		r.Coordinator.mutex.Lock()
 		defer r.Coordinator.mutex.Unlock()
-		return r.runningHere == 1
+		return r.runningLocally == 1
 	})
 	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 2)) })
 	h.await(t, "took a job")
@@ -78,11 +78,11 @@ func TestIdleLocalCoreOvertakesAStuckWorker(t *testing.T) {
 func TestIdleWorkerOvertakesAStuckOne(t *testing.T) {
 	t.Parallel()
 	r, data := newRig(t, Options{}), load(t, "spirals", 1)
-	h := r.hire("stuck", stuck)
+	h := r.startWorker("stuck", stuck)
 	var evaluating sync.WaitGroup
 	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 1)) })
 	h.await(t, "took a job")
-	r.hire("sound", nil)
+	r.startWorker("sound", nil)
 	evaluating.Wait()
 	r.expectCounts(map[string]int{"sound": 1})
 	h.await(t, "dropped a job")
@@ -93,7 +93,7 @@ func TestJobThatKillsWorkersIsDoneAtHome(t *testing.T) {
 	r, data := newRig(t, Options{}), load(t, "spirals", 1)
 	var deaths notes
 	for _, name := range []string{"a", "b", "c", "d"} {
-		r.hire(name, func(h *hand) {
+		r.startWorker(name, func(h *testWorker) {
 			h.evaluate = func(ctx context.Context, _ *dataset.Data, _ fitness.Job) (fitness.Result, error) {
 				deaths.add(name)
 				h.stop()
@@ -103,7 +103,7 @@ func TestJobThatKillsWorkersIsDoneAtHome(t *testing.T) {
 	}
 	r.expectAsLocal(data, newJob(data, 4, 1))
 	r.expectCounts(map[string]int{localName: 1})
-	if dead := deaths.count(""); dead != mostDeliveries {
+	if dead := deaths.count(""); dead != maxDeliveries {
 		t.Errorf("the job killed %d workers", dead)
 	}
 }
@@ -111,7 +111,7 @@ func TestJobThatKillsWorkersIsDoneAtHome(t *testing.T) {
 func TestUnsoundResultsAreRedoneAndTheirWorkerTurnedAway(t *testing.T) {
 	t.Parallel()
 	r, data := newRig(t, Options{}), load(t, "spirals", 1)
-	h := r.hire("faulty", func(h *hand) {
+	h := r.startWorker("faulty", func(h *testWorker) {
 		h.evaluate = func(_ context.Context, _ *dataset.Data, job fitness.Job) (fitness.Result, error) {
 			if job.Seed == 0 {
 				return fitness.Result{Network: newJob(data, 20_000, 0).Network}, nil
@@ -119,10 +119,10 @@ func TestUnsoundResultsAreRedoneAndTheirWorkerTurnedAway(t *testing.T) {
 			return fitness.Result{Network: job.Network}, nil
 		}
 	})
-	for seed := range uint64(mostFaults) {
+	for seed := range uint64(maxFaults) {
 		r.expectAsLocal(data, newJob(data, 4, seed))
 	}
-	r.expectCounts(map[string]int{localName: mostFaults})
+	r.expectCounts(map[string]int{localName: maxFaults})
 	r.await(t, "far larger than its job")
 	expectRefusal(t, h, "unsound")
 }
@@ -139,7 +139,7 @@ func TestJobThatTheQueueLostIsSentAgain(t *testing.T) {
 	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 1)) })
 	r.await(t, "idle fell silent")
 	check(t, r.stream.Purge(t.Context()))
-	r.hire("w", nil)
+	r.startWorker("w", nil)
 	evaluating.Wait()
 	r.expectCounts(map[string]int{"w": 1})
 }
@@ -147,11 +147,11 @@ func TestJobThatTheQueueLostIsSentAgain(t *testing.T) {
 func TestDuplicateResultIsIgnored(t *testing.T) {
 	t.Parallel()
 	r, data := newRig(t, Options{}), load(t, "spirals", 1)
-	h, job := r.hire("w", nil), newJob(data, 4, 1)
+	h, job := r.startWorker("w", nil), newJob(data, 4, 1)
 	r.expectAsLocal(data, job)
 	result, err := fitness.Local{Data: data}.Evaluate(t.Context(), job)
 	check(t, err)
-	_, err = r.conn.Request(r.answers(), encode(answer{Task: 1, Worker: h.self.ID, Result: parcel{Inline: encodeResult(result)}}), requestTimeout)
+	_, err = r.conn.Request(r.results(), encode(resultMessage{Task: 1, Worker: h.self.ID, Result: payload{Inline: encodeResult(result)}}), requestTimeout)
 	check(t, err)
 	r.expectAsLocal(data, newJob(data, 4, 2))
 	r.expectCounts(map[string]int{"w": 2})
@@ -160,11 +160,11 @@ func TestDuplicateResultIsIgnored(t *testing.T) {
 func TestNarrowGenerationIsPointedOut(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Options{Cores: 1, Width: 2})
-	r.hire("first", nil).await(t, "joined")
+	r.startWorker("first", nil).await(t, "joined")
 	if r.count("too narrow") > 0 {
 		t.Error("two cores are too many for a width of two")
 	}
-	r.hire("second", nil)
+	r.startWorker("second", nil)
 	r.await(t, "2 wide, too narrow for the 3 cores")
 }
 

@@ -66,7 +66,8 @@ func expectRoundTrip[T any](t *testing.T, encode func(T) []byte, decode func([]b
 // describe prints a value with what its pointers lead to, and nil slices like empty ones.
 func describe(value reflect.Value) string {
 	var parts []string
-	switch value = reflect.Indirect(value); value.Kind() {
+	value = reflect.Indirect(value)
+	switch value.Kind() {
 	case reflect.Struct:
 		for field, inner := range value.Fields() {
 			parts = append(parts, field.Name+":"+describe(inner))
@@ -120,7 +121,7 @@ func TestLargeDataAndNetworksTravel(t *testing.T) {
 		t.Fatal("the data fits in one part, or the job in one message")
 	}
 	r := newRig(t, Options{})
-	r.hire("w", nil)
+	r.startWorker("w", nil)
 	r.expectAsLocal(data, job)
 	r.expectCounts(map[string]int{"w": 1})
 	eventually(t, "the store to hold only the data's two parts", func() bool {
@@ -134,7 +135,7 @@ func TestDataIsFetchedOnceAndItsCopyVerified(t *testing.T) {
 	r, folder := newRig(t, Options{}), t.TempDir()
 	expectFetches := func(want int) {
 		t.Helper()
-		h := r.hire("w", func(h *hand) { h.Cache = folder })
+		h := r.startWorker("w", func(h *testWorker) { h.Cache = folder })
 		for _, seed := range []uint64{1, 2, 1} {
 			data := load(t, "spirals", seed)
 			r.expectAsLocal(data, newJob(data, 4, 1), newJob(data, 4, 2))

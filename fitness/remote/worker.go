@@ -74,7 +74,7 @@ func (s *service) serve(ctx context.Context) error {
 			s.waiting = true
 			s.notify.printf("waiting for the coordinator at %s (%v)", s.Join, err)
 		}
-		sleep(ctx, pulse)
+		sleep(ctx, heartbeatEvery)
 	}
 }
 
@@ -93,14 +93,14 @@ func (s *service) attend(ctx context.Context) error {
 		return err
 	}
 	defer s.leave(conn)
-	sh, err := s.startShift(ctx, conn, reply.Term)
+	sh, err := s.startSession(ctx, conn, reply.Term)
 	if err != nil {
 		return err
 	}
 	defer sh.end()
 	s.waiting = false
 	s.notify.printf("joined the run at %s as %s (cores: %d)", conn.ConnectedAddr(), s.self.Name, s.Cores)
-	for sleep(ctx, pulse) {
+	for sleep(ctx, heartbeatEvery) {
 		switch reply, err := s.beat(ctx, conn, sh.keepAlive()); {
 		case errors.Is(err, context.DeadlineExceeded): // The coordinator is busy or the line slow.
 		case err != nil:
@@ -132,16 +132,16 @@ func (s *service) explain(err error) error {
 	}
 }
 
-func (s *service) beat(ctx context.Context, conn *nats.Conn, tasks []uint64) (welcome, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*pulse)
+func (s *service) beat(ctx context.Context, conn *nats.Conn, tasks []uint64) (heartbeatReply, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*heartbeatEvery)
 	defer cancel()
 	beat := s.self
 	beat.Tasks = tasks
 	message, err := conn.RequestWithContext(ctx, s.Join.heartbeats(), encode(beat))
 	if err != nil {
-		return welcome{}, err
+		return heartbeatReply{}, err
 	}
-	reply, err := decode[welcome](message.Data)
+	reply, err := decode[heartbeatReply](message.Data)
 	if reply.Refusal != "" {
 		return reply, fmt.Errorf("%w %s: %s", ErrRefused, s.Join, reply.Refusal)
 	}
@@ -152,7 +152,7 @@ func (s *service) beat(ctx context.Context, conn *nats.Conn, tasks []uint64) (we
 func (s *service) leave(conn *nats.Conn) {
 	farewell := s.self
 	farewell.Cores = 0
-	_, _ = conn.Request(s.Join.heartbeats(), encode(farewell), pulse)
+	_, _ = conn.Request(s.Join.heartbeats(), encode(farewell), heartbeatEvery)
 }
 
 // sleep reports whether the time passed before ctx ended.

@@ -107,7 +107,8 @@ type machinesOutcome struct {
 func (m *machine) finish() (outcome machinesOutcome) {
 	m.t.Helper()
 	// A search that fails prints nothing.
-	if _ = m.Wait(); json.Unmarshal(m.stdout.Bytes(), &outcome) != nil || outcome.Digest == "" {
+	_ = m.Wait()
+	if json.Unmarshal(m.stdout.Bytes(), &outcome) != nil || outcome.Digest == "" {
 		m.t.Fatalf("%v\n%s", m.ProcessState, m.read(m.log))
 	}
 	return outcome
@@ -243,7 +244,8 @@ func TestWorkerWithAWrongJoinStringOrBuildExits(t *testing.T) {
 	s.coordinate("xor", "--time", "3m")
 	expectRefusal := func(m *machine, reason string) {
 		t.Helper()
-		if _ = m.saying(reason).Wait(); m.ProcessState.ExitCode() != exitBadInput {
+		_ = m.saying(reason).Wait()
+		if m.ProcessState.ExitCode() != exitBadInput {
 			t.Errorf("%s: %v", reason, m.ProcessState)
 		}
 	}

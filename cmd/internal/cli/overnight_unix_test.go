@@ -93,10 +93,12 @@ func TestSignalsSaveAndSayHowToResume(t *testing.T) {
 }
 
 func TestNohupIsRespected(t *testing.T) {
-	n := newNightly(t, nightlyPath(t), "trap '' HUP; "+cheapSearch+" --time 500ms")
-	n.startUntil(func(*run.Snapshot) bool { return true })
+	n := newNightly(t, nightlyPath(t), "trap '' HUP; "+cheapSearch+" --time 5m")
+	n.startUntil(isRunning)
+	// Had the first signal counted, the status would be that of a hang-up.
 	n.signal(syscall.SIGHUP)
-	n.expectEnd(0, persist.OutOfTime)
+	n.signal(syscall.SIGINT)
+	n.expectEnd(exitInterrupted, persist.Interrupted)
 }
 
 func TestLiveRunCanBeReadButNotTakenAndSurvivesAKill(t *testing.T) {

@@ -42,11 +42,13 @@ func newWorkerCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *workerCommand) run(cmd *cobra.Command, _ []string) (err error) {
-	worker := c.worker
-	if worker.Join, err = readJoin(cmp.Or(c.join, os.Getenv("COPPICE_JOIN"))); err != nil {
+func (c *workerCommand) run(cmd *cobra.Command, _ []string) error {
+	join, err := readJoin(cmp.Or(c.join, os.Getenv("COPPICE_JOIN")))
+	if err != nil {
 		return err
 	}
+	worker := c.worker
+	worker.Join = join
 	if !cmd.Flags().Changed("workers") {
 		worker.Cores = runtime.GOMAXPROCS(0)
 	} else if worker.Cores < 1 || worker.Cores > run.MaxWorkers {
@@ -61,7 +63,8 @@ func (c *workerCommand) run(cmd *cobra.Command, _ []string) (err error) {
 
 	ctx, release := untilSignal(cmd.Context())
 	defer release()
-	if err = worker.Serve(ctx); errors.Is(err, remote.ErrRefused) {
+	err = worker.Serve(ctx)
+	if errors.Is(err, remote.ErrRefused) {
 		return badInput(err)
 	}
 	return err

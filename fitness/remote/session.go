@@ -12,12 +12,12 @@ import (
 	"github.com/coppice/coppice/fitness/dataset"
 )
 
-// mostDeliveries is how many workers may take a job and not finish it. The
+// maxDeliveries is how many workers may take a job and not finish it. The
 // next one hands it back untried.
-const mostDeliveries = 2
+const maxDeliveries = 2
 
-// shift is a worker's time with one coordinator.
-type shift struct {
+// session is a worker's time with one coordinator.
+type session struct {
 	*service
 	link
 	cache  cache
@@ -26,30 +26,29 @@ type shift struct {
 	cores  sync.WaitGroup
 
 	mutex  sync.Mutex
-	inHand map[*claim]bool
+	claims map[*claim]bool
 }
 
-// claim is an order that a core is working on.
+// claim is a job message that a core is working on.
 type claim struct {
 	task    uint64
 	message jetstream.Msg
 	drop    context.CancelFunc
 }
 
-func (s *service) startShift(ctx context.Context, conn *nats.Conn, term string) (*shift, error) {
-	l, err := newLink(conn, s.Join, term)
+func (s *service) startSession(ctx context.Context, conn *nats.Conn, term string) (*session, error) {
+	l := newLink(conn, s.Join, term)
+	store, err := l.js.ObjectStore(ctx, l.name)
 	if err != nil {
 		return nil, err
 	}
-	if l.store, err = l.js.ObjectStore(ctx, l.name); err != nil {
-		return nil, err
-	}
+	l.store = store
 	queue, err := l.js.Consumer(ctx, l.name, term)
 	if err != nil {
 		return nil, err
 	}
-	sh := &shift{
-		service: s, link: l, inHand: map[*claim]bool{},
+	sh := &session{
+		service: s, link: l, claims: map[*claim]bool{},
 		cache: cache{folder: s.Cache, notify: s.notify, loaded: map[dataHash]*dataset.Data{}},
 	}
 	_, err = conn.Subscribe(l.drops(), func(message *nats.Msg) {
@@ -68,103 +67,102 @@ func (s *service) startShift(ctx context.Context, conn *nats.Conn, term string) 
 }
 
 // end stops the jobs in hand and gives them back to the queue.
-func (sh *shift) end() {
+func (sh *session) end() {
 	sh.cancel()
 	sh.cores.Wait()
 }
 
 // pull keeps one core at work. It never holds a second job, which another core could be doing.
-func (sh *shift) pull(queue jetstream.Consumer) {
+func (sh *session) pull(queue jetstream.Consumer) {
 	for sh.ctx.Err() == nil {
 		// A request lapses sooner than a job is redelivered, so a frozen worker does not get it twice.
-		waiting, cancel := context.WithTimeout(sh.ctx, 3*pulse)
+		waiting, cancel := context.WithTimeout(sh.ctx, 3*heartbeatEvery)
 		message, err := queue.Next(jetstream.FetchContext(waiting))
 		cancel()
-		if err == nil {
-			if err = sh.take(message); err != nil && sh.ctx.Err() == nil {
-				sh.notify.printf("gave a job back: %v", err)
-			}
-		} else if errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
+		if err == nil && sh.take(message) {
 			continue
 		}
-		if err != nil {
-			sleep(sh.ctx, pulse)
+		if !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded) {
+			sleep(sh.ctx, heartbeatEvery)
 		}
 	}
 }
 
-// take carries an order out. An acknowledgement that is lost only gets the job done twice.
-func (sh *shift) take(message jetstream.Msg) error {
-	o, err := decode[order](message.Data())
+// take does a job, or gives it back and returns false. An acknowledgement that is lost only gets the job done twice.
+func (sh *session) take(message jetstream.Msg) bool {
+	o, err := decode[jobMessage](message.Data())
 	if err != nil {
-		return err
+		return false
 	}
 	ctx, drop := context.WithCancel(sh.ctx)
 	defer drop()
 	held := &claim{o.Task, message, drop}
 	sh.mutex.Lock()
-	sh.inHand[held] = true
+	sh.claims[held] = true
 	sh.mutex.Unlock()
 
-	a := answer{Task: o.Task, Worker: sh.self.ID}
-	if delivery, _ := message.Metadata(); delivery != nil && delivery.NumDelivered > mostDeliveries {
+	a := resultMessage{Task: o.Task, Worker: sh.self.ID}
+	if delivery, _ := message.Metadata(); delivery != nil && delivery.NumDelivered > maxDeliveries {
 		a.Declined = true
 	} else {
 		a.Result, err = sh.compute(ctx, o)
 	}
 	if err == nil {
 		replying, cancel := context.WithTimeout(ctx, requestTimeout)
-		_, err = sh.conn.RequestWithContext(replying, sh.answers(), encode(a))
+		_, err = sh.conn.RequestWithContext(replying, sh.results(), encode(a))
 		cancel()
 	}
 
 	sh.mutex.Lock()
-	delete(sh.inHand, held)
+	delete(sh.claims, held)
 	sh.mutex.Unlock()
 	if dropped := ctx.Err() != nil && sh.ctx.Err() == nil; err == nil || dropped {
 		_ = message.Ack()
-		return nil
+		return true
 	}
 	_ = message.Nak()
-	return err
+	if sh.ctx.Err() == nil {
+		sh.notify.printf("gave a job back: %v", err)
+	}
+	return false
 }
 
-func (sh *shift) compute(ctx context.Context, o order) (parcel, error) {
+func (sh *session) compute(ctx context.Context, o jobMessage) (payload, error) {
 	// The data will be needed even if this job is dropped meanwhile.
 	data, err := sh.cache.load(sh.ctx, &sh.link, o)
 	if err != nil {
-		return parcel{}, err
+		return payload{}, err
 	}
 	encoded, err := sh.unwrap(ctx, o.Job)
 	if err != nil {
-		return parcel{}, err
+		return payload{}, err
 	}
 	job, err := decodeJob(encoded)
 	if err != nil {
-		return parcel{}, err
+		return payload{}, err
 	}
 	result, err := sh.evaluate(ctx, data, job)
 	if err != nil {
-		return parcel{}, err
+		return payload{}, err
 	}
 	return sh.wrap(ctx, encodeResult(result))
 }
 
 // keepAlive holds off the redelivery of the jobs in hand, and returns their tasks.
-func (sh *shift) keepAlive() (tasks []uint64) {
+func (sh *session) keepAlive() (tasks []uint64) {
 	sh.mutex.Lock()
 	defer sh.mutex.Unlock()
-	for held := range sh.inHand {
+	for held := range sh.claims {
 		_ = held.message.InProgress() // A broken line fails the heartbeat too.
 		tasks = append(tasks, held.task)
 	}
 	return tasks
 }
 
-func (sh *shift) drop(tasks ...uint64) {
+func (sh *session) drop(tasks ...uint64) {
 	sh.mutex.Lock()
 	defer sh.mutex.Unlock()
-	for held := range sh.inHand {
+	for held := range sh.claims {
 		if slices.Contains(tasks, held.task) {
 			held.drop()
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// member is a worker that has joined at some time.
-type member struct {
+// peer is a worker that has joined at some time.
+type peer struct {
 	name string
 	// cores is zero while it is absent.
 	cores   int
@@ -17,32 +17,32 @@ type member struct {
 	refusal string
 }
 
-// greet answers a heartbeat. An empty one comes from a coordinator that is
+// answerHeartbeat answers a heartbeat. An empty one comes from a coordinator that is
 // starting, and any reply tells it that the run is taken.
-func (c *Coordinator) greet(message *nats.Msg) {
-	reply := welcome{Refusal: "the heartbeat is unreadable; run the same build on both"}
+func (c *Coordinator) answerHeartbeat(message *nats.Msg) {
+	reply := heartbeatReply{Refusal: "the heartbeat is unreadable; run the same build on both"}
 	if beat, err := decode[heartbeat](message.Data); err == nil {
 		reply = c.admit(beat)
 	}
 	_ = message.Respond(encode(reply)) // The worker asks again.
 }
 
-func (c *Coordinator) admit(beat heartbeat) welcome {
+func (c *Coordinator) admit(beat heartbeat) heartbeatReply {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	worker := c.members[beat.ID]
+	worker := c.peers[beat.ID]
 	if worker == nil {
-		worker = &member{name: fmt.Sprintf("%.80s", beat.Name)}
-		c.members[beat.ID] = worker
+		worker = &peer{name: fmt.Sprintf("%.80s", beat.Name)}
+		c.peers[beat.ID] = worker
 		if refusal := c.build.refusal(beat.Build); refusal != "" {
-			c.turnAway(worker, refusal)
+			c.refuse(worker, refusal)
 		}
 	}
 	if worker.refusal != "" {
-		return welcome{Refusal: worker.refusal}
+		return heartbeatReply{Refusal: worker.refusal}
 	}
 	worker.heard = time.Now()
-	switch cores := min(max(beat.Cores, 0), mostCores); cores {
+	switch cores := min(max(beat.Cores, 0), maxCores); cores {
 	case worker.cores:
 	case 0:
 		c.setCores(worker, 0, "left")
@@ -54,7 +54,7 @@ func (c *Coordinator) admit(beat heartbeat) welcome {
 		}
 		c.dispatch()
 	}
-	reply := welcome{Term: c.term}
+	reply := heartbeatReply{Term: c.term}
 	for _, id := range beat.Tasks {
 		if t := c.tasks[id]; t != nil && len(t.offers) > 0 {
 			t.held = worker.heard
@@ -67,21 +67,21 @@ func (c *Coordinator) admit(beat heartbeat) welcome {
 
 // The methods below need the mutex held.
 
-func (c *Coordinator) setCores(worker *member, cores int, event string) {
+func (c *Coordinator) setCores(worker *peer, cores int, event string) {
 	c.remoteCores += cores - worker.cores
 	worker.cores = cores
 	c.notify.printf("worker %s %s (cores: %d local, %d remote)", worker.name, event, c.options.Cores, c.remoteCores)
 }
 
-func (c *Coordinator) turnAway(worker *member, refusal string) {
+func (c *Coordinator) refuse(worker *peer, refusal string) {
 	c.remoteCores -= worker.cores
 	worker.cores, worker.refusal = 0, refusal
 	c.notify.printf("worker %s was turned away: %s", worker.name, refusal)
 }
 
 func (c *Coordinator) dismissSilent() {
-	for _, worker := range c.members {
-		if worker.cores > 0 && time.Since(worker.heard) > patience() {
+	for _, worker := range c.peers {
+		if worker.cores > 0 && time.Since(worker.heard) > silenceLimit() {
 			c.setCores(worker, 0, "fell silent")
 		}
 	}

@@ -18,19 +18,19 @@ const (
 	partTimeout = 5 * time.Minute
 	// chunkLen is what the store sends at a time, unless the server takes less.
 	chunkLen = 128 << 10
-	// envelopeLen is room in a message for all but its parcel.
+	// envelopeLen is room in a message for all but its payload.
 	envelopeLen = 1024
 )
 
-// parcel carries bytes in a message or, if they do not fit, names them in the object store.
-type parcel struct {
+// payload carries bytes in a message or, if they do not fit, names them in the object store.
+type payload struct {
 	Inline []byte
 	Object string
 	Len    int
 }
 
 // parts yields where each stored part starts, and its name.
-func (p parcel) parts() iter.Seq2[int, string] {
+func (p payload) parts() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < p.Len; start += partLen {
 			if !yield(start, fmt.Sprint(p.Object, "-", start)) {
@@ -40,15 +40,15 @@ func (p parcel) parts() iter.Seq2[int, string] {
 	}
 }
 
-func (l *link) wrap(ctx context.Context, content []byte) (parcel, error) {
+func (l *link) wrap(ctx context.Context, content []byte) (payload, error) {
 	if int64(len(content)+envelopeLen) <= l.conn.MaxPayload() {
-		return parcel{Inline: content}, nil
+		return payload{Inline: content}, nil
 	}
 	return l.upload(ctx, content)
 }
 
-func (l *link) upload(ctx context.Context, content []byte) (parcel, error) {
-	p := parcel{Object: rand.Text(), Len: len(content)}
+func (l *link) upload(ctx context.Context, content []byte) (payload, error) {
+	p := payload{Object: rand.Text(), Len: len(content)}
 	options := &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(chunkLen, l.conn.MaxPayload()-envelopeLen))}
 	for start, name := range p.parts() {
 		part := content[start:min(start+partLen, len(content))]
@@ -64,13 +64,13 @@ func (l *link) upload(ctx context.Context, content []byte) (parcel, error) {
 		})
 		if err != nil {
 			l.discard(p)
-			return parcel{}, err
+			return payload{}, err
 		}
 	}
 	return p, nil
 }
 
-func (l *link) unwrap(ctx context.Context, p parcel) ([]byte, error) {
+func (l *link) unwrap(ctx context.Context, p payload) ([]byte, error) {
 	content := p.Inline
 	for _, name := range p.parts() {
 		part, err := await(ctx, func() ([]byte, error) {
@@ -86,8 +86,8 @@ func (l *link) unwrap(ctx context.Context, p parcel) ([]byte, error) {
 	return content, nil
 }
 
-// discard frees a parcel's room. What it misses goes with the whole store.
-func (l *link) discard(p parcel) {
+// discard frees a payload's room. What it misses goes with the whole store.
+func (l *link) discard(p payload) {
 	for _, name := range p.parts() {
 		if !l.conn.IsConnected() || l.store.Delete(context.Background(), name) != nil {
 			return
