@@ -73,17 +73,18 @@ type Objective struct {
 // Result is a trained candidate. Test rows play no part in it.
 type Result struct {
 	// Network is trimmed and within the job's limit, or nil after a Failure.
-	Network    *network.Network
-	Size       network.Size
-	Validation Score
+	Network    *network.Network `cbor:"-"`
+	Size       network.Size     `cbor:"size"`
+	Validation Score            `cbor:"validation"`
 	// Selection is the loss on those validation rows that may steer a search.
 	// The others are kept for judging what the search found.
-	Selection float64
+	Selection float64 `cbor:"selection"`
 	// Failure says why there is no network: divergence, say, or a panic.
-	Failure string
-	Steps   int
+	Failure string `cbor:"failure"`
+	Steps   int    `cbor:"steps"`
 	// Work is in nominal core-seconds: operations counted, at fixed prices.
-	Work float64
+	Work float64 `cbor:"work"`
 	// CPUSeconds is measured, as is StepSeconds, its part spent on training steps.
-	CPUSeconds, StepSeconds float64
+	CPUSeconds  float64 `cbor:"cpu_seconds"`
+	StepSeconds float64 `cbor:"step_seconds"`
 }

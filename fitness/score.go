@@ -45,10 +45,10 @@ func (s Score) MarshalJSON() ([]byte, error) { return json.Marshal(s.Figures()) 
 
 // Assessment is a score with the detail that a reader needs without the data.
 type Assessment struct {
-	Score Score
-	Rows  int
+	Score Score `cbor:"score"`
+	Rows  int   `cbor:"rows"`
 	// Confusion counts rows by true class, then by predicted class.
-	Confusion [][]int
+	Confusion [][]int `cbor:"confusion"`
 	// Sample holds the true and the predicted value of a regression's first rows.
-	Sample [][2]float32
+	Sample [][2]float32 `cbor:"sample"`
 }

@@ -9,10 +9,9 @@ import (
 	"os"
 )
 
-// ModelVersion is the version of the model file that this package reads and writes.
-const ModelVersion = 1
-
 const (
+	// modelVersion is the version of the model file that this package writes, and the latest that it reads.
+	modelVersion  = 2
 	modelFormat   = "coppice-model"
 	maxModelBytes = 256 << 20
 )
@@ -70,16 +69,20 @@ func ReadModel(r io.Reader) (*Model, error) {
 	if err := checkHeader(text); err != nil {
 		return nil, err
 	}
-	model := &Model{}
+	file := modelFile{Model: &Model{}}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&modelFile{Model: model}); err != nil {
+	if err := decoder.Decode(&file); err != nil {
 		return nil, damaged(locate(err, text))
 	}
-	if err := model.Validate(); err != nil {
+	if file.Version == 1 {
+		// Version 1 has no key that version 2 lacks, but its data was read by other rules.
+		file.Split.Reading.FirstRelease = true
+	}
+	if err := file.Validate(); err != nil {
 		return nil, damaged(err)
 	}
-	return model, nil
+	return file.Model, nil
 }
 
 // checkHeader runs first so that a newer file is refused for its version, and
@@ -92,8 +95,8 @@ func checkHeader(text []byte) error {
 		return damaged(locate(err, text))
 	case header.Format != modelFormat:
 		return errors.New("not a Coppice model in UTF-8 JSON; write one with: coppice export RUN -o model.json")
-	case header.Version != ModelVersion:
-		return fmt.Errorf("model format %d, but this program reads format %d; use the version of Coppice that wrote it", header.Version, ModelVersion)
+	case header.Version < 1 || header.Version > modelVersion:
+		return fmt.Errorf("model format %d, but this program reads formats 1 to %d; use the version of Coppice that wrote it", header.Version, modelVersion)
 	}
 	return nil
 }
@@ -120,7 +123,7 @@ func (m *Model) Write(w io.Writer) error {
 	if err := m.Validate(); err != nil {
 		return err
 	}
-	text, err := json.MarshalIndent(modelFile{modelHeader{modelFormat, ModelVersion}, m}, "", "  ")
+	text, err := json.MarshalIndent(modelFile{modelHeader{modelFormat, modelVersion}, m}, "", "  ")
 	if err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func TestEditedModelsGetAClearError(t *testing.T) {
 		old, new, want string
 	}{
 		{grouped(), `"coppice-model"`, `"keras"`, "not a Coppice model"},
-		{grouped(), `"version": 1,`, `"version": 2, "novelty": 1,`, "model format 2"},
+		{grouped(), `"version": 2,`, `"version": 3, "novelty": 1,`, "model format 3"},
 		{grouped(), `"bias": 0.25`, `"bias": NaN`, "line 22: invalid character"},
 		{grouped(), `"bias": 0.25`, `"bias": 1e99`, "line 22: "},
 		{grouped(), `"bias": 0.25`, `"bais": 0.25`, `unknown field "bais"`},

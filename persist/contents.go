@@ -44,44 +44,49 @@ const (
 
 // Header is what stays the same for the life of a run.
 type Header struct {
-	Kind Kind
+	Kind Kind `cbor:"kind"`
 	// Name is the data's short name.
-	Name   string
-	Schema network.Schema
-	Split  network.Split
+	Name   string         `cbor:"name"`
+	Schema network.Schema `cbor:"schema"`
+	Split  network.Split  `cbor:"split"`
 	// Exhaustive marks a truth table, which is not split.
-	Exhaustive                          bool
-	TrainRows, ValidationRows, TestRows int
+	Exhaustive     bool `cbor:"exhaustive"`
+	TrainRows      int  `cbor:"train_rows"`
+	ValidationRows int  `cbor:"validation_rows"`
+	TestRows       int  `cbor:"test_rows"`
 	// Loss names a library user's own loss, and is empty for the standard one.
-	Loss string
+	Loss string `cbor:"loss"`
 	// From says where the ancestors came from.
-	From string
+	From string `cbor:"from"`
 	// Resolved holds every setting of the run, as the JSON of its kind's settings.
-	Resolved json.RawMessage
+	Resolved json.RawMessage `cbor:"resolved"`
 	// Asked holds the settings that the user chose, as JSON values by dotted key.
-	Asked map[string]string
+	Asked map[string]string `cbor:"asked"`
 }
 
 // Progress describes how a run has been carried out. It has no bearing on the result.
 type Progress struct {
 	Origin
 	// Program, Kernel and Fingerprint describe the last process to work on the run.
-	Program, Kernel, Fingerprint string
+	Program     string `cbor:"program"`
+	Kernel      string `cbor:"kernel"`
+	Fingerprint string `cbor:"fingerprint"`
 	// Seconds and CPUSeconds are summed over all those processes.
-	Seconds, CPUSeconds float64
+	Seconds    float64 `cbor:"seconds"`
+	CPUSeconds float64 `cbor:"cpu_seconds"`
 	// Workers counts the evaluations that each worker did.
-	Workers map[string]int
+	Workers map[string]int `cbor:"workers"`
 	// Stop is empty while a process is at work, and stays so if it is killed.
-	Stop Stop
+	Stop Stop `cbor:"stop"`
 	// Failure is the error behind a Stop of Failed.
-	Failure string
+	Failure string `cbor:"failure"`
 }
 
 // Origin says where the data was last found, and how to read it. Source is a
 // built-in name or an absolute path, and empty for data that came from memory.
 type Origin struct {
-	Source  string
-	Reading dataset.Reading
+	Source  string          `cbor:"source"`
+	Reading dataset.Reading `cbor:"reading"`
 }
 
 // Stop is the reason why a run stopped.
@@ -116,5 +121,5 @@ type Cell struct {
 	// Champion is the network that it found. Its Network is nil if there was none.
 	Champion
 	// Detail is whatever else the study keeps about it.
-	Detail json.RawMessage
+	Detail json.RawMessage `cbor:"detail"`
 }

@@ -6,7 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/coppice/coppice/fitness"
@@ -60,8 +62,33 @@ func advanced(contents Contents, random *rand.Rand) Contents {
 	return contents
 }
 
-// same compares through plain CBOR, which shares nothing with how records are packed.
-func same(a, b Contents) bool { return bytes.Equal(encode(a), encode(b)) }
+// same compares field by field, and so shares nothing with how records are packed.
+func same(a, b Contents) bool { return spell(reflect.ValueOf(a)) == spell(reflect.ValueOf(b)) }
+
+// spell writes out a value in full. Nil and empty are alike.
+func spell(value reflect.Value) string {
+	var parts []string
+	switch value.Kind() {
+	case reflect.Pointer:
+		return spell(value.Elem())
+	case reflect.Struct:
+		for _, field := range value.Fields() {
+			parts = append(parts, spell(field))
+		}
+	case reflect.Slice:
+		for _, item := range value.Seq2() {
+			parts = append(parts, spell(item))
+		}
+	case reflect.Map:
+		for key, item := range value.Seq2() {
+			parts = append(parts, spell(key)+":"+spell(item))
+		}
+		slices.Sort(parts)
+	default:
+		return fmt.Sprint(value)
+	}
+	return "{" + strings.Join(parts, " ") + "}"
+}
 
 func check(t *testing.T, err error) {
 	t.Helper()

@@ -156,7 +156,7 @@ func TestOtherFilesAreNamedForWhatTheyAre(t *testing.T) {
 			f[versionAt]++
 			records := tx.Bucket(recordsBucket)
 			return records.Put(recordKey(records.Sequence()), f.seal())
-		}): "run format 2, but this program reads format 1",
+		}): "run format 3, but this program reads formats up to 2",
 	} {
 		_, err := Read(path)
 		expectError(t, err, want)

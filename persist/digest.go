@@ -13,10 +13,12 @@ import (
 // depends on the test rows.
 func (s *State) Digest() string {
 	digest := sha256.New()
-	add := func(candidate Candidate) {
-		net := candidate.Network
-		candidate.Network = nil
-		digest.Write(wire.Append(encode(candidate), net))
+	add := func(c Candidate) {
+		// These keys are the digest's own, so that a run keeps its digest in every format.
+		digest.Write(wire.Append(encode(map[string]any{
+			"ID": c.ID, "Network": nil, "Genes": c.Genes, "Size": c.Size, "Validation": c.Validation,
+			"Selection": c.Selection, "Born": c.Born, "Trend": c.Trend, "Grace": c.Grace,
+		}), c.Network))
 	}
 	fmt.Fprintln(digest, "generation", s.Generation)
 	for _, members := range s.Rungs {

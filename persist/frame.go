@@ -6,8 +6,8 @@ import (
 	"fmt"
 )
 
-// FormatVersion is the version of the run file that this package reads and writes.
-const FormatVersion = 1
+// formatVersion is the version of the run file that this package writes, and the latest that it reads.
+const formatVersion = 2
 
 // A frame wraps each record so that it can be found and verified without
 // bbolt's help. Its layout is the same in every version of the format:
@@ -45,7 +45,7 @@ const (
 func openFrame(kind recordKind, payload []byte) frame {
 	f := make(frame, payloadAt, payloadAt+len(payload))
 	copy(f, magic)
-	f[versionAt], f[kindAt] = FormatVersion, byte(kind)
+	f[versionAt], f[kindAt] = formatVersion, byte(kind)
 	return append(f, payload...)
 }
 
@@ -81,9 +81,9 @@ func (f frame) kind() recordKind { return recordKind(f[kindAt]) }
 func (f frame) payload() []byte  { return f[payloadAt:] }
 
 func (f frame) checkVersion(path string) error {
-	if version := f[versionAt]; version != FormatVersion {
-		return fmt.Errorf("%s: run format %d, but this program reads format %d; use the version of Coppice that wrote it, or a newer one",
-			path, version, FormatVersion)
+	if f[versionAt] > formatVersion {
+		return fmt.Errorf("%s: run format %d, but this program reads formats up to %d; use the version of Coppice that wrote it, or a newer one",
+			path, f[versionAt], formatVersion)
 	}
 	return nil
 }

@@ -14,18 +14,19 @@ type History []*Point
 
 // Point is one generation in brief.
 type Point struct {
-	Generation, Evaluations int
-	Work                    float64
-	Rungs                   []RungPoint
+	Generation  int         `cbor:"generation"`
+	Evaluations int         `cbor:"evaluations"`
+	Work        float64     `cbor:"work"`
+	Rungs       []RungPoint `cbor:"rungs"`
 }
 
 // RungPoint is one rung at one generation.
 type RungPoint struct {
 	// Best is the validation score of the front at the rung's size. It is zero
 	// while the front has nothing that small.
-	Best fitness.Score
+	Best fitness.Score `cbor:"best"`
 	// Genes are those of the member with the lowest validation loss.
-	Genes fitness.Genes
+	Genes fitness.Genes `cbor:"genes"`
 }
 
 // A history keeps up to 2^evenBits evenly spaced generations and, since most

@@ -9,28 +9,28 @@ import (
 // none can go missing unnoticed.
 type index struct {
 	// Commit counts the commits of the run, to tell the newest index in a damaged file.
-	Commit    uint64
-	Header    hash
-	Progress  Progress
-	Ancestors []hash
-	Searches  map[string]searchIndex
-	Cells     map[string]hash
+	Commit    uint64                 `cbor:"commit"`
+	Header    hash                   `cbor:"header"`
+	Progress  Progress               `cbor:"progress"`
+	Ancestors []hash                 `cbor:"ancestors"`
+	Searches  map[string]searchIndex `cbor:"searches"`
+	Cells     map[string]hash        `cbor:"cells"`
 }
 
 type searchIndex struct {
 	// State is without its rungs and its archive, which are named below.
-	State   *State
-	Rungs   [][]hash
-	Archive []hash
-	Journal map[uint64]hash
-	History []hash
+	State   *State          `cbor:"state"`
+	Rungs   [][]hash        `cbor:"rungs"`
+	Archive []hash          `cbor:"archive"`
+	Journal map[uint64]hash `cbor:"journal"`
+	History []hash          `cbor:"history"`
 }
 
 // labelledCell is a cell as it is stored, with what Salvage needs to place it without an index.
 type labelledCell struct {
 	Cell
-	Name   string
-	Commit uint64
+	Name   string `cbor:"name"`
+	Commit uint64 `cbor:"commit"`
 }
 
 // identity recognises a record without encoding its network.
@@ -53,16 +53,14 @@ type packer struct {
 func (p *packer) pack(c Contents, commit uint64) []frame {
 	root := index{
 		Commit: commit, Progress: c.Progress,
-		Header:   p.byAddress(headerRecord, c.Header, c.Header, nil),
+		Header:   p.byAddress(headerRecord, c.Header, nil),
 		Searches: map[string]searchIndex{}, Cells: map[string]hash{},
 	}
 	for _, net := range c.Ancestors {
-		root.Ancestors = append(root.Ancestors, p.byAddress(ancestorRecord, net, nil, net))
+		root.Ancestors = append(root.Ancestors, p.add(identity{kind: ancestorRecord, address: net}, nil, net))
 	}
 	for name, cell := range c.Cells {
-		rest := labelledCell{*cell, name, commit}
-		rest.Network = nil
-		root.Cells[name] = p.add(identity{cellRecord, cell, name}, rest, cell.Network)
+		root.Cells[name] = p.add(identity{cellRecord, cell, name}, labelledCell{*cell, name, commit}, cell.Network)
 	}
 	for name, search := range c.Searches {
 		root.Searches[name] = p.search(search)
@@ -73,51 +71,42 @@ func (p *packer) pack(c Contents, commit uint64) []frame {
 // search packs the longest-lived records first. bbolt rewrites a record's
 // neighbours along with it, so those that die together should lie together.
 func (p *packer) search(search Search) searchIndex {
-	packed := searchIndex{Journal: map[uint64]hash{}}
+	packed := searchIndex{State: search.State, Journal: map[uint64]hash{}}
 	for _, point := range search.History {
-		packed.History = append(packed.History, p.byAddress(pointRecord, point, point, nil))
+		packed.History = append(packed.History, p.byAddress(pointRecord, point, nil))
 	}
-	if search.State != nil {
-		state := *search.State
+	if state := search.State; state != nil {
 		for _, champion := range state.Archive {
-			net := champion.Network
-			champion.Network = nil
-			packed.Archive = append(packed.Archive, p.byValue(championRecord, champion, net))
+			packed.Archive = append(packed.Archive, p.byValue(championRecord, champion, champion.Network))
 		}
 		packed.Rungs = make([][]hash, len(state.Rungs))
 		for i, members := range state.Rungs {
 			for _, member := range members {
-				net := member.Network
-				member.Network = nil
-				packed.Rungs[i] = append(packed.Rungs[i], p.byValue(memberRecord, member, net))
+				packed.Rungs[i] = append(packed.Rungs[i], p.byValue(memberRecord, member, member.Network))
 			}
 		}
-		state.Rungs, state.Archive = nil, nil
-		packed.State = &state
 	}
 	for seed, result := range search.Journal {
-		rest := *result
-		rest.Network = nil
-		packed.Journal[seed] = p.byAddress(resultRecord, result, rest, result.Network)
+		packed.Journal[seed] = p.byAddress(resultRecord, result, result.Network)
 	}
 	return packed
 }
 
-func (p *packer) byAddress(kind recordKind, address, rest any, net *network.Network) hash {
-	return p.add(identity{kind: kind, address: address}, rest, net)
+func (p *packer) byAddress(kind recordKind, record any, net *network.Network) hash {
+	return p.add(identity{kind: kind, address: record}, record, net)
 }
 
-func (p *packer) byValue(kind recordKind, rest any, net *network.Network) hash {
-	return p.add(identity{kind, net, string(encode(rest))}, rest, net)
+func (p *packer) byValue(kind recordKind, record any, net *network.Network) hash {
+	return p.add(identity{kind, net, string(encode(record))}, record, net)
 }
 
-func (p *packer) add(id identity, rest any, net *network.Network) hash {
+func (p *packer) add(id identity, record any, net *network.Network) hash {
 	name, found := p.used[id]
 	if !found {
 		name, found = p.stored[id]
 	}
 	if !found {
-		packed := frame(wire.Append(openFrame(id.kind, encode(rest)), net)).seal()
+		packed := frame(wire.Append(openFrame(id.kind, encode(record)), net)).seal()
 		p.frames, name = append(p.frames, packed), packed.hash()
 	}
 	p.used[id] = name

@@ -8,49 +8,52 @@ import (
 // State is a search at the end of a generation: all that the next one needs.
 // Generation 0 is the founders. Neither a state nor its networks change once made.
 type State struct {
-	Generation int
+	Generation int `cbor:"generation"`
 	// Rungs holds each rung's population, from the smallest size limit up.
-	Rungs [][]Candidate
+	Rungs [][]Candidate `cbor:"-"`
 	// Archive holds the best candidate ever seen for each rung and family.
-	Archive []Champion
+	Archive []Champion `cbor:"-"`
 	// Improved is the last generation that changed the archive.
-	Improved int
+	Improved int `cbor:"improved"`
 	// Failures counts those of the Evaluations that diverged or panicked.
-	Evaluations, Failures int
-	Work                  float64
+	Evaluations int     `cbor:"evaluations"`
+	Failures    int     `cbor:"failures"`
+	Work        float64 `cbor:"work"`
 	// Reasons says why evaluations failed.
-	Reasons Reasons
+	Reasons Reasons `cbor:"reasons"`
 	// Operators says how the children of each mutation fared, by its name.
-	Operators map[string]Tally
+	Operators map[string]Tally `cbor:"operators"`
 }
 
 // Candidate is a trained network with the genes that trained it.
 type Candidate struct {
-	ID         string
-	Network    *network.Network
-	Genes      fitness.Genes
-	Size       network.Size
-	Validation fitness.Score
-	Selection  float64
+	ID         string           `cbor:"id"`
+	Network    *network.Network `cbor:"-"`
+	Genes      fitness.Genes    `cbor:"genes"`
+	Size       network.Size     `cbor:"size"`
+	Validation fitness.Score    `cbor:"validation"`
+	Selection  float64          `cbor:"selection"`
 	// Born is the generation that made it.
-	Born int
+	Born int `cbor:"born"`
 	// Trend is the selection loss averaged over its recent ancestors.
-	Trend float64
+	Trend float64 `cbor:"trend"`
 	// Grace is the generation until which its lineage cannot be replaced.
-	Grace int
+	Grace int `cbor:"grace"`
 }
 
 // Champion is a member of the archive, with what readers need without the data.
 type Champion struct {
 	Candidate
 	// Test is always by the standard loss, whatever the run trains for.
-	Test fitness.Assessment
+	Test fitness.Assessment `cbor:"test"`
 	// Ranges holds the least and greatest value of each node of Network.Expand.
-	Ranges []network.Range
+	Ranges []network.Range `cbor:"ranges"`
 }
 
 // Tally counts the children of one mutation.
 type Tally struct {
 	// Tried children Survived if they replaced their parent, and Improved if they beat it.
-	Tried, Survived, Improved int
+	Tried    int `cbor:"tried"`
+	Survived int `cbor:"survived"`
+	Improved int `cbor:"improved"`
 }

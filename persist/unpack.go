@@ -13,24 +13,32 @@ type unpacker struct {
 	lost   int
 }
 
-// decode fills in value from a record, and net too unless it is nil.
-func (u *unpacker) decode(name hash, value any, net **network.Network) bool {
-	if f := u.frames[name]; f != nil {
-		rest, err := decoder.UnmarshalFirst(f.payload(), value)
-		if err == nil && net != nil {
-			*net, err = wire.Decode(rest)
-		}
-		if err == nil {
-			return true
-		}
+// decode fills in record from a frame, and net too unless it is nil.
+func (u *unpacker) decode(name hash, record any, net **network.Network) bool {
+	f := u.frames[name]
+	if f == nil {
+		u.lost++
+		return false
 	}
-	u.lost++
-	return false
+	rest, err := decoder.UnmarshalFirst(f.payload(), record)
+	if err == nil && f[versionAt] == 1 {
+		err = upgradeVersion1(record, f.payload())
+	}
+	if err == nil && net != nil {
+		*net, err = wire.Decode(rest)
+	}
+	if err != nil {
+		u.lost++
+	}
+	return err == nil
 }
 
 func (u *unpacker) contents(root index) Contents {
 	c := Contents{Progress: root.Progress, Searches: map[string]Search{}, Cells: map[string]*Cell{}}
-	u.decode(root.Header, &c.Header, nil)
+	header := new(Header)
+	if u.decode(root.Header, header, nil) {
+		c.Header = header
+	}
 	for _, name := range root.Ancestors {
 		var net *network.Network
 		if u.decode(name, new(any), &net) {

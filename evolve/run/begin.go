@@ -45,7 +45,7 @@ func (s *Session) Begin(task Task) (err error) {
 	s.data = task.Data
 	s.change(func(c *persist.Contents) {
 		progress := &c.Progress
-		if progress.Program != Version() {
+		if progress.Program != Version() || progress.Fingerprint == "" {
 			// Another version may mean another job by the same seed.
 			for name, search := range c.Searches {
 				search.Journal = nil

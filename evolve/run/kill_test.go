@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func killAfter(t *testing.T, delay time.Duration, path string, workers int) {
+// killWhen starts a search, and kills it when wait returns.
+func killWhen(t *testing.T, path string, workers int, wait func()) {
 	t.Helper()
 	victim := exec.Command(os.Args[0], strconv.Itoa(workers))
 	victim.Env, victim.Stderr = append(os.Environ(), victimVariable+"="+path), os.Stderr
@@ -41,7 +42,7 @@ func killAfter(t *testing.T, delay time.Duration, path string, workers int) {
 		t.Fatal(err)
 	}
 	must(bufio.NewReader(output).ReadString('\n'))
-	time.Sleep(delay)
+	wait()
 	if err := victim.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +62,7 @@ func TestKillsLeaveNoTrace(t *testing.T) {
 		// The delays grow until the search gets somewhere, however slow the machine.
 		longest := 4 * time.Millisecond
 		for enough := found["evolving"] + 10; found["evolving"] < enough || generation == 0; kills++ {
-			killAfter(t, time.Duration(random.Int64N(int64(longest))), path, 1+random.IntN(8))
+			killWhen(t, path, 1+random.IntN(8), func() { time.Sleep(time.Duration(random.Int64N(int64(longest)))) })
 			saved, err := Read(path)
 			switch {
 			case errors.Is(err, fs.ErrNotExist):

@@ -22,11 +22,12 @@ const (
 
 // MixerPlan is all that describes a mixer before it is trained.
 type MixerPlan struct {
-	Signs switchnet.Signs
+	Signs switchnet.Signs `json:"signs"`
 	// Widen is how many times the inputs are repeated: 1, 2 or 4.
-	Widen int
+	Widen int `json:"widen"`
 	// Depth is the number of Switch Net layers, and Block their block width.
-	Depth, Block int
+	Depth int `json:"depth"`
+	Block int `json:"block"`
 }
 
 // PlanOf returns the plan of a network's mixer.

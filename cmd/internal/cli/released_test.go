@@ -111,7 +111,7 @@ func saysTheSame(t *testing.T, record string, output []byte, ignored ...string) 
 func TestReleasedFilesSayTheSameAndStayUnchanged(t *testing.T) {
 	archive := enterReleased(t)
 	for _, name := range []string{"study", "halfstudy", "table", "founded", "bytes", "groups", "switchnet"} {
-		saysTheSame(t, name+".status.json", stdoutOf(t, "status %s.coppice --json", name), "digest", "notes")
+		saysTheSame(t, name+".status.json", stdoutOf(t, "status %s.coppice --json", name), "notes")
 		stdoutOf(t, "status %s.coppice", name)
 		stdoutOf(t, "report %[1]s.coppice -o %[1]s.html", name)
 	}
@@ -190,7 +190,7 @@ func TestReleasedCommandsContinueTheirRuns(t *testing.T) {
 	stdoutOf(t, "search log.csv --target level --size-by bytes --sizes 120,250 --members 2 --generations 4 --run bytes.coppice")
 	stdoutOf(t, "search --from table.json table.csv --run next.coppice --sizes 10 --members 2 --generations 1")
 	again := "compare table.csv --target state --sizes 20 --seeds 2 --work 0.15 --methods evolved,threshold,magnitude --reinit --run study.coppice --json"
-	saysTheSame(t, "study.status.json", stdoutOf(t, "%s", again), "digest", "notes", "seconds", "cpu_seconds", "version", "kernel")
+	saysTheSame(t, "study.status.json", stdoutOf(t, "%s", again), "notes", "seconds", "cpu_seconds", "version", "kernel")
 }
 
 func TestReleasedStudyResumes(t *testing.T) {
