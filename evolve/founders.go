@@ -105,11 +105,8 @@ func (l *line) descend(ctx context.Context) error {
 		if l.net = l.startFor(rung); l.net == nil {
 			return nil
 		}
-		limit, fixed := l.Settings.limit(rung), 0
+		limit, fixed := l.Settings.limit(rung), l.net.Lower(nil).MixerConnections()
 		goal := l.Settings.connectionsIn(limit.Size)
-		if l.net.Mixer != nil {
-			fixed = l.net.Mixer.Connections()
-		}
 		if limit.Measure == network.ByConnections {
 			goal -= fixed
 		}

@@ -26,7 +26,7 @@ func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Ass
 	return assessment
 }
 
-// Ranges returns the least and greatest value of each node of net.Expand over
+// Ranges returns the least and greatest value of each cell and unit of a network over
 // the first several thousand rows of a part.
 func Ranges(net *network.Network, part dataset.Part) []network.Range {
 	engine := network.Compile(net)

@@ -94,7 +94,7 @@ func TestSharingFitsMoreIntoTheSameBytes(t *testing.T) {
 		for _, weight := range shared.Network.Weights() {
 			magnitudes[math.Abs(float64(weight.Value))] = true
 		}
-		bytes := len(pack.Pack(shared.Network, &local.Data.Schema).Table())
+		bytes := len(pack.Pack(shared.Network.Lower(&local.Data.Schema)).Table())
 		if len(magnitudes) > 16 || bytes > 1000 || bytes < 970 || bytes != shared.Size.Bytes {
 			t.Errorf("%d magnitudes in %d bytes, reported as %d", len(magnitudes), bytes, shared.Size.Bytes)
 		}

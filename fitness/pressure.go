@@ -70,15 +70,10 @@ func weightCosts(net *network.Network, schema *network.Schema, job Job) []float3
 		}
 	}
 	add(mixerWeights(net), mixer)
-	cellsRead := net.CellsRead()
-	for i := range net.Groups {
-		cells := 0
-		for _, read := range cellsRead[net.Groups[i].ID] {
-			if read {
-				cells++
-			}
+	for _, group := range net.Lower(nil).Groups {
+		if !group.IsPool() {
+			add(len(group.Taps), tap(group.CellsRead()))
 		}
-		add(len(net.Groups[i].Taps), tap(cells))
 	}
 	for unit := range net.Units() {
 		add(len(unit.Connections), connection)

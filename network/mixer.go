@@ -1,9 +1,9 @@
 package network
 
 import (
-	"math/bits"
 	"slices"
 
+	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/switchnet"
 )
 
@@ -27,31 +27,7 @@ type Mixer struct {
 }
 
 // MixerWidth is the width of a mixer that holds its inputs widen times.
-func MixerWidth(inputs, widen int) int {
-	return widen << bits.Len(uint(inputs-1))
-}
-
-// Connections counts the additions of the transforms and, for each element of
-// each layer, the multiply-adds of whichever side has more weights on.
-func (m *Mixer) Connections() int {
-	count := (len(m.Layers) + 1) * m.Width * bits.TrailingZeros(uint(m.Width))
-	for _, layer := range m.Layers {
-		for element := range slices.Chunk(layer, 2*m.Block) {
-			count += max(countOn(element[:m.Block]), countOn(element[m.Block:]))
-		}
-	}
-	return count
-}
-
-func countOn(weights []Weight) int {
-	on := 0
-	for _, weight := range weights {
-		if weight.Value != 0 {
-			on++
-		}
-	}
-	return on
-}
+func MixerWidth(inputs, widen int) int { return widen * program.Padded(inputs) }
 
 func (m *Mixer) clone() *Mixer {
 	if m == nil {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 const (
@@ -21,16 +23,13 @@ type Model struct {
 	Schema  Schema   `json:"schema"`
 	Split   Split    `json:"split"`
 	Network *Network `json:"network"`
-	// Ranges has an entry for each node of Network.Expand, or none at all.
+	// Ranges has an entry for each cell that is read and each unit, or none at all.
 	Ranges []Range `json:"ranges,omitempty"`
 }
 
 // Range is the least and the greatest value that a node took on the training
 // rows, after its activation and before any Gain.
-type Range struct {
-	Low  float32 `json:"low"`
-	High float32 `json:"high"`
-}
+type Range = program.Range
 
 type modelHeader struct {
 	Format  string `json:"format"`

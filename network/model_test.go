@@ -34,7 +34,7 @@ func TestModelsSurviveJSONBitForBit(t *testing.T) {
 			*bias = math.Float32frombits(rng.Uint32() &^ (1 << 23)) // any finite number, however small
 		}
 		got, err := network.ReadModel(strings.NewReader(jsonOf(t, model)))
-		if err != nil || !reflect.DeepEqual(got.Network.Expand(), model.Network.Expand()) || jsonOf(t, got) != jsonOf(t, model) ||
+		if err != nil || !reflect.DeepEqual(got.Network.Lower(nil), model.Network.Lower(nil)) || jsonOf(t, got) != jsonOf(t, model) ||
 			!reflect.DeepEqual(got.Network.Weights(), model.Network.Weights()) || !reflect.DeepEqual(got.Schema, model.Schema) {
 			t.Fatalf("trial %d: %v\n%s", trial, err, jsonOf(t, model))
 		}

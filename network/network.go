@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 // ID names a unit or a group for as long as it lives, so that crossover can
@@ -40,6 +42,20 @@ type Connection struct {
 	Source
 	Weight
 }
+
+// Activation is the function that a unit applies to its sum.
+type Activation = program.Activation
+
+// The activations. LeakyReLU has the slope Leak below zero.
+const (
+	Identity  = program.Identity
+	ReLU      = program.ReLU
+	LeakyReLU = program.LeakyReLU
+	Tanh      = program.Tanh
+	Sigmoid   = program.Sigmoid
+
+	Leak = program.Leak
+)
 
 // Unit adds its weighted sources to its bias and applies its activation.
 type Unit struct {

@@ -1,9 +1,12 @@
 package network_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/networktest"
@@ -66,26 +69,32 @@ func TestSizesCountWhatIsComputed(t *testing.T) {
 		// Two transforms of two additions, the fuller side of each element, and the output.
 		"mixed": {mixed(), 2*2 + 2 + 1 + 1, 1 + 5},
 	} {
-		if net := test.model.Network; net.Connections() != test.connections || net.Parameters() != test.parameters {
-			t.Errorf("%s: got %d connections and %d parameters", name, net.Connections(), net.Parameters())
+		if net := test.model.Network; net.Connections() != test.connections || net.Lower(nil).Parameters() != test.parameters {
+			t.Errorf("%s: got %d connections and %d parameters", name, net.Connections(), net.Lower(nil).Parameters())
 		}
 	}
 }
 
-func TestExpandListsOnlyTheCellsThatAreRead(t *testing.T) {
+func TestLoweringListsOnlyTheCellsThatAreRead(t *testing.T) {
 	var cells []int32
-	nodes := grouped().Network.Expand()
-	for _, node := range nodes {
-		if node.Owner == 1 {
-			cells = append(cells, node.Index)
+	sums := grouped().Network.Lower(nil).Sums()
+	for _, sum := range sums {
+		if sum.Group != nil && sum.Group.Number == 1 {
+			cells = append(cells, sum.Value-sum.Group.First)
 		}
 	}
-	if len(nodes) != 14 || !slices.Equal(cells, []int32{0, 1, 4, 5, 10, 11, 14, 15}) {
-		t.Fatalf("got %d nodes, with the cells %v", len(nodes), cells)
+	if len(sums) != 14 || !slices.Equal(cells, []int32{0, 1, 4, 5, 10, 11, 14, 15}) {
+		t.Fatalf("got %d sums, with the cells %v", len(sums), cells)
 	}
-	for node, want := range map[int][]int32{7: {18, 24}, 9: {29, 30, 31, 32}, 10: {24, 33}, 13: {35}} {
-		if !slices.Equal(nodes[node].Reads, want) {
-			t.Errorf("node %d reads %v, want %v", node, nodes[node].Reads, want)
+	valuesOf := func(places ...int) (values []int32) {
+		for _, place := range places {
+			values = append(values, sums[place].Value)
+		}
+		return values
+	}
+	for place, want := range map[int][]int32{7: {18, 24}, 9: valuesOf(4, 5, 6, 7), 10: {24, sums[8].Value}, 13: valuesOf(10)} {
+		if !slices.Equal(sums[place].Reads, want) {
+			t.Errorf("sum %d reads %v, want %v", place, sums[place].Reads, want)
 		}
 	}
 }
@@ -108,20 +117,22 @@ func TestTrimKeepsPredictionsAndLeavesNothingDead(t *testing.T) {
 		if got := networktest.NewOracle(trimmed).Forward(inputs).Outputs; !near(got, want, 1e-5) || trimmed.Validate() != nil {
 			t.Fatalf("trial %d: got %v, want %v; Validate gives %v", trial, got, want, trimmed.Validate())
 		}
-		nodes, read := trimmed.Expand(), map[int32]bool{}
+		lowered := trimmed.Lower(nil)
+		nodes, read := lowered.Sums(), map[int32]bool{}
 		for i, node := range slices.Backward(nodes) {
 			hidden := i < len(nodes)-len(net.Outputs)
-			if hidden && (len(node.Reads) == 0 || !read[int32(net.FeatureCount()+i)]) {
+			if hidden && (len(node.Reads) == 0 || !read[node.Value]) {
 				t.Fatalf("trial %d: node %d is constant or unread", trial, i)
 			}
 			for k, number := range node.Reads {
-				if read[number] = true; node.Connections[k].Value == 0 {
+				read[number] = true
+				if node.Weights.Run[k].Value == 0 {
 					t.Fatalf("trial %d: node %d keeps a weight of zero", trial, i)
 				}
 			}
 		}
-		for id, cells := range trimmed.CellsRead() {
-			if !slices.Contains(cells, true) {
+		for id, group := range lowered.Groups {
+			if group.CellsRead() == 0 {
 				t.Fatalf("trial %d: group %d is unread", trial, id)
 			}
 		}
@@ -147,4 +158,9 @@ func TestACloneSharesNothing(t *testing.T) {
 			t.Errorf("editing a clone changed the original:\n%s", jsonOf(t, model))
 		}
 	}
+}
+
+// near allows an error in proportion to the largest number wanted.
+func near(got, want []float64, tolerance float64) bool {
+	return !floats.HasNaN(got) && floats.Distance(got, want, math.Inf(1)) <= tolerance*(1+floats.Norm(want, math.Inf(1)))
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 // Derived is a further way to read a table's columns, which a network may take or leave.
@@ -90,7 +92,7 @@ func (d *Derived) validate(columns []Column, plain int) error {
 		count = 2
 	case DerivedEquals, DerivedCode:
 		choices = len(columns)
-		if !isWhole(d.At) || max(d.At, -d.At)+float32(len(d.Codes)) > MostWhole {
+		if !program.IsWhole(d.At) || max(d.At, -d.At)+float32(len(d.Codes)) > MostWhole {
 			return fmt.Errorf("needs whole values within ±%d", MostWhole)
 		}
 	default:
@@ -105,4 +107,4 @@ func (d *Derived) validate(columns []Column, plain int) error {
 	return nil
 }
 
-func inSteps(x, below float32) bool { return max(x, -x) < below && isWhole(x*KnotSteps) }
+func inSteps(x, below float32) bool { return max(x, -x) < below && program.IsWhole(x*KnotSteps) }

@@ -29,38 +29,4 @@ func (s Size) By(measure Measure) int {
 }
 
 // Connections counts Size.Connections.
-func (n *Network) Connections() int {
-	count := 0
-	if n.Mixer != nil {
-		count = n.Mixer.Connections()
-	}
-	cells := n.CellsRead()
-	for i := range n.Groups {
-		taps := len(n.Kernel(&n.Groups[i]))
-		for _, read := range cells[n.Groups[i].ID] {
-			if read {
-				count += taps
-			}
-		}
-	}
-	for unit := range n.Units() {
-		count += len(unit.Connections)
-	}
-	return count
-}
-
-// Parameters counts Size.Parameters.
-func (n *Network) Parameters() int {
-	count := len(n.Biases())
-	ties := map[uint16]bool{}
-	for _, weight := range n.Weights() {
-		switch {
-		case weight.Value == 0:
-		case weight.Tie == 0:
-			count++
-		default:
-			ties[weight.Tie] = true
-		}
-	}
-	return count + len(ties)
-}
+func (n *Network) Connections() int { return n.Lower(nil).Connections() }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 // Limits beyond which a network is refused, so that a small file cannot ask
@@ -26,7 +28,7 @@ func (n *Network) Validate() error {
 		return errors.New("there is no network")
 	case n.Inputs < 1 || n.Inputs > MaxInputs:
 		return fmt.Errorf("the network has %d inputs, outside 1 to %d", n.Inputs, MaxInputs)
-	case n.Shape != Shape{} && (!n.Shape.within(MaxInputs) || n.Shape.Len() != n.Inputs):
+	case n.Shape != Shape{} && (!within(n.Shape, MaxInputs) || n.Shape.Len() != n.Inputs):
 		return fmt.Errorf("the shape %d×%d×%d does not hold %d inputs", n.Shape.Height, n.Shape.Width, n.Shape.Channels, n.Inputs)
 	case len(n.Outputs) == 0:
 		return errors.New("the network has no outputs")
@@ -119,7 +121,7 @@ func (v *validator) unit(u *Unit, depth int64) error {
 
 // node checks what units and groups have in common.
 func (v *validator) node(activation Activation, bias float32, connections []Connection) error {
-	if int(activation) >= len(activationNames) {
+	if activation >= program.Activations {
 		return fmt.Errorf("%v is unknown", activation)
 	}
 	if !finite(bias) {
@@ -176,7 +178,7 @@ func repeatedSource(connections []Connection) (Source, bool) {
 	return Source{}, false
 }
 
-// describe is not String, which Connection and Node would inherit.
+// describe is not String, which Connection would inherit.
 func (s Source) describe() string {
 	if s.Owner == Features {
 		return fmt.Sprintf("feature %d", s.Index)
@@ -186,7 +188,7 @@ func (s Source) describe() string {
 
 // within reports whether the shape holds from 1 to limit values, checking each
 // side first so that their product cannot overflow.
-func (s Shape) within(limit int) bool {
+func within(s Shape, limit int) bool {
 	return min(s.Height, s.Width, s.Channels) >= 1 && max(s.Height, s.Width, s.Channels) <= limit &&
 		int64(s.Height)*int64(s.Width)*int64(s.Channels) <= int64(limit)
 }

@@ -31,7 +31,7 @@ func (m *Model) validateRanges() error {
 	if len(m.Ranges) == 0 {
 		return nil
 	}
-	if nodes := len(m.Network.Expand()); nodes != len(m.Ranges) {
+	if nodes := len(m.Network.Lower(nil).Sums()); nodes != len(m.Ranges) {
 		return fmt.Errorf(`there are %d ranges for %d nodes (after adding or removing units, delete "ranges")`, len(m.Ranges), nodes)
 	}
 	for i, r := range m.Ranges {
@@ -48,7 +48,7 @@ func validateSchema(s *Schema) error {
 		return fmt.Errorf("the task %q is neither %s nor %s", s.Task, Classify, Regress)
 	case !finite(s.TargetMean) || !finite(s.TargetSpread) || s.Task == Regress && s.TargetSpread <= 0:
 		return fmt.Errorf("the target's mean %v and spread %v must be finite, and the spread positive", s.TargetMean, s.TargetSpread)
-	case s.Shape != Shape{} && !s.Shape.within(MaxInputs):
+	case s.Shape != Shape{} && !within(s.Shape, MaxInputs):
 		return fmt.Errorf("an image must have from 1 to %d values", MaxInputs)
 	case !finite(s.PixelScale) || s.IsImage() && s.PixelScale <= 0:
 		return fmt.Errorf("the pixel scale is %v, not a positive number", s.PixelScale)

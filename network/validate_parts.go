@@ -38,7 +38,7 @@ func (v *validator) mixer(m *Mixer) error {
 func powerOfTwo(n int) bool { return n > 0 && n&(n-1) == 0 }
 
 func (v *validator) group(g *Group) error {
-	if !g.Shape().within(MaxCells) || g.Stride < 1 || g.Stride > MaxInputs {
+	if !within(g.Shape(), MaxCells) || g.Stride < 1 || g.Stride > MaxInputs {
 		return fmt.Errorf("%d×%d cells at stride %d is not a placement", g.Height, g.Width, g.Stride)
 	}
 	taps := int64(len(g.Taps))

@@ -46,7 +46,7 @@ type Champion struct {
 	Candidate
 	// Test is always by the standard loss, whatever the run trains for.
 	Test fitness.Assessment `cbor:"test"`
-	// Ranges holds the least and greatest value of each node of Network.Expand.
+	// Ranges holds the least and greatest value of each cell that is read and each unit.
 	Ranges []network.Range `cbor:"ranges"`
 }
 

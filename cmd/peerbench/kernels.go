@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 	"github.com/coppice/coppice/network/switchnet"
 )
@@ -46,7 +47,7 @@ func sparseDrills() []drill {
 	weights, gradients := kernel.Floats(units*fanIn), kernel.Floats(units*fanIn)
 	nodes, terms, pairs := make([]kernel.Node, units), make([]kernel.Term, len(weights)), make([]kernel.Pair, len(weights))
 	for i := range int32(units) {
-		nodes[i] = kernel.Node{Lane: inputs + i, From: i * fanIn, To: (i + 1) * fanIn, Activation: kernel.ReLU}
+		nodes[i] = kernel.Node{Lane: inputs + i, From: i * fanIn, To: (i + 1) * fanIn, Activation: int32(network.ReLU)}
 	}
 	for i := range int32(len(terms)) {
 		terms[i] = kernel.Term{Slot: i, Lane: random.Int32N(inputs + i/fanIn)}

@@ -115,7 +115,8 @@ func (e *editor) untie() bool {
 			firstReader = min(firstReader, depthOf(unit))
 		}
 	}
-	cells := slices.DeleteFunc(e.Network.Expand(), func(node network.Node) bool { return node.Group != group })
+	lowered := e.Network.Lower(nil).Groups[slices.IndexFunc(e.Network.Groups, func(g network.Group) bool { return g.ID == group.ID })]
+	cells := lowered.Cells()
 	kernel := e.Network.Kernel(group)
 	if firstReader < 2 || len(cells)*len(kernel) > e.room {
 		return false
@@ -124,13 +125,13 @@ func (e *editor) untie() bool {
 	units := map[network.Source]network.Source{}
 	for _, cell := range cells {
 		unit := network.Unit{ID: wiring.NewID(e.Network, e.random), Depth: firstReader / 2, Activation: group.Activation, Bias: group.Bias}
-		row, column, _ := group.Shape().Position(int(cell.Index))
+		row, column, _ := group.Shape().Position(int(cell.Value - lowered.First))
 		for _, tap := range kernel {
 			tap.Index += int32(e.Network.ShapeOf(tap.Owner).Index(row*group.Stride, column*group.Stride, 0))
 			connect(&unit, tap.Source, tap.Value)
 		}
 		e.insert(unit)
-		units[cell.Source] = network.Source{Owner: unit.ID}
+		units[network.Source{Owner: group.ID, Index: cell.Value - lowered.First}] = network.Source{Owner: unit.ID}
 	}
 	e.redirect(group.ID, func(cell network.Source) (network.Source, float32) { return units[cell], 1 })
 	e.removeGroup(group.ID)

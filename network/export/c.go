@@ -12,6 +12,7 @@ import (
 	"text/template"
 
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/pack"
 )
 
@@ -41,18 +42,20 @@ func C(w io.Writer, model *network.Model, name string) error {
 	if err != nil {
 		return err
 	}
-	packed := pack.Pack(model.Network, &model.Schema)
-	return header{Model: model, Packed: packed, Table: packed.Table(), NumberBytes: packed.NumberBytes()}.write(w, name)
+	lowered := model.Network.Lower(&model.Schema)
+	packed := pack.Pack(lowered)
+	return header{Model: model, Program: lowered, Packed: packed, Table: packed.Table(), NumberBytes: packed.NumberBytes()}.write(w, name)
 }
 
 // header is what the templates see.
 type header struct {
 	*network.Model
 	*pack.Packed
+	Program     *program.Program
 	Table       []byte
 	NumberBytes int
 	// Fixed is nil in the floating-point version.
-	Fixed *fixedPoint
+	Fixed *fixed
 }
 
 // The templates spell the prefix out, so that they read as C.
@@ -66,13 +69,14 @@ func (h header) write(w io.Writer, name string) error {
 		"add": func(a, b int) int { return a + b },
 		"mul": func(a, b int) int { return a * b },
 	})
-	for _, part := range []string{"header", "usage", "float", "integer", "inputs", "mixer", "groups", "units"} {
-		source, err := cTemplates.ReadFile("c/" + part + ".tmpl")
+	parts, _ := cTemplates.ReadDir("c") // The folder is embedded.
+	for _, part := range parts {
+		source, err := cTemplates.ReadFile("c/" + part.Name())
 		if err != nil {
 			return err
 		}
 		// A checkout on Windows may have given the templates other line ends.
-		template.Must(root.New(part).Parse(rename.Replace(strings.ReplaceAll(string(source), "\r", ""))))
+		template.Must(root.New(strings.TrimSuffix(part.Name(), ".tmpl")).Parse(rename.Replace(strings.ReplaceAll(string(source), "\r", ""))))
 	}
 	return root.ExecuteTemplate(w, "header", h)
 }
@@ -83,30 +87,25 @@ const maxCopiedPixels = 4096
 
 // PixelsInPlace reports whether pixels are read from the caller's row.
 func (h header) PixelsInPlace() bool {
-	return h.Schema.IsImage() && h.Network.Mixer == nil && (h.Fixed != nil || h.Features > maxCopiedPixels)
+	return h.Schema.IsImage() && h.Program.Mixer == nil && (h.Fixed != nil || h.Features > maxCopiedPixels)
 }
 
 // Stored is the number of values on the stack, or 1 since C has no empty array.
 func (h header) Stored() int {
 	if h.PixelsInPlace() {
-		return max(len(h.Network.Hidden), 1)
+		return max(h.Program.Graph.Hidden(), 1)
 	}
-	return max(h.Features+len(h.Network.Hidden), 1)
+	return max(h.Features+h.Program.Graph.Hidden(), 1)
 }
 
 // Uses reports whether any unit or group has the named activation.
 func (h header) Uses(activation string) bool {
-	for unit := range h.Network.Units() {
-		if unit.Activation.String() == activation {
-			return true
-		}
-	}
-	return slices.ContainsFunc(h.Network.Groups, func(g network.Group) bool { return g.Activation.String() == activation })
+	return slices.ContainsFunc(h.Program.Sums(), func(sum program.Sum) bool { return sum.Activation.String() == activation })
 }
 
 // Derives reports whether the table holds a derived input of the named kind.
 func (h header) Derives(kind network.DerivedKind) bool {
-	forms := map[network.DerivedKind]network.Form{
+	forms := map[network.DerivedKind]program.Form{
 		network.DerivedRamp: network.Ramp, network.DerivedProduct: network.Product, network.DerivedEquals: network.Equals, network.DerivedCode: network.Code,
 	}
 	return slices.ContainsFunc(h.Derived, func(e network.Encoding) bool { return e.Form == forms[kind] })
@@ -114,18 +113,15 @@ func (h header) Derives(kind network.DerivedKind) bool {
 
 // CountBits is the width of the integers that describe a group at run time.
 func (h header) CountBits() int {
-	largest := max(h.Network.Inputs, h.KeptCells)
-	for _, g := range h.Network.Groups {
-		largest = max(largest, len(g.Taps), g.Stride, g.Shape().Len())
+	largest := max(h.Program.Inputs, h.KeptCells)
+	for _, g := range h.Program.Groups {
+		largest = max(largest, len(g.Taps), g.Stride, g.Grid.Len())
 	}
 	if largest > math.MaxUint16 {
 		return 32
 	}
 	return 16
 }
-
-// Padded is the length at which a mixer's inputs repeat.
-func (h header) Padded() int { return network.MixerWidth(h.Network.Inputs, 1) }
 
 // TransformScale is the C literal that makes the transform orthonormal.
 func (h header) TransformScale() string {

@@ -23,15 +23,15 @@ func gcc(t testing.TB, dir string, arguments ...string) {
 	execute(t, dir, slices.Concat([]string{"gcc"}, strictC, arguments)...)
 }
 
-// program puts many headers in one C file, which also shows that their names
+// cProgram puts many headers in one C file, which also shows that their names
 // do not clash. Each model reads its rows from one file and prints a line.
-type program struct {
+type cProgram struct {
 	headers, calls strings.Builder
 	rows           bytes.Buffer
 	models         int
 }
 
-func (p *program) add(t testing.TB, write func(io.Writer, string) error, inputType, outputType string, rows []any) {
+func (p *cProgram) add(t testing.TB, write func(io.Writer, string) error, inputType, outputType string, rows []any) {
 	name := fmt.Sprint("M", p.models)
 	p.models++
 	p.headers.WriteString(rendered(t, func(w io.Writer) error { return write(w, name) }))
@@ -52,7 +52,7 @@ void run_%[1]s(FILE *rows) {
 	}
 }
 
-func (p *program) run(t *testing.T, flags ...string) (scores [][]float64) {
+func (p *cProgram) run(t *testing.T, flags ...string) (scores [][]float64) {
 	dir := t.TempDir()
 	save(t, dir, "rows", p.rows.String())
 	save(t, dir, "main.c", fmt.Sprintf("#include <stdio.h>\n%s\nint main(void) {\nFILE *rows = fopen(\"rows\", \"rb\");\n%s}\n", &p.headers, &p.calls))
@@ -87,7 +87,7 @@ var builds = []struct {
 func TestCAgreesWithPredict(t *testing.T) {
 	need(t, "gcc", "--version")
 	for _, build := range builds {
-		var p program
+		var p cProgram
 		all := samples(build.samples)
 		for _, s := range all {
 			var rows []any
@@ -105,7 +105,7 @@ func TestCAgreesWithPredict(t *testing.T) {
 func TestIntegerCAgreesWithScoresBitForBit(t *testing.T) {
 	need(t, "gcc", "--version")
 	for _, build := range builds {
-		var p program
+		var p cProgram
 		var want [][]float64
 		for _, s := range samples(build.samples) {
 			n := must(NewInteger(s.Model))
@@ -113,13 +113,13 @@ func TestIntegerCAgreesWithScoresBitForBit(t *testing.T) {
 			var outputs []float64
 			// The last row drives values to their clamps.
 			for _, row := range append(s.rows, slices.Repeat([]float32{math.MaxFloat32}, s.Schema.RawWidth())) {
-				inputs := n.inputs(row)
+				inputs := n.program.Input.Integers(row)
 				rows = append(rows, asInputType(n, inputs))
-				for _, output := range n.predict(inputs) {
+				for _, output := range n.program.Run(inputs) {
 					outputs = append(outputs, float64(output))
 				}
 			}
-			p.add(t, n.WriteC, n.InputType(), "int32_t", rows)
+			p.add(t, n.WriteC, inputTypeOf(n), "int32_t", rows)
 			want = append(want, outputs)
 		}
 		for i, got := range p.run(t, build.flags...) {
@@ -130,8 +130,10 @@ func TestIntegerCAgreesWithScoresBitForBit(t *testing.T) {
 	}
 }
 
+func inputTypeOf(n *Integer) string { return (&fixed{program: n.program}).InputType() }
+
 func asInputType(n *Integer, inputs []int32) any {
-	if !n.bytePixels {
+	if !n.program.Input.BytePixels() {
 		return inputs
 	}
 	pixels := make([]uint8, len(inputs))
@@ -145,7 +147,7 @@ func TestIntegerScoresAreNearTheFloats(t *testing.T) {
 	widths := map[[2]int]bool{}
 	for i, s := range samples(200) {
 		n := must(NewInteger(s.Model))
-		widths[[2]int{n.ValueBits, n.WeightBits}] = true
+		widths[[2]int{n.program.Format.ValueBits, n.program.Format.WeightBits}] = true
 		var scores []float64
 		for _, row := range s.rows {
 			scores = append(scores, n.Scores(row)...)
@@ -187,7 +189,7 @@ func TestIntegerCNeedsNoLibraryOnCortexM0(t *testing.T) {
 	for i, s := range samples(16) {
 		n, name := must(NewInteger(s.Model)), fmt.Sprint("m", i)
 		source.WriteString(rendered(t, func(w io.Writer) error { return n.WriteC(w, name) }))
-		fmt.Fprintf(&source, "void run_%[1]s(const %[2]s *in, int32_t *out) { %[1]s_predict(in, out); }\n", name, n.InputType())
+		fmt.Fprintf(&source, "void run_%[1]s(const %[2]s *in, int32_t *out) { %[1]s_predict(in, out); }\n", name, inputTypeOf(n))
 	}
 	dir := t.TempDir()
 	save(t, dir, "chip.c", source.String())

@@ -4,28 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/internal/program"
 )
 
-// inputsRead always marks one input, from which a constant model takes the
-// size of the batch.
-func inputsRead(net *network.Network, nodes []network.Node) []bool {
-	read := slices.Repeat([]bool{net.Mixer != nil}, net.Inputs)
-	for _, node := range nodes {
-		for _, number := range node.Reads {
-			if int(number) < net.Inputs {
-				read[number] = true
-			}
-		}
-	}
-	read[0] = read[0] || !slices.Contains(read, true)
-	return read
-}
-
 // inputBatch holds the encodings that one set of operators computes together.
-type inputBatch []network.Encoding
+type inputBatch []program.Encoding
 
-func each[T any](batch inputBatch, part func(network.Encoding) T) (parts []T) {
+func each[T any](batch inputBatch, part func(program.Encoding) T) (parts []T) {
 	for _, e := range batch {
 		parts = append(parts, part(e))
 	}
@@ -34,17 +19,19 @@ func each[T any](batch inputBatch, part func(network.Encoding) T) (parts []T) {
 
 // inputs computes the inputs that are read, those of a kind together, and
 // those that read raw values before those that read other inputs.
-func (g *onnxGraph) inputs(schema *network.Schema, read []bool) matrix {
+func (g *onnxGraph) inputs(p *program.Program) matrix {
 	type kind struct {
-		form   network.Form
+		form   program.Form
 		logged bool
 	}
-	raw, encodings := g.apply("Transpose", "inputs"), schema.Encodings()
-	encodings.MarkSources(read)
-	inputs := matrix{rows: make([]int32, len(read))}
+	raw, encodings := g.apply("Transpose", "inputs"), p.Input.Encodings
+	read := slices.Clone(p.Input.Used)
+	// A constant model takes the size of the batch from one input.
+	read[0] = read[0] || !slices.Contains(read, true)
+	inputs := matrix{rows: make([]int32, len(p.Read))}
 	for _, stage := range [][]kind{
-		{{form: network.Scaled}, {network.Scaled, true}, {form: network.Equals}, {form: network.Missing}, {form: network.Code}},
-		{{form: network.Ramp}, {form: network.Product}},
+		{{form: program.Scaled}, {program.Scaled, true}, {form: program.Equals}, {form: program.Missing}, {form: program.Code}},
+		{{form: program.Ramp}, {form: program.Product}},
 	} {
 		var parts []string
 		if inputs.name != "" {
@@ -53,7 +40,7 @@ func (g *onnxGraph) inputs(schema *network.Schema, read []bool) matrix {
 		for _, k := range stage {
 			var batch inputBatch
 			for input, e := range encodings {
-				if read[input] && k == (kind{e.Form, e.Log != network.Log{}}) {
+				if read[input] && k == (kind{e.Form, e.Log != program.Log{}}) {
 					batch, inputs.rows[input] = append(batch, e), inputs.height
 					inputs.height++
 				}
@@ -68,34 +55,34 @@ func (g *onnxGraph) inputs(schema *network.Schema, read []bool) matrix {
 }
 
 func (g *onnxGraph) encode(batch inputBatch, raw string, earlier matrix) string {
-	numbers := func(part func(network.Encoding) float32) string { return g.column(each(batch, part)...) }
-	means := func() string { return numbers(func(e network.Encoding) float32 { return e.Mean }) }
+	numbers := func(part func(program.Encoding) float32) string { return g.column(each(batch, part)...) }
+	means := func() string { return numbers(func(e program.Encoding) float32 { return e.Mean }) }
 	scaled := func(x string) string {
-		return g.apply("Mul", g.apply("Sub", x, means()), numbers(func(e network.Encoding) float32 { return e.Scale }))
+		return g.apply("Mul", g.apply("Sub", x, means()), numbers(func(e program.Encoding) float32 { return e.Scale }))
 	}
 	source := func(k int) string {
-		return g.gather(earlier.name, each(batch, func(e network.Encoding) int32 { return earlier.rows[e.Sources[k]] }))
+		return g.gather(earlier.name, each(batch, func(e program.Encoding) int32 { return earlier.rows[e.Sources[k]] }))
 	}
 	first := batch[0]
 	switch first.Form {
-	case network.Ramp:
+	case program.Ramp:
 		return g.clip(scaled(source(0)), first.Bound)
-	case network.Product:
+	case program.Product:
 		return g.clip(g.apply("Mul", source(0), source(1)), first.Bound)
 	}
-	x := g.gather(raw, each(batch, func(e network.Encoding) int32 { return int32(e.Column) }))
+	x := g.gather(raw, each(batch, func(e program.Encoding) int32 { return int32(e.Column) }))
 	switch first.Form {
-	case network.Equals:
+	case program.Equals:
 		return g.asFloat(g.apply("Equal", x, means()))
-	case network.Missing:
+	case program.Missing:
 		return g.asFloat(g.missing(batch, x))
-	case network.Code:
+	case program.Code:
 		return g.lookUp(batch, x, means())
 	}
 	y := scaled(x)
-	if first.Log != (network.Log{}) {
-		y = g.apply("Sub", g.squash(y), numbers(func(e network.Encoding) float32 { return e.Log.Centre }))
-		y = g.apply("Mul", y, numbers(func(e network.Encoding) float32 { return e.Log.Slope }))
+	if first.Log != (program.Log{}) {
+		y = g.apply("Sub", g.squash(y), numbers(func(e program.Encoding) float32 { return e.Log.Centre }))
+		y = g.apply("Mul", y, numbers(func(e program.Encoding) float32 { return e.Log.Slope }))
 	}
 	return g.apply("Where", g.missing(batch, x), g.column(0), g.clip(y, first.Bound))
 }
@@ -113,22 +100,22 @@ func (g *onnxGraph) clip(x string, bound float32) string {
 
 func (g *onnxGraph) missing(batch inputBatch, x string) string {
 	missing := g.apply("IsNaN", x)
-	if !slices.ContainsFunc(batch, func(e network.Encoding) bool { return e.Fence != network.Range{} }) {
+	if !slices.ContainsFunc(batch, func(e program.Encoding) bool { return e.Fence != program.Range{} }) {
 		return missing
 	}
 	var lows, highs []float32
 	for _, e := range batch {
-		if e.Fence == (network.Range{}) {
-			e.Fence = network.Range{Low: float32(math.Inf(-1)), High: float32(math.Inf(1))}
+		if e.Fence == (program.Range{}) {
+			e.Fence = program.Range{Low: float32(math.Inf(-1)), High: float32(math.Inf(1))}
 		}
 		lows, highs = append(lows, e.Fence.Low), append(highs, e.Fence.High)
 	}
 	return g.apply("Or", missing, g.apply("Or", g.apply("Less", x, g.column(lows...)), g.apply("Greater", x, g.column(highs...))))
 }
 
-// squash is network.Squash. Its pieces meet, so an octave that rounding puts one out does no harm.
+// squash is program.Squash. Its pieces meet, so an octave that rounding puts one out does no harm.
 func (g *onnxGraph) squash(x string) string {
-	size := g.apply("Min", g.apply("Abs", x), g.column(1<<network.MostOctaves))
+	size := g.apply("Min", g.apply("Abs", x), g.column(1<<program.MostOctaves))
 	octaves := g.apply("Floor", g.apply("Mul", g.apply("Log", g.apply("Max", size, g.column(1))), g.column(math.Log2E)))
 	return g.apply("Mul", g.apply("Sign", x), g.apply("Add", octaves, g.apply("Mul", size, g.apply("Pow", g.column(0.5), octaves))))
 }
@@ -140,7 +127,7 @@ func (g *onnxGraph) lookUp(batch inputBatch, x, firsts string) string {
 	for _, e := range batch {
 		starts, counts = append(starts, float32(len(table))), append(counts, float32(len(e.Codes)))
 		for _, code := range e.Codes {
-			table = append(table, float32(code)/network.CodeSteps)
+			table = append(table, float32(code)/program.CodeSteps)
 		}
 	}
 	place := g.apply("Sub", x, firsts)

@@ -6,29 +6,27 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 // batchKey says which nodes one set of operators can compute together. ONNX
 // has no sparse product, so nodes of about the same fan-in are padded to a
 // rectangle, which at most doubles their connections.
 type batchKey struct {
-	group      network.ID
-	activation network.Activation
+	group      *program.Group
+	activation program.Activation
 	fanInBits  int
 }
 
 // compute adds the nodes' values to a matrix, level by level.
-func (g *onnxGraph) compute(values matrix, nodes []network.Node) matrix {
-	first := len(values.rows)
-	values.rows = append(values.rows, make([]int32, len(nodes))...)
-	for _, batches := range byLevel(first, nodes) {
+func (g *onnxGraph) compute(values matrix, nodes []program.Sum) matrix {
+	for _, batches := range byLevel(len(values.rows), nodes) {
 		parts := []string{values.name}
 		for _, key := range slices.SortedFunc(maps.Keys(batches), func(a, b batchKey) int { return cmp.Compare(batches[a][0], batches[b][0]) }) {
-			var batch []network.Node
+			var batch []program.Sum
 			for _, i := range batches[key] {
 				batch = append(batch, nodes[i])
-				values.rows[first+i] = values.height
+				values.rows[nodes[i].Value] = values.height
 				values.height++
 			}
 			parts = append(parts, g.activate(key.activation, g.sums(values, batch)))
@@ -39,33 +37,33 @@ func (g *onnxGraph) compute(values matrix, nodes []network.Node) matrix {
 }
 
 // byLevel puts each node, by its index, one level above its deepest source.
-func byLevel(first int, nodes []network.Node) []map[batchKey][]int {
+func byLevel(values int, nodes []program.Sum) []map[batchKey][]int {
 	var levels []map[batchKey][]int
-	heights := make([]int, first+len(nodes))
+	heights := make([]int, values)
 	for i, node := range nodes {
 		level := 0
 		for _, read := range node.Reads {
 			level = max(level, heights[read])
 		}
-		if heights[first+i] = level + 1; level == len(levels) {
+		heights[node.Value] = level + 1
+		if level == len(levels) {
 			levels = append(levels, map[batchKey][]int{})
 		}
-		key := batchKey{activation: node.Activation, fanInBits: bits.Len(uint(len(node.Reads) | 7))}
-		if node.Group != nil {
-			key.group = node.Owner
-		}
+		key := batchKey{node.Group, node.Activation, bits.Len(uint(len(node.Reads) | 7))}
 		levels[level][key] = append(levels[level][key], i)
 	}
 	return levels
 }
 
-func (g *onnxGraph) sums(values matrix, batch []network.Node) string {
-	var biases []float32
+func (g *onnxGraph) sums(values matrix, batch []program.Sum) string {
+	biases := make([]float32, len(batch))
 	var sources []int32
 	fanIn := 1
-	for _, node := range batch {
-		biases, fanIn = append(biases, node.Bias), max(fanIn, len(node.Reads))
-		sources = append(sources, node.Reads...)
+	for i, node := range batch {
+		sources, fanIn = append(sources, node.Reads...), max(fanIn, len(node.Reads))
+		for _, bias := range node.Bias.Run {
+			biases[i] = bias.Value
+		}
 	}
 	slices.Sort(sources)
 	sources = slices.Compact(sources)
@@ -76,22 +74,22 @@ func (g *onnxGraph) sums(values matrix, batch []network.Node) string {
 	return g.apply("Add", g.sparseProduct(values, batch, fanIn), g.column(biases...))
 }
 
-func (g *onnxGraph) denseProduct(values matrix, batch []network.Node, sources []int32) string {
+func (g *onnxGraph) denseProduct(values matrix, batch []program.Sum, sources []int32) string {
 	weights, rows := make([]float32, len(batch)*len(sources)), make([]int32, len(sources))
 	for i, node := range batch {
 		for k, read := range node.Reads {
 			at, _ := slices.BinarySearch(sources, read)
-			weights[i*len(sources)+at], rows[at] = node.Connections[k].Value, values.rows[read]
+			weights[i*len(sources)+at], rows[at] = node.Weights.Run[k].Value, values.rows[read]
 		}
 	}
 	return g.apply("MatMul", g.floats(weights, len(batch), len(sources)), g.gather(values.name, rows))
 }
 
-func (g *onnxGraph) sparseProduct(values matrix, batch []network.Node, fanIn int) string {
+func (g *onnxGraph) sparseProduct(values matrix, batch []program.Sum, fanIn int) string {
 	weights, rows := make([]float32, len(batch)*fanIn), make([]int32, len(batch)*fanIn)
 	for i, node := range batch {
 		for k, read := range node.Reads {
-			weights[i*fanIn+k], rows[i*fanIn+k] = node.Connections[k].Value, values.rows[read]
+			weights[i*fanIn+k], rows[i*fanIn+k] = node.Weights.Run[k].Value, values.rows[read]
 		}
 	}
 	if batch[0].Group != nil {
@@ -101,15 +99,15 @@ func (g *onnxGraph) sparseProduct(values matrix, batch []network.Node, fanIn int
 	return g.applyWith(intAttribute("keepdims", 0), "ReduceSum", products, g.ints(1))
 }
 
-func (g *onnxGraph) activate(activation network.Activation, sums string) string {
+func (g *onnxGraph) activate(activation program.Activation, sums string) string {
 	switch activation {
-	case network.ReLU:
+	case program.ReLU:
 		return g.apply("Relu", sums)
-	case network.LeakyReLU:
-		return g.applyWith(floatAttribute("alpha", network.Leak), "LeakyRelu", sums)
-	case network.Tanh:
+	case program.LeakyReLU:
+		return g.applyWith(floatAttribute("alpha", program.Leak), "LeakyRelu", sums)
+	case program.Tanh:
 		return g.apply("Tanh", sums)
-	case network.Sigmoid:
+	case program.Sigmoid:
 		return g.apply("Sigmoid", sums)
 	default:
 		return sums

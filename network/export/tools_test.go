@@ -110,7 +110,7 @@ func samples(count int) []sample {
 			pack.Round(model.Network)
 		}
 		if rng.IntN(3) > 0 {
-			model.Ranges = slices.Repeat([]network.Range{{Low: -8, High: 8}}, len(model.Network.Expand()))
+			model.Ranges = slices.Repeat([]network.Range{{Low: -8, High: 8}}, len(model.Network.Lower(nil).Sums()))
 		}
 		all = append(all, sampleOf(rng, model))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 // Field is the weights by which a unit reads an image. Units that are shifted
@@ -53,17 +54,20 @@ func readersOf(net *network.Network) []reader {
 		return nil
 	}
 	var readers []reader
-	nodes := net.Expand()
+	nodes := net.Lower(nil).Sums()
 	for i, node := range nodes {
-		r := reader{name: fmt.Sprint("unit ", node.Owner)}
-		if output := i - (len(nodes) - len(net.Outputs)); output >= 0 {
+		var r reader
+		switch output := i - (len(nodes) - len(net.Outputs)); {
+		case output >= 0:
 			r.name = fmt.Sprint("output ", output)
-		} else if node.Group != nil {
-			r.name, r.pool = fmt.Sprint("group ", node.Owner), node.Group.Pool != nil
+		case node.Group != nil:
+			r.name, r.pool = fmt.Sprint("group ", net.Groups[node.Group.Number-1].ID), node.Group.IsPool()
+		default:
+			r.name = fmt.Sprint("unit ", net.Hidden[len(net.Hidden)+output].ID)
 		}
 		for k, read := range node.Reads {
 			if int(read) < net.Inputs {
-				r.links = append(r.links, link{int(read), node.Connections[k].Value, parameterOf(&node, k)})
+				r.links = append(r.links, link{int(read), node.Weights.Run[k].Value, parameterOf(&node, k)})
 			}
 		}
 		if len(r.links) > 0 {
@@ -73,14 +77,14 @@ func readersOf(net *network.Network) []reader {
 	return readers
 }
 
-func parameterOf(node *network.Node, k int) uint64 {
-	switch weight := node.Connections[k].Weight; {
+func parameterOf(node *program.Sum, k int) uint64 {
+	switch weight := node.Weights.Run[k]; {
 	case weight.Tie != 0 && weight.Value < 0:
 		return 2*uint64(weight.Tie) + 1
 	case weight.Tie != 0:
 		return 2 * uint64(weight.Tie)
 	case node.Group != nil:
-		return uint64(node.Owner)<<32 | uint64(k)
+		return uint64(node.Group.Number)<<32 | uint64(k)
 	default:
 		return 0
 	}

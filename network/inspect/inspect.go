@@ -69,7 +69,7 @@ func Inspect(model *network.Model) Report {
 func columnsOf(net *network.Network, schema *network.Schema) []Column {
 	columns := make([]Column, len(schema.Columns))
 	encodings := schema.Encodings()
-	for input, readers := range fanOuts(net) {
+	for input, readers := range FanOuts(net) {
 		sources := encodings[input].Sources
 		if sources == nil {
 			sources = []int{input}
@@ -85,17 +85,12 @@ func columnsOf(net *network.Network, schema *network.Schema) []Column {
 
 func groupsOf(net *network.Network) []Group {
 	var groups []Group
-	cells := net.CellsRead()
-	for _, g := range net.Groups {
-		kernel := net.Kernel(&g)
+	for i, lowered := range net.Lower(nil).Groups {
+		g := &net.Groups[i]
+		kernel := net.Kernel(g)
 		group := Group{
 			ID: g.ID, Pool: g.Pool != nil, Taps: len(kernel),
-			Height: g.Height, Width: g.Width, Stride: g.Stride, Activation: g.Activation,
-		}
-		for _, read := range cells[g.ID] {
-			if read {
-				group.CellsRead++
-			}
+			Height: g.Height, Width: g.Width, Stride: g.Stride, CellsRead: lowered.CellsRead(), Activation: g.Activation,
 		}
 		for _, tap := range kernel {
 			group.Reads = append(group.Reads, tap.Owner)

@@ -29,30 +29,30 @@ type Topology struct {
 
 // TopologyOf measures a trimmed network.
 func TopologyOf(net *network.Network) Topology {
-	nodes := net.Expand()
+	p := net.Lower(nil)
+	nodes := p.Sums()
 	firstOutput := len(nodes) - len(net.Outputs)
 	t := Topology{
 		Units: len(net.Hidden), Cells: firstOutput - len(net.Hidden),
 		Activations: map[network.Activation]int{},
 		Inputs:      net.Inputs, InputsUsed: len(InputsUsed(net)),
 	}
-	levels := make([]int, net.FeatureCount()+len(nodes))
-	own := levels[net.FeatureCount():]
-	for i, node := range nodes {
+	levels := make([]int, len(p.Read))
+	for _, node := range nodes {
 		for _, read := range node.Reads {
-			own[i] = max(own[i], levels[read]+1)
+			levels[node.Value] = max(levels[node.Value], levels[read]+1)
 		}
 	}
-	t.Depth = slices.Max(own)
+	t.Depth = slices.Max(levels)
 	var connections, skips int
 	for i, node := range nodes {
 		if i < firstOutput {
 			t.Activations[node.Activation]++
 		} else {
-			own[i] = t.Depth
+			levels[node.Value] = t.Depth
 		}
 		for _, read := range node.Reads {
-			if own[i]-levels[read] > 1 {
+			if levels[node.Value]-levels[read] > 1 {
 				skips++
 			}
 		}
@@ -66,13 +66,13 @@ func TopologyOf(net *network.Network) Topology {
 	return t
 }
 
-// fanOuts counts the connections that read each input. A mixer reads each once.
-func fanOuts(net *network.Network) []int {
+// FanOuts counts the connections that read each input. A mixer reads each once.
+func FanOuts(net *network.Network) []int {
 	if net.Mixer != nil {
 		return slices.Repeat([]int{1}, net.Inputs)
 	}
 	counts := make([]int, net.Inputs)
-	for _, node := range net.Expand() {
+	for _, node := range net.Lower(nil).Sums() {
 		for _, read := range node.Reads {
 			if int(read) < net.Inputs {
 				counts[read]++
@@ -85,7 +85,7 @@ func fanOuts(net *network.Network) []int {
 // InputsUsed lists the inputs that a trimmed network reads, in order.
 func InputsUsed(net *network.Network) []int {
 	var used []int
-	for input, readers := range fanOuts(net) {
+	for input, readers := range FanOuts(net) {
 		if readers > 0 {
 			used = append(used, input)
 		}

@@ -10,5 +10,5 @@
 // COPPICE_KERNEL names another. The AVX-512, AVX2 and NEON paths are generated
 // from one description, in the avo folder, and add in the same order. They
 // flush denormal numbers to zero, and restore the processor's mode on return.
-// The build tag purego leaves them out.
+// The build tag purego leaves them out. The package is no promise.
 package kernel

@@ -4,7 +4,10 @@ import (
 	"math"
 	"slices"
 	"testing"
+
 	"unsafe"
+
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 func onEachPath(t *testing.T, test func(t *testing.T, p path)) {
@@ -30,12 +33,12 @@ func TestActivationsHoldAtTheExtremes(t *testing.T) {
 	inf := float32(math.Inf(1))
 	sums := []float32{0, 1e-4, -0.3466, 0.3466, 5, -20, 88, -88, 1e30, -1e30, inf, -inf, inf - inf}
 	onEachPath(t, func(t *testing.T, p path) {
-		for activation := range Sigmoid + 1 {
+		for activation := range program.Activations {
 			values := Lanes(1)
 			copy(values[0][:], sums)
-			p.forward(values, []float32{1}, []Node{{To: 1, Activation: activation}}, []Term{{}})
+			p.forward(values, []float32{1}, []Node{{To: 1, Activation: int32(activation)}}, []Term{{}})
 			for i, sum := range sums {
-				got, want := float64(values[0][i]), float64(activation.apply(sum))
+				got, want := float64(values[0][i]), activation.Apply(float64(sum))
 				if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 3e-7 {
 					t.Errorf("activation %d of %g is %g, want %g", activation, sum, got, want)
 				}

@@ -53,7 +53,7 @@ func (d drawer) graph() (nodes []Node, terms []Term) {
 		for _, source := range d.picks(d.IntN(6), 20) {
 			terms = append(terms, Term{Slot: d.Int32N(30), Lane: source})
 		}
-		nodes = append(nodes, Node{Lane: lane, From: from, To: int32(len(terms)), Activation: Activation(d.IntN(5))})
+		nodes = append(nodes, Node{Lane: lane, From: from, To: int32(len(terms)), Activation: int32(d.IntN(len(slopes)))})
 	}
 	return nodes, terms
 }

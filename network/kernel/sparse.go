@@ -1,22 +1,6 @@
 package kernel
 
-import "math"
-
-// Activation is the function that ends a node. The numbers are those of
-// package network.
-type Activation int32
-
-// The activations.
-const (
-	Identity Activation = iota
-	ReLU
-	LeakyReLU
-	Tanh
-	Sigmoid
-)
-
-// Leak is the slope of LeakyReLU below zero.
-const Leak = 0.125
+import "github.com/coppice/coppice/network/internal/program"
 
 // Term is a lane times the weight in a slot.
 type Term struct{ Slot, Lane int32 }
@@ -24,7 +8,8 @@ type Term struct{ Slot, Lane int32 }
 // Node sums terms[From:To] into a lane, which may itself be among them.
 type Node struct {
 	Lane, From, To int32
-	Activation     Activation
+	// Activation is a program.Activation.
+	Activation int32
 }
 
 // Forward sets the value of each node, in order, to the activation of its sum.
@@ -43,7 +28,7 @@ func forwardGo(values []Lane, weights []float32, nodes []Node, terms []Term) {
 	for _, node := range nodes {
 		sum := gather(values, weights, terms[node.From:node.To])
 		for r, x := range &sum {
-			values[node.Lane][r] = node.Activation.apply(x)
+			values[node.Lane][r] = float32(program.Activation(node.Activation).Apply(float64(x)))
 		}
 	}
 }
@@ -52,7 +37,7 @@ func backwardGo(deltas, values []Lane, weights []float32, nodes []Node, terms []
 	for _, node := range nodes {
 		sum := gather(deltas, weights, terms[node.From:node.To])
 		for r, value := range &values[node.Lane] {
-			deltas[node.Lane][r] = sum[r] * node.Activation.slope(value)
+			deltas[node.Lane][r] = sum[r] * slopes[node.Activation](value)
 		}
 	}
 }
@@ -73,33 +58,18 @@ func (l *Lane) add(weight float32, x *Lane) {
 	}
 }
 
-func (a Activation) apply(sum float32) float32 {
-	switch a {
-	case ReLU:
-		return max(sum, 0)
-	case LeakyReLU:
-		return max(sum, Leak*sum)
-	case Tanh:
-		return float32(math.Tanh(float64(sum)))
-	case Sigmoid:
-		return float32(1 / (1 + math.Exp(float64(-sum))))
-	default:
-		return sum
-	}
+// slopes holds each activation's derivative at the point where it gave a value.
+var slopes = []func(value float32) float32{
+	program.Identity:  func(float32) float32 { return 1 },
+	program.ReLU:      func(value float32) float32 { return ifPositive(value, 1, 0) },
+	program.LeakyReLU: func(value float32) float32 { return ifPositive(value, 1, program.Leak) },
+	program.Tanh:      func(value float32) float32 { return 1 - value*value },
+	program.Sigmoid:   func(value float32) float32 { return value - value*value },
 }
 
-// slope is the derivative at the point where the activation gave value.
-func (a Activation) slope(value float32) float32 {
-	switch {
-	case a == ReLU && value <= 0:
-		return 0
-	case a == LeakyReLU && value <= 0:
-		return Leak
-	case a == Tanh:
-		return 1 - value*value
-	case a == Sigmoid:
-		return value - value*value
-	default:
-		return 1
+func ifPositive(x, then, otherwise float32) float32 {
+	if x <= 0 {
+		return otherwise
 	}
+	return then
 }

@@ -19,7 +19,7 @@ type Cost struct {
 func Costs(net *network.Network, schema *network.Schema) Cost {
 	// What a network does not have yet is priced at these usual widths.
 	const usualCode, usualCount, usualSide, usualOffset, savedByGaps = 6, 6, 5, 7, 2
-	p := newPlan(net, schema).alignAddresses()
+	p := newPlan(net.Lower(schema)).alignAddresses()
 	b, number := p.Bits, float64(p.NumberBytes())
 	if b.TiedCode == 0 {
 		b.TiedCode = usualCode

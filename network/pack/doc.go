@@ -8,5 +8,5 @@
 // lists the fields.
 //
 // [Pack] and [Measure] run the same encoder, the second without storing
-// anything, so they cannot disagree.
+// anything, so they cannot disagree. The package is no promise.
 package pack

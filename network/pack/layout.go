@@ -3,9 +3,8 @@ package pack
 import (
 	"math"
 	"math/bits"
-	"slices"
 
-	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 // Layout is what a reader of the table has to know beforehand.
@@ -16,8 +15,9 @@ type Layout struct {
 	// Features is the number of features that have an address. For an image
 	// without a mixer, they are the pixels from FirstPixel on.
 	Features, FirstPixel int
-	// Encodings and Derived list a table's plain and derived inputs that have an address.
-	Encodings, Derived []network.Encoding
+	// Plain and Derived list a table's inputs that have an address.
+	Plain   []int
+	Derived []program.Encoding
 	// Magnitudes is the number of ties. Twice a tie's number is the code of its
 	// positive weights, and the next code is that of its negative ones.
 	Magnitudes int
@@ -50,207 +50,90 @@ type Widths struct {
 // plan is a Layout with the numbering behind it.
 type plan struct {
 	Layout
-	net    *network.Network
-	schema *network.Schema
-	// featureAddresses is set where unread inputs are left out one by one.
-	featureAddresses []int32
-	// inputAddresses is the same, but stays under a mixer.
-	inputAddresses []int32
-	firstAddresses map[network.ID]int32
-	// groupNumbers counts groups from 1, leaving 0 for the image.
-	groupNumbers map[network.ID]int
-	tieNumbers   []int32
-	magnitudes   []float32
+	program *program.Program
+	// addresses is by value. A table's inputs keep their own under a mixer.
+	addresses, inputAddresses []int32
+	tieNumbers                []int32
+	magnitudes                []float32
 }
 
-func newPlan(net *network.Network, schema *network.Schema) *plan {
-	p := &plan{net: net, schema: schema}
-	if schema.IsImage() {
-		p.planPixels()
-	} else {
-		p.planColumns()
-	}
-	if net.Mixer != nil {
-		p.Features, p.FirstPixel, p.featureAddresses = net.Mixer.Width, 0, nil
-	}
+func newPlan(lowered *program.Program) *plan {
+	p := &plan{program: lowered, addresses: make([]int32, len(lowered.Read))}
+	p.planInputs()
 	p.planAddresses()
 	p.planWeights()
-	p.planGroups()
+	for _, group := range lowered.Groups {
+		p.planGroup(group)
+	}
 	p.planUnits()
-	return p
-}
-
-// planPixels leaves out the pixels before the first and after the last that is
-// read. That takes no table, and often saves a bit in every address.
-func (p *plan) planPixels() {
-	first, last := p.net.Inputs, -1
-	read := func(source network.Source, reach int) {
-		if source.Owner == network.Features {
-			first, last = min(first, int(source.Index)), max(last, int(source.Index)+reach)
-		}
-	}
-	for i := range p.net.Groups {
-		group := &p.net.Groups[i]
-		reach := p.net.Shape.Index((group.Height-1)*group.Stride, (group.Width-1)*group.Stride, 0)
-		for _, tap := range p.net.Kernel(group) {
-			read(tap.Source, reach)
-		}
-	}
-	for unit := range p.net.Units() {
-		for i := range unit.Connections {
-			read(unit.Connections[i].Source, 0)
-		}
-	}
-	if last >= first {
-		p.FirstPixel, p.Features = first, last-first+1
-	}
-}
-
-// alignAddresses trades an eighth of the size for a quarter of the time, in a
-// network whose four-byte numbers show that bytes are not what it is sparing.
-// Where there are groups, the time goes on cells instead.
-func (p *plan) alignAddresses() *plan {
-	if !p.Short && len(p.net.Groups) == 0 && p.Bits.Untied > 0 && p.Bits.Address <= 16 {
-		p.AddressBytes = (p.Bits.Address + 7) / 8
-	}
 	return p
 }
 
 // planAddresses numbers the groups backwards. Units mostly read the late,
 // small ones, whose addresses are then the low ones.
 func (p *plan) planAddresses() {
-	p.firstAddresses = make(map[network.ID]int32, len(p.net.Hidden)+len(p.net.Groups))
 	next := int32(p.Features)
-	for i := range p.net.Hidden {
-		p.firstAddresses[p.net.Hidden[i].ID] = next
-		next++
+	number := func(first int32, count int) {
+		for value := range int32(count) {
+			p.addresses[first+value] = next
+			next++
+		}
 	}
-	for _, group := range slices.Backward(p.net.Groups) {
-		p.firstAddresses[group.ID] = next
-		next += int32(group.Shape().Len())
-	}
-}
-
-func (p *plan) address(source network.Source) int {
-	switch {
-	case source.Owner != network.Features:
-		return int(p.firstAddresses[source.Owner] + source.Index)
-	case p.featureAddresses != nil:
-		return int(p.featureAddresses[source.Index])
-	default:
-		return int(source.Index) - p.FirstPixel
+	number(p.program.Graph.Units[0].Value, p.program.Graph.Hidden())
+	for i := len(p.program.Groups) - 1; i >= 0; i-- {
+		number(p.program.Groups[i].First, p.program.Groups[i].Grid.Len())
 	}
 }
 
 // planWeights numbers the ties in order of appearance and chooses the codes.
 func (p *plan) planWeights() {
 	var lowBits uint32
-	var anyUntied, anyOff bool
-	note := func(w *network.Weight, coded bool) {
-		lowBits |= math.Float32bits(w.Value)
-		if !isTied(w) {
-			anyUntied = anyUntied || coded && w.Value != 0
-			anyOff = anyOff || coded && w.Value == 0
-			return
+	for _, bias := range p.program.Biases {
+		lowBits |= math.Float32bits(bias.Value)
+	}
+	note := func(weights []program.Weight) (untied, off bool) {
+		for _, w := range weights {
+			lowBits |= math.Float32bits(w.Value)
+			if isTied(w) {
+				p.numberTie(w)
+			} else {
+				untied, off = untied || w.Value != 0, off || w.Value == 0
+			}
 		}
-		for len(p.tieNumbers) <= int(w.Tie) {
-			p.tieNumbers = append(p.tieNumbers, -1)
-		}
-		if p.tieNumbers[w.Tie] < 0 {
-			p.tieNumbers[w.Tie] = int32(len(p.magnitudes))
-			p.magnitudes = append(p.magnitudes, max(w.Value, -w.Value))
-		}
+		return untied, off
 	}
 	// Units go first, so that ties which only taps or the mixer use do not
 	// widen the code of every connection.
-	for unit := range p.net.Units() {
-		lowBits |= math.Float32bits(unit.Bias)
-		for i := range unit.Connections {
-			note(&unit.Connections[i].Weight, false)
-		}
-	}
+	coded := p.program.Graph.Units[0].Weights.At
+	note(p.program.Weights[coded:])
 	widen(&p.Bits.TiedCode, 2*len(p.magnitudes)-1)
-	for _, group := range p.net.Groups {
-		lowBits |= math.Float32bits(group.Bias)
-		for i := range group.Taps {
-			note(&group.Taps[i].Weight, true)
-		}
-	}
-	for _, layer := range p.mixerLayers() {
-		for i := range layer {
-			note(&layer[i], true)
-		}
-	}
-	p.Short = uint16(lowBits) == 0
-	p.Magnitudes = len(p.magnitudes)
+	untied, off := note(p.program.Weights[:coded])
+	p.Short, p.Magnitudes = uint16(lowBits) == 0, len(p.magnitudes)
 	codes := 2 * p.Magnitudes
 	p.UntiedCode, p.OffCode = -1, -1
-	if anyUntied {
+	if untied {
 		p.UntiedCode, codes = codes, codes+1
 	}
-	if anyOff {
+	if off {
 		p.OffCode, codes = codes, codes+1
 	}
 	widen(&p.Bits.Code, codes-1)
 }
 
-func (p *plan) mixerLayers() [][]network.Weight {
-	if p.net.Mixer == nil {
-		return nil
+func (p *plan) numberTie(w program.Weight) {
+	for len(p.tieNumbers) <= int(w.Tie) {
+		p.tieNumbers = append(p.tieNumbers, -1)
 	}
-	return p.net.Mixer.Layers
+	if p.tieNumbers[w.Tie] < 0 {
+		p.tieNumbers[w.Tie] = int32(len(p.magnitudes))
+		p.magnitudes = append(p.magnitudes, max(w.Value, -w.Value))
+	}
 }
 
-func isTied(w *network.Weight) bool { return w.Tie != 0 && w.Value != 0 }
+func isTied(w program.Weight) bool { return w.Tie != 0 && w.Value != 0 }
 
-func (p *plan) tiedCode(w *network.Weight) int {
+func (p *plan) tiedCode(w program.Weight) int {
 	return 2*int(p.tieNumbers[w.Tie]) + int(math.Float32bits(w.Value)>>31)
-}
-
-func (p *plan) planGroups() {
-	p.groupNumbers = make(map[network.ID]int, len(p.net.Groups))
-	for i := range p.net.Groups {
-		group := &p.net.Groups[i]
-		p.groupNumbers[group.ID] = i + 1
-		widen(&p.Bits.Activation, int(group.Activation))
-		widen(&p.Bits.Side, max(group.Height, group.Width)-1)
-		widen(&p.Bits.Stride, group.Stride-1)
-		widen(&p.Bits.Taps, len(group.Taps))
-		if group.Pool != nil {
-			widen(&p.Bits.Side, max(group.Pool.Height, group.Pool.Width)-1)
-			p.planTap(group.Pool.Source)
-		}
-		for _, tap := range group.Taps {
-			p.planTap(tap.Source)
-		}
-	}
-}
-
-func (p *plan) planTap(source network.Source) {
-	widen(&p.Bits.Owner, p.groupNumbers[source.Owner])
-	widen(&p.Bits.Offset, p.offset(source))
-}
-
-// offset is a tap's place within its owner.
-func (p *plan) offset(source network.Source) int {
-	return p.address(source) - int(p.firstAddresses[source.Owner])
-}
-
-func (p *plan) planUnits() {
-	for unit := range p.net.Units() {
-		tied := 0
-		for i := range unit.Connections {
-			c := &unit.Connections[i]
-			widen(&p.Bits.Address, p.address(c.Source))
-			if isTied(&c.Weight) {
-				tied++
-			}
-		}
-		widen(&p.Bits.Activation, int(unit.Activation))
-		widen(&p.Bits.Tied, tied)
-		widen(&p.Bits.Untied, len(unit.Connections)-tied)
-	}
-	widen(&p.Bits.GapWidth, p.Bits.Address)
 }
 
 // widen makes a field wide enough for a value.

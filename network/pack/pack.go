@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/internal/program"
 )
 
 // Overhang is how many bytes must follow the fields, so that a reader may
@@ -27,19 +28,15 @@ type Packed struct {
 	KeptCells int
 }
 
-// Pack packs a trimmed network.
-func Pack(net *network.Network, schema *network.Schema) *Packed {
-	return newPlan(net, schema).alignAddresses().pack()
-}
-
-// Narrow is Pack with narrow addresses whatever the numbers, for a caller that
-// will store them in a shorter form of its own.
-func Narrow(net *network.Network, schema *network.Schema) *Packed { return newPlan(net, schema).pack() }
-
-func (p *plan) pack() *Packed {
-	e := encoder{plan: p, into: &Packed{}}
+// Pack packs the program of a trimmed network. One that is fixed keeps narrow
+// addresses whatever its numbers, since its caller stores those as integers.
+func Pack(lowered *program.Program) *Packed {
+	e := encoder{plan: newPlan(lowered), into: &Packed{}}
+	if lowered.Format == (program.Format{}) {
+		e.alignAddresses()
+	}
 	e.into.Layout = e.Layout
-	e.kept, e.into.KeptCells = chooseKept(p.net)
+	e.kept, e.into.KeptCells = chooseKept(lowered)
 	e.encode()
 	return e.into
 }
@@ -70,12 +67,13 @@ func (l *Layout) NumberBytes() int {
 
 // Measure returns the sizes of a trimmed network without building its table.
 func Measure(net *network.Network, schema *network.Schema) network.Size {
-	e := encoder{plan: newPlan(net, schema).alignAddresses()}
+	lowered := net.Lower(schema)
+	e := encoder{plan: newPlan(lowered).alignAddresses()}
 	e.encode()
 	return network.Size{
-		Connections: net.Connections(),
+		Connections: lowered.Connections(),
 		Bytes:       (e.bits+7)/8 + max(e.numbers*e.NumberBytes()+e.scalings*4, Overhang),
-		Parameters:  net.Parameters(),
+		Parameters:  lowered.Parameters(),
 	}
 }
 

@@ -52,7 +52,7 @@ func TestMeasureIsTheLengthOfTheTable(t *testing.T) {
 		if trial%2 == 0 {
 			Round(model.Network)
 		}
-		if got, want := Measure(model.Network, &model.Schema).Bytes, len(Pack(model.Network, &model.Schema).Table()); got != want {
+		if got, want := Measure(model.Network, &model.Schema).Bytes, len(Pack(model.Network.Lower(&model.Schema)).Table()); got != want {
 			t.Fatalf("trial %d: measured %d bytes, packed %d", trial, got, want)
 		}
 	}
@@ -70,7 +70,7 @@ func TestATableWorkedOutByHand(t *testing.T) {
 		0x00, 0x40, 0x80, 0x3F, 0x00, 0x3F, // the magnitude 2, the bias 1, the weight 0.5
 		0, 0, 0x80, 0x3F, 0, 0, 0x80, 0x3F, // the gain and the pixel scale
 	}
-	if got := Pack(net, imageSchema(3)).Table(); !bytes.Equal(got, want) {
+	if got := Pack(net.Lower(imageSchema(3))).Table(); !bytes.Equal(got, want) {
 		t.Errorf("got %08b, want %08b", got, want)
 	}
 }
@@ -113,7 +113,7 @@ func TestAGroupIsOneKernelAndIsKeptOnlyIfReadAgain(t *testing.T) {
 	if size := Measure(build(13, 13), schema); size.Connections != 26*26*10+4 || size.Bytes > 64 {
 		t.Errorf("got %+v", size)
 	}
-	if apart, overlapping := Pack(build(13, 13), schema).KeptCells, Pack(build(1, 13), schema).KeptCells; apart != 0 || overlapping != 26*26 {
+	if apart, overlapping := Pack(build(13, 13).Lower(schema)).KeptCells, Pack(build(1, 13).Lower(schema)).KeptCells; apart != 0 || overlapping != 26*26 {
 		t.Errorf("kept %d cells under windows that lie apart, and %d under those that overlap", apart, overlapping)
 	}
 }
@@ -124,7 +124,7 @@ func TestRoundHalvesNumbersAndBarelyChangesThem(t *testing.T) {
 		before.Outputs[0].ID = 0
 		net := before.Clone()
 		Round(net)
-		if err := net.Validate(); err != nil || !Pack(net, schema).Short || Pack(before, schema).Short {
+		if err := net.Validate(); err != nil || !Pack(net.Lower(schema)).Short || Pack(before.Lower(schema)).Short {
 			t.Fatalf("%d ties: not shortened, or %v", ties, err)
 		}
 		originals := before.Weights()

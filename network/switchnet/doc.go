@@ -3,5 +3,5 @@
 //
 // The transform is a fixed, dense mixing that costs n·log₂n additions and has
 // no weights. Between transforms, each element picks one of two trained vectors
-// by its sign, which is the only non-linear step.
+// by its sign, which is the only non-linear step. The package is no promise.
 package switchnet

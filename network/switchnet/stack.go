@@ -9,7 +9,7 @@ import (
 // Stack runs the transforms and layers of a mixer on one tile at a time.
 //
 // Each transform's scale is applied by the step before it, which multiplies
-// anyway. For the first transform that step is the caller's: see Factor.
+// anyway. For the first transform that step is the caller's: see Scale.
 type Stack struct {
 	block int
 	scale float32
@@ -36,13 +36,8 @@ func NewStack(features []kernel.Lane, read, layers, block int) *Stack {
 // Inputs are the lanes to fill before each Forward.
 func (s *Stack) Inputs() []kernel.Lane { return s.sums[0] }
 
-// Factor is what input i must be multiplied by.
-func (s *Stack) Factor(signs Signs, i int) float32 {
-	if signs.Negative(i) {
-		return -s.scale
-	}
-	return s.scale
-}
+// Scale is what the inputs must be multiplied by, besides their signs.
+func (s *Stack) Scale() float32 { return s.scale }
 
 // Forward computes the features, given the weights of every layer in a row.
 // It switches a part and transforms it while that is in the cache.

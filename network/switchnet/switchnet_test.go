@@ -69,7 +69,7 @@ func TestStackOnTheWorkedExamples(t *testing.T) {
 		}
 		stack := NewStack(features, len(features), 1, example.block)
 		for i, x := range signed {
-			stack.Inputs()[i][kernel.Rows-1] = x * stack.Factor(Signs{Rule: None}, i)
+			stack.Inputs()[i][kernel.Rows-1] = x * stack.Scale()
 		}
 		stack.Forward(weights)
 		got := row(features, kernel.Rows-1)

@@ -23,7 +23,7 @@ const floatBytes = 4
 
 func loadKernel() *types.Package {
 	// Under purego the package does not need the files that are being written.
-	config := &packages.Config{Mode: packages.LoadSyntax, Dir: "..", BuildFlags: []string{"-tags=purego"}}
+	config := &packages.Config{Mode: packages.LoadAllSyntax, Dir: "..", BuildFlags: []string{"-tags=purego"}}
 	loaded := must(packages.Load(config, "."))
 	if packages.PrintErrors(loaded) > 0 {
 		log.Fatal("package kernel does not compile")
@@ -31,9 +31,15 @@ func loadKernel() *types.Package {
 	return loaded[0].Types
 }
 
+// number returns a constant of the package, or of one that it imports.
 func number(name string) float64 {
-	value, _ := constant.Float64Val(kernel.Scope().Lookup(name).(*types.Const).Val())
-	return value
+	for _, home := range append(kernel.Imports(), kernel) {
+		if found, isConstant := home.Scope().Lookup(name).(*types.Const); isConstant {
+			value, _ := constant.Float64Val(found.Val())
+			return value
+		}
+	}
+	panic("no constant is named " + name)
 }
 
 func integer(name string) int { return int(number(name)) }

@@ -60,12 +60,8 @@ func imageHeat(shape network.Shape, key ...chart.Series) chart.Heat {
 
 func pixelsRead(net *network.Network, shape network.Shape) chart.View {
 	heat := imageHeat(shape)
-	for _, node := range net.Expand() {
-		for _, read := range node.Reads {
-			if int(read) < net.Inputs {
-				heat.Values[int(read)/shape.Channels]++
-			}
-		}
+	for input, readers := range inspect.FanOuts(net) {
+		heat.Values[input/shape.Channels] += float64(readers)
 	}
 	caption := fmt.Sprintf("It reads %s of %s. The darkest pixel has %s.", words.Thousands(len(inspect.InputsUsed(net))),
 		words.Plural(net.Inputs, "input"), words.Plural(int(slices.Max(heat.Values)), "connection"))

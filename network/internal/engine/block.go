@@ -1,8 +1,9 @@
-package network
+package engine
 
 import (
 	"slices"
 
+	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/kernel"
 )
 
@@ -42,17 +43,21 @@ func (c *compiler) findBlocks() {
 		depth  int32
 		output bool
 	}
-	units := c.graph[c.firstUnit:]
-	for first, end := range runs(units, func(node *Node) level { return level{node.Depth, node.Owner == Features} }) {
-		if b := c.findBlock(c.lane(c.firstUnit+first), units[first:end]); b != nil {
+	levelOf := func(i int) level { return level{c.sums[i].Depth, int(c.lane(i)) >= c.output} }
+	for first, end := c.firstUnit, c.firstUnit+1; end <= c.nodes; end++ {
+		if end < c.nodes && levelOf(end) == levelOf(first) {
+			continue
+		}
+		if b := c.findBlock(c.lane(first), c.sums[first:end]); b != nil {
 			c.blocks = append(c.blocks, b)
 		}
+		first = end
 	}
 }
 
 // findBlock takes the sources that enough of a level's units read, and then
 // the units that read enough of those. It returns nil if that would not pay.
-func (c *compiler) findBlock(level int32, units []Node) *block {
+func (c *compiler) findBlock(level int32, units []program.Sum) *block {
 	connections := 0
 	for _, unit := range units {
 		connections += len(unit.Reads)

@@ -1,10 +1,6 @@
-package network
+package engine
 
-import (
-	"math/bits"
-
-	"github.com/coppice/coppice/network/kernel"
-)
+import "github.com/coppice/coppice/network/kernel"
 
 // Cost is the nominal time of each pass over one tile, in seconds. It comes
 // from counting operations, so it is the same on every machine.
@@ -66,16 +62,16 @@ func (b *bill) add(each price, count int) {
 func (c *compiler) estimate() Cost {
 	b := bill(perPass)
 	b.add(perLoad, c.features)
-	if c.network.Inputs > farInputs {
-		b.add(perFarLoad, min(c.features, c.network.Inputs))
+	if c.program.Inputs > farInputs {
+		b.add(perFarLoad, min(c.features, c.program.Inputs))
 	}
 	c.billGraph(&b)
 	for _, block := range c.blocks {
 		block.bill(&b)
 	}
 	lanes := len(c.values) + c.nodes
-	if m := c.network.Mixer; m != nil {
-		additions, layers := m.Width*bits.TrailingZeros(uint(m.Width)), len(m.Layers)
+	if m := c.program.Mixer; m != nil {
+		additions, layers := m.Width*m.Stages(), m.Layers
 		// The last transform spares most of the additions for features that are not read.
 		spared := max(additions-3*m.Width, 0) * (m.Width - c.featuresRead) / m.Width
 		if layers == 0 {
@@ -94,8 +90,8 @@ func (c *compiler) estimate() Cost {
 
 func (c *compiler) billGraph(b *bill) {
 	terms := len(c.forwardTerms)
-	for _, node := range c.graph {
-		if node.Activation == Tanh || node.Activation == Sigmoid {
+	for _, node := range c.sums {
+		if node.Activation.Curved() {
 			b.add(perCurve, 1)
 		}
 		if node.Group != nil {

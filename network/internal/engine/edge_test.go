@@ -1,4 +1,4 @@
-package network_test
+package engine_test
 
 import (
 	"math/rand/v2"

@@ -1,8 +1,9 @@
-package network
+package engine
 
 import (
 	"slices"
 
+	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/kernel"
 )
 
@@ -30,7 +31,7 @@ type loader struct {
 	lanes   []kernel.Lane
 	loads   []kernel.Load
 	inputs  int
-	shape   Shape
+	shape   program.Shape
 	shifted map[[2]int][]kernel.Load
 	next    *Tile
 }
@@ -38,7 +39,7 @@ type loader struct {
 func (l *loader) load(t *Tile, d Distortion, ground float32) {
 	// The kernels check no bounds.
 	if len(t.Bytes)+len(t.Floats) != l.inputs || d.Mask != nil && len(d.Mask) < kernel.MaskPeriod+kernel.Rows {
-		panic("network: the tile or its mask does not fit the engine")
+		panic("engine: the tile or its mask does not fit the engine")
 	}
 	next := t
 	if l.next != nil {

@@ -1,4 +1,6 @@
-package network
+// Package engine runs a program forwards and backwards on tiles of 64 rows, at
+// a cost that follows the connections.
+package engine
 
 import (
 	"slices"
@@ -20,7 +22,7 @@ type Engine struct {
 	// Gradients has the same layout. Backward overwrites it with sums over
 	// the rows, for weights that are zero too.
 	Gradients []float32
-	// WeightSlots and BiasSlots follow Network.Weights and Network.Biases.
+	// WeightSlots and BiasSlots follow the program's Weights and Biases.
 	WeightSlots, BiasSlots []int32
 	// FirstBias is the slot where the biases start. Like len(Parameters), it
 	// is a multiple of kernel.Batch.
@@ -77,7 +79,7 @@ func (e *Engine) Forward(t *Tile, d Distortion) []kernel.Lane {
 	return e.values[e.output : e.features+e.nodes]
 }
 
-// Values returns what Forward computed for each node of Network.Expand.
+// Values returns what Forward computed for each of Program.Sums.
 func (e *Engine) Values() []kernel.Lane { return e.values[e.features:][:e.nodes] }
 
 // OutputDeltas is where the caller writes the loss's derivative by each

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/coppice/coppice/network/internal/program"
+	"github.com/coppice/coppice/network/kernel"
+	"github.com/coppice/coppice/network/switchnet"
+)
+
+// compiler turns a program into an engine's tables.
+type compiler struct {
+	*Engine
+	program *program.Program
+	// sums are the program's, with Reads renumbered as lanes.
+	sums      []program.Sum
+	firstUnit int
+	// slots and biases give each sum's slots. A pool has noSlot for a bias.
+	slots  [][]int32
+	biases []int32
+	// inBlock marks the slots that dense blocks compute.
+	inBlock struct{ from, to int32 }
+	blocks  []*block
+	// trainedFrom is the first lane that needs a delta.
+	trainedFrom int32
+	// ones is the lane that biases read, and one is the slot that holds 1.
+	ones, one int32
+	// featuresRead is how many of the features, from the first, are of any use.
+	featuresRead int
+}
+
+const noSlot = -1
+
+// Compile prepares a program for training. The engine keeps no reference to it.
+func Compile(p *program.Program) *Engine {
+	c := compiler{Engine: &Engine{}, program: p, sums: p.Sums()}
+	c.firstUnit = len(c.sums) - len(p.Graph.Units)
+	c.placeLanes()
+	c.findBlocks()
+	c.placeParameters()
+	for _, op := range p.Ops {
+		switch op := op.(type) {
+		case *program.Mixer:
+			c.buildMixer(op)
+		case *program.Group:
+			c.buildTaps(op)
+		case *program.Graph:
+			c.buildStages()
+		}
+	}
+	c.cost = c.estimate()
+	return c.Engine
+}
+
+func (c *compiler) lane(node int) int32 { return int32(c.features + node) }
+
+// placeLanes gives a lane to each sum and to each feature that is computed.
+func (c *compiler) placeLanes() {
+	p := c.program
+	lanes := make([]int32, len(p.Read))
+	c.loader = loader{inputs: p.Inputs, shape: p.Shape, shifted: map[[2]int][]kernel.Load{}}
+	for feature := range p.Features {
+		if p.ReadsInput(feature) {
+			lanes[feature] = int32(c.features)
+			c.loader.loads = append(c.loader.loads, kernel.Load{Input: int32(feature), Order: lanes[feature], Factor: 1})
+			c.features++
+		}
+	}
+	c.nodes = len(c.sums)
+	for i := range c.sums {
+		sum := &c.sums[i]
+		lanes[sum.Value], sum.Reads = c.lane(i), slices.Clone(sum.Reads)
+		for k, value := range sum.Reads {
+			sum.Reads[k] = lanes[value]
+		}
+	}
+	c.output, c.ones, c.trainedFrom = c.features+c.nodes-p.Graph.Outputs, c.lane(c.nodes), c.lane(0)
+	if p.Mixer != nil && p.Mixer.Layers > 0 {
+		c.trainedFrom = 0
+	}
+	c.values = kernel.Lanes(int(c.ones) + 1)
+	for r := range kernel.Rows {
+		c.values[c.ones][r] = 1
+	}
+	c.loader.lanes, c.featuresRead = c.values[:c.features], c.features
+}
+
+// buildMixer puts the mixer between the loader and the features.
+func (c *compiler) buildMixer(m *program.Mixer) {
+	last := m.Width - 1
+	for last > 0 && !c.program.Read[last] {
+		last--
+	}
+	c.featuresRead = 1 << bits.Len(uint(last))
+	c.mixer = switchnet.NewStack(c.values[:c.features], c.featuresRead, m.Layers, m.Block)
+	c.loader.lanes = c.mixer.Inputs()
+	for i := range c.loader.loads {
+		input, factor := m.Source(i)
+		c.loader.loads[i] = kernel.Load{Input: int32(input), Order: int32(input), Factor: float32(factor) * c.mixer.Scale()}
+	}
+}
+
+// buildTaps lists the gradients of a group. Its bias is one more tap, which
+// reads the lane of ones.
+func (c *compiler) buildTaps(g *program.Group) {
+	first := slices.IndexFunc(c.sums, func(sum program.Sum) bool { return sum.Group == g })
+	if g.IsPool() || first < 0 {
+		return
+	}
+	for start := 0; start <= len(g.Taps); start += kernel.Taps {
+		set := tapSet{cells: make([]kernel.Cell, g.CellsRead())}
+		for t := range set.slots {
+			set.slots[t] = elementOr(c.slots[first], start+t, c.biases[first])
+			for i := range set.cells {
+				set.cells[i].Delta = c.lane(first + i)
+				set.cells[i].Values[t] = elementOr(c.sums[first+i].Reads, start+t, c.ones)
+			}
+		}
+		c.taps = append(c.taps, set)
+	}
+}
+
+func elementOr(list []int32, i int, beyond int32) int32 {
+	if i < len(list) {
+		return list[i]
+	}
+	return beyond
+}

@@ -1,0 +1,53 @@
+package program
+
+import "math"
+
+// machine is the state of the reference interpreter.
+type machine struct {
+	Format
+	raw, answers []int32
+	values       []int64
+}
+
+// Run computes a fixed program on a raw row of integers, bit for bit as the
+// integer C does. It is safe for many goroutines.
+func (p *Program) Run(raw []int32) (answers []int32) {
+	m := &machine{Format: p.Format, raw: raw, values: make([]int64, p.values)}
+	for _, op := range p.Ops {
+		op.run(m)
+	}
+	return m.answers
+}
+
+// Scores is Run from a real row to real answers.
+func (p *Program) Scores(row []float32) []float64 {
+	var scores []float64
+	for _, answer := range p.Run(p.Input.Integers(row)) {
+		scores = append(scores, float64(answer)/math.Pow10(p.Output.Decimals))
+	}
+	return scores
+}
+
+// Rescaling computes (x − Origin)·Multiplier / 2^Shift + Offset.
+type Rescaling struct {
+	Origin, Multiplier, Offset int32
+	Shift                      uint8
+}
+
+func newRescaling(origin, factor, offset float64) Rescaling {
+	shift := min(max(pointFor(math.Abs(factor), 31), 0), 61)
+	whole := math.Round(origin)
+	return Rescaling{toInt32(whole), toInt32(math.Ldexp(factor, shift)), toInt32(offset + (whole-origin)*factor), uint8(shift)}
+}
+
+func (r Rescaling) apply(x int64) int64 {
+	return roundShift((x-int64(r.Origin))*int64(r.Multiplier), int(r.Shift)) + int64(r.Offset)
+}
+
+func toInt32(x float64) int32 { return int32(max(min(math.Round(x), math.MaxInt32), -math.MaxInt32)) }
+
+func roundShift(x int64, shift int) int64 { return (x + int64(1)<<shift>>1) >> shift }
+
+func clip(x, limit int64) int64 { return max(min(x, limit), -limit) }
+
+func clamp(x int64, bits int) int64 { return clip(x, 1<<(bits-1)-1) }

@@ -1,0 +1,93 @@
+package network
+
+import (
+	"github.com/coppice/coppice/network/internal/engine"
+	"github.com/coppice/coppice/network/internal/program"
+)
+
+// These types serve Coppice's own trainer, and are no promise.
+type (
+	// Engine computes a network's outputs and gradients, a tile at a time.
+	Engine = engine.Engine
+	// Tile holds the inputs of 64 rows.
+	Tile = engine.Tile
+	// Distortion changes a tile as it is loaded.
+	Distortion = engine.Distortion
+)
+
+// Compile prepares a valid network for training. It is no promise.
+func Compile(n *Network) *Engine { return engine.Compile(n.Lower(nil)) }
+
+// Lower turns a valid network into the program that every back end reads. With a
+// schema, that runs from a raw row to the answer. It is no promise.
+func (n *Network) Lower(schema *Schema) *program.Program {
+	weights, biases := n.Weights(), n.Biases()
+	l := lowering{
+		Program: program.New(n.Inputs, n.Shape, make([]program.Weight, len(weights)), make([]program.Weight, len(biases))),
+		firsts:  make(map[ID]int32, len(n.Groups)+len(n.Hidden)),
+		groups:  map[ID]int{},
+	}
+	for i, weight := range weights {
+		l.Weights[i] = program.Weight{Value: weight.Value, Tie: weight.Tie}
+	}
+	for i, bias := range biases {
+		l.Biases[i].Value = *bias
+	}
+	if schema != nil {
+		l.Add(schema.input())
+	}
+	if n.Mixer != nil {
+		l.Add(&program.Mixer{Signs: n.Mixer.Signs, Width: n.Mixer.Width, Block: n.Mixer.Block, Layers: len(n.Mixer.Layers)})
+	}
+	for i := range n.Groups {
+		l.addGroup(&n.Groups[i], n.Kernel(&n.Groups[i]))
+	}
+	l.addGraph(n)
+	if schema != nil {
+		factor, offset := schema.OutputScaling(n.Gain)
+		l.Add(&program.Output{Factor: factor, Offset: offset, Regression: schema.Task == Regress})
+	}
+	return l.Finish()
+}
+
+// lowering replaces ids by the numbers of values.
+type lowering struct {
+	*program.Program
+	firsts map[ID]int32
+	groups map[ID]int
+}
+
+func (l *lowering) value(source Source) int32 {
+	if source.Owner == Features {
+		return source.Index
+	}
+	return l.firsts[source.Owner] + source.Index
+}
+
+func (l *lowering) addGroup(g *Group, kernel []Connection) {
+	op := &program.Group{Grid: g.Shape(), Stride: g.Stride, Activation: g.Activation}
+	if g.Pool != nil {
+		op.Pool = Shape{Height: g.Pool.Height, Width: g.Pool.Width, Channels: 1}
+	}
+	for _, tap := range kernel {
+		op.Taps = append(op.Taps, program.Tap{Owner: l.groups[tap.Owner], Value: l.value(tap.Source)})
+	}
+	l.Add(op)
+	l.firsts[g.ID], l.groups[g.ID] = op.First, op.Number
+}
+
+func (l *lowering) addGraph(n *Network) {
+	for i := range n.Hidden {
+		l.firsts[n.Hidden[i].ID] = l.Next() + int32(i)
+	}
+	graph := &program.Graph{Units: make([]program.Sum, 0, len(n.Hidden)+len(n.Outputs)), Outputs: len(n.Outputs)}
+	reads := make([]int32, 0, len(l.Weights))
+	for unit := range n.Units() {
+		for i := range unit.Connections {
+			reads = append(reads, l.value(unit.Connections[i].Source))
+		}
+		graph.Units = append(graph.Units, program.Sum{Activation: unit.Activation, Depth: unit.Depth, Reads: reads})
+		reads = reads[len(reads):]
+	}
+	l.Add(graph)
+}
