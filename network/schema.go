@@ -53,6 +53,8 @@ type Column struct {
 	Name       string   `json:"name"`
 	Kind       Kind     `json:"kind"`
 	Categories []string `json:"categories,omitempty"`
+	// FirstYear starts the century in which a date's two-digit years lie. Zero is 1940.
+	FirstYear int `json:"first_year,omitempty"`
 	// Rare counts the last categories, which have no input of their own but may have a code.
 	Rare int `json:"rare,omitempty"`
 	// Unit is what stood beside each number, such as kg or $, or its form.

@@ -34,7 +34,7 @@ type Reading struct {
 	Skip int `toml:"skip,omitempty" json:"skip,omitempty"`
 	// Decimal is point or comma.
 	Decimal string `toml:"decimal,omitempty" json:"decimal,omitempty"`
-	// Dates is dmy or mdy.
+	// Dates is dmy, mdy or ymd.
 	Dates string `toml:"dates,omitempty" json:"dates,omitempty"`
 	// Encoding names a text encoding other than UTF-8, such as windows-1252.
 	Encoding string `toml:"encoding,omitempty" json:"encoding,omitempty"`

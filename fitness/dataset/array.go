@@ -16,6 +16,13 @@ import (
 const labelName = "label"
 
 func arrayNames(a *arrays.Source, width int) []string {
+	if a.Gaps {
+		names := make([]string, width)
+		for place, index := range a.Indices {
+			names[place] = numbered(index - 1)
+		}
+		return names
+	}
 	if !a.ZeroBased {
 		return nameColumns(a.Names, width)
 	}
@@ -53,7 +60,7 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 		return err
 	}
 	labels.images = s.schema.IsImage()
-	raw := make([]float32, len(r.kept))
+	raw, markers := make([]float32, len(r.kept)), inputMarkers(reading, &s.schema)
 	err = a.Each(func(row arrays.Row) error {
 		kept := len(labels.rows)
 		if err := labels.add([]string{labelOf(row, r.target)}, row.Line); err != nil || len(labels.rows) == kept {
@@ -62,7 +69,7 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 		if err := source.CheckSize(len(labels.rows), len(raw)); err != nil {
 			return source.Wrap(a.Path, err)
 		}
-		if err := gather(raw, a, row, r.kept); err != nil {
+		if err := gather(raw, a, row, r.kept, markers); err != nil {
 			return err
 		}
 		for i := range s.missing {
@@ -81,6 +88,11 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 		return err
 	}
 	s.main.targets, s.dropped, s.notes = labelled.targets, labels.dropped, slices.Concat(s.notes, labels.notes)
+	if r.target != absent {
+		if err := s.questionLastColumn(labels.target(), r); err != nil {
+			return err
+		}
+	}
 	if err := s.adoptTarget(labels.target()); err != nil {
 		return err
 	}
@@ -110,12 +122,26 @@ func arrayRoles(a *arrays.Source, names []string, reading Reading) (roles, error
 	if a.Labelled {
 		reading.Target = ""
 	}
+	if a.Gaps {
+		reading.Ignore, reading.Numbers = asIndices(reading.Ignore), asIndices(reading.Numbers)
+	}
 	return assignRoles(newIndex(a.Path, names), reading, func(candidates []int) (int, error) {
 		if a.Labelled {
 			return absent, nil
 		}
 		return candidates[len(candidates)-1], nil
 	})
+}
+
+// asIndices makes numbers mean a sparse file's indices, which differ from places once some are left out.
+func asIndices(references []string) (names []string) {
+	for _, reference := range references {
+		if index, err := strconv.Atoi(reference); err == nil {
+			reference = numbered(index - 1)
+		}
+		names = append(names, reference)
+	}
+	return names
 }
 
 // labelCollector reads labels as a table of one column.
@@ -152,15 +178,25 @@ func labelOf(row arrays.Row, target int) string {
 	return strconv.FormatFloat(float64(row.Values[target]), 'f', -1, 32)
 }
 
+// inputMarkers spares pixels, which may well equal the marker of a missing label.
+func inputMarkers(reading Reading, schema *network.Schema) cell.Markers {
+	if schema.IsImage() {
+		return nil
+	}
+	return cell.NewMarkers(reading)
+}
+
 // gather copies values to a raw row from their places. One past the end of a
 // sparse row is zero, and one that is absent is missing.
-func gather(raw []float32, a *arrays.Source, row arrays.Row, places []int) error {
+func gather(raw []float32, a *arrays.Source, row arrays.Row, places []int, markers cell.Markers) error {
 	for i, place := range places {
 		switch {
 		case place == absent:
 			raw[i] = float32(math.NaN())
 		case place >= len(row.Values):
 			raw[i] = 0
+		case len(markers) > 0 && markers.Has(float64(row.Values[place])):
+			raw[i] = float32(math.NaN())
 		case row.Values[place] > math.MaxFloat32 || row.Values[place] < -math.MaxFloat32:
 			return fmt.Errorf("%s: the value in row %d, column %d is infinite or too large; correct it, or make it NaN to mark it as missing", a.Path, row.Line, place+1)
 		default:

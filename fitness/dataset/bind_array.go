@@ -43,21 +43,39 @@ const sampleRows = 1000
 // so the model's own data has the say, unless the file does use index 0.
 func (r *rereader) bindSparse(a *arrays.Source) binding {
 	places, width, _ := r.inputPlaces()
-	names := r.split.Layout.Columns
-	modelFromZero := len(names) > 0 && names[0] == numbered(-1)
-	shift := 0
-	if modelFromZero && !a.ZeroBased {
-		shift = -1
-	} else if !modelFromZero && a.ZeroBased && a.Width > width {
+	indices := sparseIndices(r.split.Layout.Columns)
+	if len(indices) != width {
+		indices = sequence[int](width + 1)[1:]
+	}
+	first, last := indices[0], indices[len(indices)-1]
+	shift, highest := 0, 0
+	if len(a.Indices) > 0 {
+		highest = a.Indices[len(a.Indices)-1]
+	}
+	if first == 1 && last == width && a.ZeroBased && highest < width {
 		shift = 1
 	}
-	for i := range places {
-		if places[i] += shift; places[i] < 0 {
+	for i, place := range places {
+		var found bool
+		places[i], found = slices.BinarySearch(a.Indices, indices[place]-shift)
+		if !found {
 			places[i] = a.Width
 		}
 	}
-	if a.Width-shift > width {
-		r.notes.addf("indices past the model's %d columns are not used", width)
+	if highest > last {
+		r.notes.addf("indices past %d, the model's last, are not used", last)
 	}
 	return binding{places, absent}
+}
+
+// sparseIndices reads the indices from the names of columns, if they came from a sparse file.
+func sparseIndices(names []string) (indices []int) {
+	for _, name := range names {
+		var index int
+		if _, err := fmt.Sscanf(name, "column %d", &index); err != nil {
+			return nil
+		}
+		indices = append(indices, index)
+	}
+	return indices
 }

@@ -146,7 +146,7 @@ func (c *collector) settle(i int, whole bool) (err error) {
 	case network.Category:
 		column.Kind = network.Category
 	default:
-		column.Kind, column.Unit = cell.Infer(column.tally)
+		column.Kind, column.Unit = c.style.Infer(column.tally)
 	}
 	if !whole {
 		if column.Kind != network.Number && column.enough < maxDistinct {
@@ -202,6 +202,9 @@ func (c *collector) settleInput(column *column, whole bool) error {
 // parseTally gives the column its parser, and returns the value of each entry.
 func (c *collector) parseTally(column *column) (values []float32, err error) {
 	column.parser = column.style.Parser(column.Column, column.tally)
+	if column.Kind == network.Date {
+		column.FirstYear = column.parser.ChooseCentury(column.tally)
+	}
 	values = make([]float32, len(column.tally.Entries))
 	for i, entry := range column.tally.Entries {
 		if values[i], err = column.parser.Parse(entry.Text); err != nil {

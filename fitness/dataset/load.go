@@ -29,7 +29,7 @@ func Read(path string, reading Reading) (*Set, error) {
 	}
 	named := slices.Concat([]string{reading.Target}, reading.Ignore, reading.Categories, reading.Numbers)
 	expected := delimited.Expected{Names: slices.DeleteFunc(named, func(name string) bool { return name == "" || isPlace(name) })}
-	in, err := open(path, reading, arrays.Options{Target: reading.Target, Shape: shape}, expected)
+	in, err := open(path, reading, arrays.Options{Target: reading.Target, Shape: shape, Training: true}, expected)
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ func (in input) close() {
 }
 
 func open(path string, reading Reading, options arrays.Options, expected delimited.Expected) (in input, err error) {
-	options.Encoding = reading.Encoding
+	options.Encoding, options.FirstRelease = reading.Encoding, reading.FirstRelease
 	if IsBuiltIn(path) {
 		if generate := builtin.Sets[Name(path)]; generate != nil {
 			return input{array: generate()}, nil

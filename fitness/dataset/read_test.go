@@ -213,7 +213,7 @@ func TestRowNumbersWithGapsAreLeftOut(t *testing.T) {
 
 func TestDetailThatAFloatCannotHoldIsNotLostInSilence(t *testing.T) {
 	content := generate("stamp,when,wide,odd,code", 60, func(row int, random *rand.Rand) string {
-		return fmt.Sprintf("%d,2024-03-01 10:00:%02d,%d,%02d-01-24,%d", 1700000000+5*row, row, 1700000000+random.IntN(1e6), row, 20240101+row%3)
+		return fmt.Sprintf("%d,2024-03-01 10:00:%02d,%d,week %02d of the year 2024,%d", 1700000000+5*row, row, 1700000000+random.IntN(1e6), row, 20240101+row%3)
 	})
 	data := load(t, content, Reading{Target: "code"})
 	wantNote(t, data.Notes, `"stamp" loses its detail, since numbers are held to 7 digits; subtract 1700000000 from it`)

@@ -110,6 +110,7 @@ func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error 
 	if err != nil {
 		return err
 	}
+	style.Preview(t.Width, sample)
 	b, err := r.bind(offer{index: names, named: t.Names != nil, filled: t.Filled, sample: sample})
 	if err != nil {
 		return err
@@ -183,7 +184,7 @@ func (r *rereader) eachOfArray(a *arrays.Source, visit func(Row) error) error {
 	if err != nil {
 		return err
 	}
-	style, err := cell.NewStyle(Reading{Decimal: "point", Missing: r.reading.Missing}, "", network.Layout{})
+	style, err := cell.NewStyle(Reading{Decimal: "point", Missing: r.reading.Missing, FirstRelease: r.reading.FirstRelease}, "", network.Layout{})
 	if err != nil {
 		return err
 	}
@@ -198,13 +199,14 @@ func (r *rereader) eachOfArray(a *arrays.Source, visit func(Row) error) error {
 	}
 	r.notes = append(r.notes, a.Notes...)
 	row := Row{Raw: make([]float32, len(b.places))}
+	markers := inputMarkers(r.reading, r.schema)
 	return a.Each(func(values arrays.Row) (err error) {
 		if r.scoring {
 			if row.target, err = r.parseTarget(target, a.Path, values.Line, labelOf(values, b.target)); err != nil || isMissing(row.target) {
 				return err
 			}
 		}
-		if err := gather(row.Raw, a, values, b.places); err != nil {
+		if err := gather(row.Raw, a, values, b.places, markers); err != nil {
 			return err
 		}
 		row.File = values.File

@@ -28,6 +28,7 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 	if err != nil {
 		return err
 	}
+	style.Preview(t.Width, func(place int) *cell.Tally { return sampleColumn(t, place, style.IsMissing) })
 	c := newCollector(t.Path, style, reading, names, r)
 	c.images, c.named = s.schema.IsImage(), t.Names != nil
 	if r.forced[r.target] == network.Category {
@@ -66,6 +67,11 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 	s.recipe.Layout.Columns = names
 	for _, column := range inputs {
 		s.schema.Columns, s.missing = append(s.schema.Columns, column.Column), append(s.missing, column.missing)
+	}
+	if t.Names != nil {
+		s.noteNumberedTarget(names, r.target)
+	} else if err := s.questionLastColumn(c.target(), r); err != nil {
+		return err
 	}
 	if err := s.adoptTarget(c.target()); err != nil {
 		return err

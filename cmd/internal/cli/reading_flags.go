@@ -27,7 +27,7 @@ func addFileFlags(cmd *cobra.Command) *dataset.Reading {
 	flags.StringVar(&reading.Header, "header", "", "whether the first row names the columns, `yes|no` (default: detected)")
 	flags.IntVar(&reading.Skip, "skip", 0, "skip `N` lines above the table (default: detected)")
 	flags.StringVar(&reading.Decimal, "decimal", "", "the decimal mark, `point|comma` (default: detected)")
-	flags.StringVar(&reading.Dates, "dates", "", "the order in dates like 03/04/2024, `dmy|mdy` (default: detected)")
+	flags.StringVar(&reading.Dates, "dates", "", "the order in dates like 03/04/2024, `dmy|mdy|ymd` (default: detected)")
 	flags.StringVar(&reading.Encoding, "encoding", "", "the text's encoding, by a `NAME` such as windows-1252 (default: UTF-8)")
 	return reading
 }

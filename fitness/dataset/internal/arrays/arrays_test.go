@@ -14,6 +14,17 @@ import (
 var (
 	twoRows   = npy("<f8", false, []float64{1, 2, 3, 4}, 2, 2)
 	twoLabels = npy("<i8", false, []int64{7, -1}, 2)
+	kuzushiji = files{
+		"k-train-imgs.npz": zipped(files{"arr_0.npy": twoRows}), "k-train-labels.npz": zipped(files{"arr_0.npy": twoLabels}),
+		"k-test-imgs.npz": zipped(files{"arr_0.npy": twoRows}), "k-test-labels.npz": zipped(files{"arr_0.npy": twoLabels}),
+	}
+	extended = files{
+		"e-digits-train-images-idx3-ubyte": idx([]byte{1}, 1, 1, 1), "e-digits-train-labels-idx1-ubyte": idx([]byte{2}, 1),
+		"e-digits-test-images-idx3-ubyte": idx([]byte{3}, 1, 1, 1), "e-digits-test-labels-idx1-ubyte": idx([]byte{4}, 1),
+		"e-letters-train-images-idx3-ubyte": idx([]byte{5}, 1, 1, 1), "e-letters-train-labels-idx1-ubyte": idx([]byte{6}, 1),
+		"e-letters-test-images-idx3-ubyte": idx([]byte{7}, 1, 1, 1), "e-letters-test-labels-idx1-ubyte": idx([]byte{8}, 1),
+	}
+	deep = files{"a/1.png": encoded(&image.Gray16{Pix: []uint8{2, 2, 2, 3}, Stride: 4, Rect: image.Rect(0, 0, 2, 1)})}
 )
 
 func TestSourcesAreRead(t *testing.T) {
@@ -31,6 +42,16 @@ func TestSourcesAreRead(t *testing.T) {
 		{"one IDX file", "t10k-images-idx3-ubyte", files{
 			"t10k-images-idx3-ubyte": idx([]byte{7, 8}, 1, 2, 1), "t10k-labels-idx1-ubyte": idx([]byte{9}, 1),
 		}, Options{}, "{2 1 1} 9[7 8]"},
+		{"archives of one array each", "", kuzushiji, Options{}, "{0 0 0} tested 7[1 2] -1[3 4] 7[1 2] -1[3 4]"},
+		{"an archive beside its labels", "k-train-imgs.npz", kuzushiji, Options{}, "{0 0 0} 7[1 2] -1[3 4]"},
+		{"labels with details", "q-train-images-idx3-ubyte", files{
+			"q-train-images-idx3-ubyte": idx([]byte{1, 2}, 2, 1, 1), "q-train-labels-idx2-int": idx([]byte{1, 0, 0, 0, 0, 0, 0, 0, 4, 1, 9, 9, 9, 9, 0, 0}, 2, 8),
+		}, Options{}, "{1 1 1} 1[1] 4[2]"},
+		{"one of several sets", "e-digits-train-images-idx3-ubyte", extended, Options{Training: true}, "{1 1 1} tested 2[1] 4[3]"},
+		{"one of several sets, to be scored", "e-digits-train-images-idx3-ubyte", extended, Options{}, "{1 1 1} 2[1]"},
+		{"LIBSVM with few of its indices", "a", files{"a": []byte("1 7:5\n2 2000000000:6")}, Options{}, "{0 0 0} 1[5 0] 2[0 6]"},
+		{"pixels of 16 bits", "", deep, Options{}, "{1 2 1} a[2 2.003891]"},
+		{"pixels of 16 bits in the first release", "", deep, Options{FirstRelease: true}, "{1 2 1} a[2 2]"},
 		{"an array alone", "a.npy", files{"a.npy": twoRows}, Options{}, "{0 0 0} [1 2] [3 4]"},
 		{"X beside y", "X_train.npy", files{"X_train.npy": twoRows, "y_train.npy": twoLabels}, Options{}, "{0 0 0} 7[1 2] -1[3 4]"},
 		{"a file as the target", "a.npy", files{"a.npy": twoRows, "b.npy": twoLabels}, Options{Target: "b.npy"}, "{0 0 0} 7[1 2] -1[3 4]"},
@@ -69,25 +90,35 @@ func TestSourcesAreRead(t *testing.T) {
 	}
 }
 
+func sparseLine(indices int) []byte {
+	line := []byte("1")
+	for index := range indices {
+		line = fmt.Appendf(line, " %d:1", index+1)
+	}
+	return append(line, '\n')
+}
+
 func TestBadSourcesAreNamed(t *testing.T) {
 	for want, f := range map[string]files{
-		"claims 4000000000000 bytes":     {"a": idx([]byte{1}, 1000000, 2000, 2000)},
-		"truncated":                      {"a": twoRows[:len(twoRows)-1]},
-		"more data than its header":      {"a": append(slices.Clone(twoRows), 0)},
-		"header is damaged":              {"a": []byte("\x93NUMPY\x02\x00\xff\xff\xff\xff")},
-		"objects":                        {"a": npy("|O", false, []byte{}, 2, 2)},
-		"no rows":                        {"a": idx(nil, 0, 2, 2)},
-		"has 3 labels, but":              {"a": zipped(files{"X.npy": twoRows, "y.npy": npy("|u1", false, []byte{1, 2, 3}, 3)})},
-		"not one-hot":                    {"a": zipped(files{"X.npy": twoRows, "y.npy": twoRows})},
-		"pass --target with one of":      {"a": zipped(files{"X.npy": twoRows, "age.npy": twoLabels, "sex.npy": twoLabels})},
-		"Excel":                          {"a": zipped(files{"[Content_Types].xml": nil})},
-		"unpack it first":                {"a": zipped(files{"a.csv": nil})},
-		`a:2: "2:x" is not of the`:       {"a": []byte("1 1:1\n1 2:x")},
-		"out of order":                   {"a": []byte("1 2:1 2:1")},
-		"infinite":                       {"a": []byte("1 2:inf")},
-		"several labels":                 {"a": []byte("1,2 2:1")},
-		"limit of 200000 columns":        {"a": []byte("1 2000000000:1")},
-		"limit of 1000000000 values":     {"a": []byte(strings.Repeat("1 200000:1\n", 5001))},
+		"claims 4000000000000 bytes": {"a": idx([]byte{1}, 1000000, 2000, 2000)},
+		"truncated":                  {"a": twoRows[:len(twoRows)-1]},
+		"more data than its header":  {"a": append(slices.Clone(twoRows), 0)},
+		"header is damaged":          {"a": []byte("\x93NUMPY\x02\x00\xff\xff\xff\xff")},
+		"objects":                    {"a": npy("|O", false, []byte{}, 2, 2)},
+		"no rows":                    {"a": idx(nil, 0, 2, 2)},
+		"has 3 labels, but":          {"a": zipped(files{"X.npy": twoRows, "y.npy": npy("|u1", false, []byte{1, 2, 3}, 3)})},
+		"not one-hot":                {"a": zipped(files{"X.npy": twoRows, "y.npy": twoRows})},
+		"pass --target with one of":  {"a": zipped(files{"X.npy": twoRows, "age.npy": twoLabels, "sex.npy": twoLabels})},
+		"Excel":                      {"a": zipped(files{"[Content_Types].xml": nil})},
+		"unpack it first":            {"a": zipped(files{"a.csv": nil})},
+		`a:2: "2:x" is not of the`:   {"a": []byte("1 1:1\n1 2:x")},
+		"out of order":               {"a": []byte("1 2:1 2:1")},
+		"infinite":                   {"a": []byte("1 2:inf")},
+		"several labels":             {"a": []byte("1,2 2:1")},
+		"limit of 200000 columns":    {"a": sparseLine(200001)},
+		"limit of 1000000000 values": {"a": append(sparseLine(200000), strings.Repeat("1\n", 5000)...)},
+		"SciPy sparse matrix":        {"a": zipped(files{"data.npy": twoLabels, "indices.npy": twoLabels, "indptr.npy": twoLabels})},
+		`"e-digits-train-images-idx3-ubyte" "e-letters-train-images-idx3-ubyte"`: extended,
 		"pass a --shape":                 {"a/1.png": grey(1, 1, 0), "b/1.png": grey(1, 2, 0, 0)},
 		"not a whole PNG":                {"a/1.png": grey(1, 1, 0)[:40]},
 		"this format of image":           {"a/1.webp": nil},

@@ -1,9 +1,7 @@
 package arrays
 
 import (
-	"archive/zip"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,7 +13,7 @@ import (
 
 var tensorFile = regexp.MustCompile(`(?i)(\.npy|\.idx\d?|idx\d-[a-z]+)(\.gz)?$`)
 
-// tensorFiles lists a folder's IDX and NumPy files. A file that is there both
+// tensorFiles lists a folder's files of one array each. A file that is there both
 // packed and unpacked counts once.
 func tensorFiles(folder string, entries []os.DirEntry) (paths []string) {
 	seen := map[string]bool{}
@@ -26,10 +24,46 @@ func tensorFiles(folder string, entries []os.DirEntry) (paths []string) {
 			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}
+	if paths == nil {
+		return archives(folder, entries)
+	}
 	return paths
 }
 
+// archives lists a folder's .npz files, if they hold labels apart as KMNIST's do.
+func archives(folder string, entries []os.DirEntry) (paths []string) {
+	labelled := false
+	for _, entry := range entries {
+		if isArchive(entry.Name()) && !entry.IsDir() && !isHidden(entry.Name()) {
+			paths, labelled = append(paths, filepath.Join(folder, entry.Name())), labelled || mentions(entry.Name(), labelWords)
+		}
+	}
+	if !labelled || len(paths) < 2 {
+		return nil
+	}
+	return paths
+}
+
+func isArchive(path string) bool { return strings.EqualFold(filepath.Ext(path), ".npz") }
+
+// fileTensor reads the header of a file's one array.
 func fileTensor(path string) (*tensor, error) {
+	file, err := source.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	file.Close()
+	if file.Format == source.Zip {
+		tensors, err := members(path)
+		if err != nil {
+			return nil, err
+		}
+		if len(tensors) > 1 {
+			return nil, fmt.Errorf("%s: the archive has several arrays (%s), where one is needed; name the archive itself as the data", path, list(tensors))
+		}
+		tensors[0].name = filepath.Base(path)
+		return tensors[0], nil
+	}
 	t := &tensor{name: filepath.Base(path), path: path, open: func() (*source.File, error) { return source.Open(path) }}
 	return t, t.readHeader()
 }
@@ -51,7 +85,8 @@ var siblings = []struct {
 	labels string
 }{
 	{regexp.MustCompile(`images(.)idx\d`), "labels${1}idx1"},
-	{regexp.MustCompile(`images|features|inputs|data`), "labels"},
+	{regexp.MustCompile(`images(.)idx\d.ubyte`), "labels${1}idx2${1}int"},
+	{regexp.MustCompile(`images|imgs|features|inputs|data`), "labels"},
 	{regexp.MustCompile(`images|features|inputs|data`), "targets"},
 	{regexp.MustCompile(`(^|[^a-zA-Z])[xX]([^a-zA-Z])`), "${1}y${2}"},
 	{regexp.MustCompile(`(^|[^a-zA-Z])[xX]([^a-zA-Z])`), "${1}Y${2}"},
@@ -60,6 +95,9 @@ var siblings = []struct {
 // openWithSibling opens one array, with the labels in the file that the target
 // names or, if there is no target, in the file named to match.
 func openWithSibling(path string, options Options) (*Source, error) {
+	if set := setOf(path, options); set != nil {
+		return openFiles(filepath.Dir(path), set, options)
+	}
 	inputs, err := fileTensor(path)
 	if err != nil {
 		return nil, err
@@ -88,54 +126,4 @@ func openWithSibling(path string, options Options) (*Source, error) {
 		joined.notef("the labels are read from %q", labels.name)
 	}
 	return joined, err
-}
-
-func openArchive(path string, options Options) (*Source, error) {
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: the archive is truncated or damaged (%w); copy or save it again", path, err)
-	}
-	defer archive.Close()
-	const mostArrays = 100
-	var tensors []*tensor
-	for i, member := range archive.File {
-		if member.Name == "[Content_Types].xml" || member.Name == "mimetype" {
-			return nil, fmt.Errorf("%s: this is an Excel workbook or another office document; save the table as CSV", path)
-		}
-		name, isArray := strings.CutSuffix(member.Name, ".npy")
-		if !isArray {
-			continue
-		}
-		if len(tensors) == mostArrays {
-			return nil, fmt.Errorf("%s: more than the limit of %d arrays; save all rows in one array X and the labels in y", path, mostArrays)
-		}
-		t := &tensor{name: name, path: fmt.Sprintf("%s[%q]", path, name), open: func() (*source.File, error) { return openMember(path, i) }}
-		if err := t.readHeader(); err != nil {
-			return nil, err
-		}
-		tensors = append(tensors, t)
-	}
-	if len(tensors) == 0 {
-		return nil, fmt.Errorf("%s: this is a zip archive with no NumPy arrays; unpack it first", path)
-	}
-	return openBundle(path, tensors, options)
-}
-
-func openMember(path string, index int) (*source.File, error) {
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		return nil, source.Wrap(path, err)
-	}
-	var content io.Reader
-	if index >= len(archive.File) {
-		err = io.ErrUnexpectedEOF
-	} else {
-		content, err = archive.File[index].Open()
-	}
-	if err != nil {
-		archive.Close()
-		return nil, source.Wrap(path, err)
-	}
-	size := min(archive.File[index].UncompressedSize64, source.MaxBytes)
-	return &source.File{Reader: content, Closer: archive, Format: source.NumPy, Size: int64(size)}, nil
 }

@@ -84,7 +84,7 @@ func openClasses(path string, options Options) (*Source, error) {
 	if len(found.pictures) == 0 {
 		return nil, fmt.Errorf("%s: the folder has no IDX files, NumPy files or folders of PNG or JPEG images; for a table, name its file", path)
 	}
-	s, err := openImages(path, found.pictures, options.Shape)
+	s, err := openImages(path, found.pictures, options)
 	if err == nil && found.others > 0 {
 		s.notef("files that are not images, skipped: %d", found.others)
 	}

@@ -24,8 +24,9 @@ func readIDXHeader(r io.Reader) (header, error) {
 	if _, err := io.ReadFull(r, magic[:]); err != nil {
 		return header{}, err
 	}
-	h := header{element: idxElements[magic[2]], length: 4 + 4*int64(magic[3])}
-	if h.order = binary.BigEndian; h.size == 0 {
+	h := header{element: idxElements[magic[2]], length: 4 + 4*int64(magic[3]), idx: true}
+	h.order = binary.BigEndian
+	if h.size == 0 {
 		return h, errHeader
 	}
 	sizes := make([]uint32, magic[3])

@@ -17,9 +17,10 @@ import (
 // maxPixels bounds one image before it is scaled.
 const maxPixels = 100_000_000
 
-// openImages scales the pictures to shape. If that is zero they must be of one
+// openImages scales the pictures to the options' shape. If that is zero they must be of one
 // size, and are grey unless any is in colour.
-func openImages(path string, pictures []picture, shape network.Shape) (*Source, error) {
+func openImages(path string, pictures []picture, options Options) (*Source, error) {
+	shape := options.Shape
 	own, err := measure(pictures, shape.Len() == 0)
 	if err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func openImages(path string, pictures []picture, shape network.Shape) (*Source, 
 	each := func(visit func(Row) error) error {
 		values := make([]float32, shape.Len())
 		for i, p := range pictures {
-			if err := decode(p.path, shape, values); err != nil {
+			if err := decode(p.path, shape, values, !options.FirstRelease); err != nil {
 				return err
 			}
 			if err := visit(Row{Line: i + 1, Values: values, Label: p.class, File: p.path}); err != nil {
@@ -98,8 +99,9 @@ func isGrey(model color.Model) bool {
 	return model == color.GrayModel || model == color.Gray16Model
 }
 
-// decode draws an image as viewers show it: upright, and over white.
-func decode(path string, shape network.Shape, values []float32) error {
+// decode draws an image as viewers show it: upright, and over white. If deep
+// is set, pixels of 16 bits keep their detail, as fractions between 0 and 255.
+func decode(path string, shape network.Shape, values []float32, deep bool) error {
 	file, err := source.Open(path)
 	if err != nil {
 		return err
@@ -110,20 +112,30 @@ func decode(path string, shape network.Shape, values []float32) error {
 		return errImage(path, err)
 	}
 	turn := orientationOf(path)
-	canvas := image.NewRGBA(image.Rectangle{Max: turn.axes(image.Pt(shape.Width, shape.Height))})
-	draw.Draw(canvas, canvas.Rect, image.White, image.Point{}, draw.Src)
-	if bounds := decoded.Bounds(); bounds.Size() == canvas.Rect.Size() {
-		draw.Draw(canvas, canvas.Rect, decoded, bounds.Min, draw.Over)
-	} else {
-		draw.BiLinear.Scale(canvas, canvas.Rect, decoded, bounds, draw.Over, nil)
+	frame := image.Rectangle{Max: turn.axes(image.Pt(shape.Width, shape.Height))}
+	model := decoded.ColorModel()
+	deep = deep && (model == color.Gray16Model || model == color.RGBA64Model || model == color.NRGBA64Model)
+	var canvas draw.RGBA64Image = image.NewRGBA(frame)
+	if deep {
+		canvas = image.NewRGBA64(frame)
 	}
+	draw.Draw(canvas, frame, image.White, image.Point{}, draw.Src)
+	if bounds := decoded.Bounds(); bounds.Size() == frame.Size() {
+		draw.Draw(canvas, frame, decoded, bounds.Min, draw.Over)
+	} else {
+		draw.BiLinear.Scale(canvas, frame, decoded, bounds, draw.Over, nil)
+	}
+	// A byte is held in 16 bits as 257 times itself.
+	const level = 257
 	for pixel := range shape.Height * shape.Width {
-		at := turn.stored(image.Pt(pixel%shape.Width, pixel/shape.Width), canvas.Rect.Max)
-		c := canvas.RGBAAt(at.X, at.Y)
-		if shape.Channels == 1 {
+		at := turn.stored(image.Pt(pixel%shape.Width, pixel/shape.Width), frame.Max)
+		switch c := canvas.RGBA64At(at.X, at.Y); {
+		case shape.Channels == 3:
+			values[3*pixel], values[3*pixel+1], values[3*pixel+2] = float32(c.R)/level, float32(c.G)/level, float32(c.B)/level
+		case deep:
+			values[pixel] = float32(color.Gray16Model.Convert(c).(color.Gray16).Y) / level
+		default:
 			values[pixel] = float32(color.GrayModel.Convert(c).(color.Gray).Y)
-		} else {
-			values[3*pixel], values[3*pixel+1], values[3*pixel+2] = float32(c.R), float32(c.G), float32(c.B)
 		}
 	}
 	return nil

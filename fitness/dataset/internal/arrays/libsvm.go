@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,40 +19,74 @@ type entry struct {
 	value float32
 }
 
-// openLIBSVM makes a first pass for the width, so that a file too large to hold
+// mostUnused is how many columns that no row uses are held all the same, so that
+// an ordinary file keeps the columns of its dense copy.
+const mostUnused = 1000
+
+// openLIBSVM makes a first pass for the columns, so that a file too large to hold
 // densely is refused before any of it is held.
 func openLIBSVM(path string, options Options) (*Source, error) {
 	s := &Source{Path: path, Sparse: true}
-	rows := 0
+	rows, placeOf := 0, map[int]int{}
 	err := eachSparse(path, options.Encoding, func(line int, label string, entries []entry) error {
 		rows++
 		s.Labelled = s.Labelled || label != ""
 		for _, e := range entries {
-			s.Width, s.ZeroBased = max(s.Width, e.index), s.ZeroBased || e.index == 0
+			placeOf[e.index] = 0
 		}
-		if err := source.CheckSize(rows, s.Width); err != nil {
+		if err := source.CheckSize(rows, len(placeOf)); err != nil {
 			return fmt.Errorf("%s:%d: %w", path, line, err)
 		}
 		return nil
 	})
-	first := 1
-	if s.ZeroBased {
-		first, s.Width = 0, s.Width+1
+	if err != nil {
+		return nil, err
+	}
+	if err := s.chooseIndices(slices.Sorted(maps.Keys(placeOf)), rows, options); err != nil {
+		return nil, source.Wrap(path, err)
+	}
+	for place, index := range s.Indices {
+		placeOf[index] = place
 	}
 	s.Each = func(visit func(Row) error) error {
 		values := make([]float32, s.Width)
 		return eachSparse(path, options.Encoding, func(line int, label string, entries []entry) error {
 			clear(values)
 			for _, e := range entries {
-				if e.index < first || e.index-first >= len(values) {
+				place, known := placeOf[e.index]
+				if !known {
 					return fmt.Errorf("%s:%d: the file changed while it was read; try again", path, line)
 				}
-				values[e.index-first] = e.value
+				values[place] = e.value
 			}
 			return visit(Row{Line: line, Values: values, Label: label})
 		})
 	}
-	return s, err
+	return s, nil
+}
+
+// chooseIndices gives the source every column up to the last that is used, or the used ones alone.
+func (s *Source) chooseIndices(used []int, rows int, options Options) error {
+	if len(used) == 0 {
+		return nil
+	}
+	first := min(used[0], 1)
+	s.ZeroBased, s.Width = first == 0, used[len(used)-1]-first+1
+	unused := s.Width - len(used)
+	if unused > mostUnused && !options.FirstRelease && options.Shape.Len() == 0 {
+		s.Indices, s.Gaps, s.Width = used, true, len(used)
+		if options.Training {
+			s.notef("indices that no row uses, left out: %d", unused)
+		}
+		return nil
+	}
+	if err := source.CheckSize(rows, s.Width); err != nil {
+		return err
+	}
+	for place := range s.Width {
+		s.Indices = append(s.Indices, first+place)
+	}
+	return nil
 }
 
 func eachSparse(path, encoding string, visit func(line int, label string, entries []entry) error) error {
@@ -63,10 +99,12 @@ func eachSparse(path, encoding string, visit func(line int, label string, entrie
 	var entries []entry
 	for err == nil {
 		var text, label string
-		if text, err = lines.Next(); errors.Is(err, io.EOF) {
+		text, err = lines.Next()
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if text, _, _ = strings.Cut(text, "#"); strings.TrimSpace(text) == "" {
+		text, _, _ = strings.Cut(text, "#")
+		if strings.TrimSpace(text) == "" {
 			continue
 		}
 		if label, entries, err = parseSparse(text, entries[:0]); err != nil {
@@ -82,7 +120,8 @@ func parseSparse(text string, entries []entry) (label string, _ []entry, err err
 	for field := range strings.FieldsSeq(text) {
 		name, number, isPair := strings.Cut(field, ":")
 		if !isPair && label == "" && len(entries) == 0 {
-			if label = field; strings.Contains(label, ",") {
+			label = field
+			if strings.Contains(label, ",") {
 				return "", nil, fmt.Errorf("%s is several labels; give each row one", cell.Quote(label))
 			}
 			continue

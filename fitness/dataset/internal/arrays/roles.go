@@ -12,7 +12,7 @@ var (
 	trainWords      = []string{"train", "training"}
 	testWords       = []string{"test", "testing", "t10k"}
 	validationWords = []string{"val", "valid", "validation", "dev"}
-	inputWords      = []string{"x", "data", "images", "image", "features", "inputs"}
+	inputWords      = []string{"x", "data", "images", "image", "imgs", "features", "inputs"}
 	labelWords      = []string{"y", "labels", "label", "target", "targets", "class", "classes"}
 )
 
@@ -89,6 +89,8 @@ func pair(path string, tensors []*tensor, options Options) (*Source, error) {
 		isTarget,
 		func(t *tensor) bool { return t.rows() == inputs[0].rows() },
 		func(t *tensor) bool { return mentions(t.name, labelWords) },
+		// QMNIST has its test labels twice, with and without their details.
+		func(t *tensor) bool { return !t.idx || t.width() == 1 },
 	)
 	switch {
 	case len(labels) == 0:

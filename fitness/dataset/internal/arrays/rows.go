@@ -131,16 +131,27 @@ func (t *tensor) labels() (labels []string, err error) {
 	if t.isText() {
 		return nil, errSeveral
 	}
+	// QMNIST has the class, and then seven numbers on its writer and its source.
+	const qmnistWidth = 8
+	mayBeQMNIST, oneHot := t.idx && t.width() == qmnistWidth, true
+	var firsts []string
 	err = t.eachRow(func(values []float32) error {
+		if mayBeQMNIST {
+			firsts = append(firsts, strconv.FormatFloat(float64(values[0]), 'f', -1, 32))
+		}
 		hot := slices.Index(values, 1)
 		if hot >= 0 {
 			values[hot] = 0
 		}
-		if hot < 0 || slices.ContainsFunc(values, func(value float32) bool { return value != 0 }) {
+		oneHot = oneHot && hot >= 0 && !slices.ContainsFunc(values, func(value float32) bool { return value != 0 })
+		if !oneHot && !mayBeQMNIST {
 			return errSeveral
 		}
 		labels = append(labels, strconv.Itoa(hot))
 		return nil
 	})
+	if !oneHot {
+		return firsts, err
+	}
 	return labels, err
 }

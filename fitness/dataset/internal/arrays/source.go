@@ -17,8 +17,10 @@ type Source struct {
 	// Names names the columns. Without it they are numbered from 1, or from 0 if ZeroBased.
 	Names     []string
 	ZeroBased bool
-	// Sparse says that every column past Width is zero.
-	Sparse bool
+	// Indices is set for a sparse file, in which any other column is zero. It has
+	// the file's index of each value, in rising order, and Gaps says that it skips some.
+	Indices      []int
+	Sparse, Gaps bool
 	// Labelled says that the rows have labels, and Classes that these are names of classes.
 	Labelled, Classes bool
 	// Targeted says that Options.Target chose the labels.
@@ -74,6 +76,10 @@ type Options struct {
 	Encoding string
 	// Unlabelled spares the search for labels.
 	Unlabelled bool
+	// Training lets a file that is one of a folder's several sets bring its test set.
+	Training bool
+	// FirstRelease is as in network.Reading.
+	FirstRelease bool
 }
 
 // OpenFile opens a file that is of any format but source.Delimited.
@@ -82,7 +88,7 @@ func OpenFile(path string, format source.Format, options Options) (*Source, erro
 	case source.LIBSVM:
 		return openLIBSVM(path, options)
 	case source.Image:
-		return openImages(path, []picture{{path: path}}, options.Shape)
+		return openImages(path, []picture{{path: path}}, options)
 	case source.Zip:
 		return openArchive(path, options)
 	default:
@@ -97,6 +103,9 @@ func OpenFolder(path string, options Options) (*Source, error) {
 		return nil, source.Wrap(path, err)
 	}
 	if files := tensorFiles(path, entries); len(files) > 0 {
+		if sets := trainingSets(files); len(sets) > 1 {
+			return nil, errSeveralSets(path, sets)
+		}
 		return openFiles(path, files, options)
 	}
 	return openImageFolder(path, entries, options)

@@ -29,6 +29,7 @@ type header struct {
 	element
 	// fortran is set when the first index varies fastest.
 	fortran bool
+	idx     bool
 	length  int64
 }
 

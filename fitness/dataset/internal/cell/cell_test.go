@@ -36,6 +36,7 @@ func readColumn(cells []string, delimiter string, reading network.Reading) (netw
 		column.Categories, _ = tally.Categories()
 	}
 	parser, values := style.Parser(column, tally), make([]float32, len(cells))
+	parser.ChooseCentury(tally)
 	for i, text := range cells {
 		if values[i], err = parser.Parse(text); err != nil {
 			return column, nil, fmt.Errorf("%s %w", text, err)
@@ -60,7 +61,7 @@ func TestColumnsAreRead(t *testing.T) {
 		{"3 kg|4.5kg", network.Number, []float32{3, 4.5}},
 		{"13:30|0:15|12:45 am|1:30 PM|12:00pm|45:07.5", network.Number, []float32{13.5, .25, .75, 13.5, 12, 45.125}},
 		{"13:30:00|0:07:30", network.Number, []float32{13.5, .125}},
-		{"12/31/69|1/1/55|1/1/39", network.Date, []float32{-1, -5479, 25202}},
+		{"12/31/69|1/1/55|1/1/19", network.Date, []float32{-1, -5479, 17897}},
 		{"1970-01-02|1970/1/3|4 Jan 1970|Jan 5, 1970|06-JAN-70", network.Date, []float32{1, 2, 3, 4, 5}},
 		{"1970-01-02 06:00|1970-01-02T14:00:00.0+02:00|1970-01-02 6:00 pm", network.Date, []float32{1.25, 1.5, 1.75}},
 		{"01/02/1970|13/01/1970", network.Date, []float32{31, 12}},
@@ -173,7 +174,7 @@ func TestFormattedDatesKeepTheirValue(t *testing.T) {
 	for range 2000 {
 		day, convention := random.IntN(25000), random.IntN(2)
 		text := time.Unix(int64(day)*secondsPerDay, 0).UTC().Format(layouts[convention][random.IntN(len(layouts[convention]))])
-		if v, ok := parseDate(text); !ok || v.under[convention] != float64(day) {
+		if v, ok := new(calendar).parse(text); !ok || v.under[convention] != float64(day) {
 			t.Fatalf("%q: got %v, want %d", text, v.under, day)
 		}
 	}

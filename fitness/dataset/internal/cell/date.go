@@ -1,15 +1,27 @@
 package cell
 
 import (
+	"math"
 	"regexp"
 	"strings"
 	"time"
 )
 
-// IsDate reports whether text is a date, with or without a time of day.
+// IsDate reports whether text is a date of three fields, with or without a time
+// of day. The other forms, such as 2020-01, are as often the names of columns.
 func IsDate(text string) bool {
-	_, ok := parseDate(text)
+	_, ok := calendar{plainOnly: true}.parse(text)
 	return ok
+}
+
+// calendar is what a column's dates leave unsaid.
+type calendar struct {
+	// plainOnly passes over the forms that the first release did not read.
+	plainOnly bool
+	// yearFirst reads 24-01-05 as a day of 2024.
+	yearFirst bool
+	// firstYear starts the century of two-digit years. Zero is usualFirstYear.
+	firstYear int
 }
 
 // dateAndTime has the parts: three fields with what separates them, and a time.
@@ -22,54 +34,63 @@ var clockLayouts = []string{
 
 const secondsPerDay = 24 * 60 * 60
 
-// parseDate returns days since 1970. A time with no zone is taken as UTC, so
-// that the result is the same on every machine.
-func parseDate(text string) (value, bool) {
+// parse returns days since 1970. A time with no zone is taken as UTC, so that
+// the result is the same on every machine.
+func (c calendar) parse(text string) (value, bool) {
+	v, ok := c.parseFields(text)
+	if ok || c.plainOnly {
+		return v, ok
+	}
+	return c.parseFields(plainDate(text))
+}
+
+func (c calendar) parseFields(text string) (value, bool) {
 	parts := dateAndTime.FindStringSubmatch(text)
 	if parts == nil {
 		return value{}, false
 	}
-	a, separator, b, c := parts[1], parts[2], parts[3], parts[4]
+	left, separator, middle, right := parts[1], parts[2], parts[3], parts[4]
 	var v value
-	switch {
-	case a[0] > '9':
-		v.under[0] = days(c, a, b)
-		v.under[1] = v.under[0]
-	case len(a) == 4:
-		v.under[0] = days(a, b, c)
-		v.under[1] = v.under[0]
-	case b[0] > '9':
-		v.under[0] = days(c, b, a)
-		v.under[1] = v.under[0]
-	case separator == " ", len(c) == 2 && (separator == "-" || separator == "." && len(a)+len(b) < 4):
-		// 24-01-05 may have the year first, and 1.2.10 is a version.
+	switch short := len(right) == 2; {
+	case left[0] > '9':
+		v = c.oneWay(right, left, middle)
+	case len(left) == 4:
+		v = c.oneWay(left, middle, right)
+	case middle[0] > '9':
+		v = c.oneWay(right, middle, left)
+	case separator == " ", short && separator == "-" && c.plainOnly, short && separator == "." && len(left)+len(middle) < 4:
+		// 1.2.10 is a version.
 		return value{}, false
+	case short && c.yearFirst:
+		v = c.oneWay(left, middle, right)
 	default:
-		v.under = [2]float64{days(c, b, a), days(c, a, b)}
+		v = value{under: [2]float64{c.days(right, middle, left), c.days(right, left, middle)}, shortYear: shortYear(right)}
+		v.mayStartWithYear = short && separator == "-" && c.oneWay(left, middle, right).possible()
 	}
 	if clock := parts[5]; clock != "" {
 		fraction := partOfDay(clock)
 		v.under[0] += fraction
 		v.under[1] += fraction
+		v.mayStartWithYear = v.mayStartWithYear && !math.IsNaN(fraction)
 	}
-	return v, v.possible()
+	return v, v.possible() || v.mayStartWithYear
 }
 
-func days(year, month, day string) float64 {
-	// Package time would take 55 for 2055, but tables hold more birthdays than such futures.
-	const firstShortYear = "40"
-	if len(year) == 2 && year < firstShortYear {
-		year = "20" + year
-	} else if len(year) == 2 {
-		year = "19" + year
-	}
+func (c calendar) oneWay(year, month, day string) value {
+	days := c.days(year, month, day)
+	return value{under: [2]float64{days, days}, shortYear: shortYear(year)}
+}
+
+func (c calendar) days(year, month, day string) float64 {
 	monthLayout := "1"
-	if month[0] > '9' {
-		if monthLayout = "January"; len(month) == 3 || strings.EqualFold(month, "Sept") {
-			month, monthLayout = month[:3], "Jan"
-		}
+	switch {
+	case month[0] <= '9':
+	case len(month) == 3 || strings.EqualFold(month, "Sept"):
+		month, monthLayout = month[:3], "Jan"
+	default:
+		monthLayout = "January"
 	}
-	date, err := time.Parse("2006 "+monthLayout+" 2", year+" "+month+" "+day)
+	date, err := time.Parse("2006 "+monthLayout+" 2", c.fullYear(year)+" "+month+" "+day)
 	if err != nil {
 		return nan
 	}

@@ -16,14 +16,17 @@ const few = 10
 // Infer decides what a column holds. A column of numbers or dates with some
 // words among them is still one of numbers or dates, so that parsing it fails
 // at the first word.
-func Infer(t *Tally) (kind network.Kind, unit string) {
+func Infer(t *Tally) (kind network.Kind, unit string) { return new(Style).Infer(t) }
+
+// Infer is the function Infer, under a file's own rules for dates.
+func (s *Style) Infer(t *Tally) (kind network.Kind, unit string) {
 	unit = t.Unit()
 	switch {
 	case t.cells == 0:
 		return network.Unused, ""
 	case t.holds(t.survey(parseNumber, unit)):
 		return network.Number, unit
-	case t.holds(t.survey(parseDate, "")):
+	case t.holds(t.survey(s.calendar.parse, "")) && !t.holdsSeasons():
 		return network.Date, ""
 	case t.holdsFlags():
 		return network.Flag, ""

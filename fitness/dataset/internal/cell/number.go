@@ -16,6 +16,10 @@ import (
 type value struct {
 	under [2]float64
 	unit  string
+	// shortYear is a date's year, if that has two digits.
+	shortYear string
+	// mayStartWithYear marks a date such as 24-01-05, which has a third reading.
+	mayStartWithYear bool
 }
 
 var nan = math.NaN()
@@ -76,7 +80,8 @@ func parseFormatted(text string) (value, bool) {
 		if err != nil && !math.IsInf(number, 0) {
 			continue
 		}
-		if v.under[convention] = number; v.unit == network.Percent {
+		v.under[convention] = number
+		if v.unit == network.Percent {
 			v.under[convention] /= 100
 		}
 	}
@@ -95,6 +100,7 @@ func (v value) possible() bool { return !math.IsNaN(v.under[0]) || !math.IsNaN(v
 // proves returns the convention that alone can read the cell, if there is one.
 func (v value) proves() convention {
 	switch {
+	case v.mayStartWithYear:
 	case math.IsNaN(v.under[1]):
 		return first
 	case math.IsNaN(v.under[0]):

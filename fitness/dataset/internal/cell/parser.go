@@ -17,6 +17,7 @@ const Unseen = -1
 var (
 	ErrNotNumber = errors.New("is not a number")
 	ErrNotDate   = errors.New("is not a date such as 2024-01-31")
+	errDateOrder = errors.New("can be read in several ways; pass --dates dmy, --dates mdy or --dates ymd")
 	errInfinite  = errors.New("is infinite or too large; correct it, or empty the cell to mark it as missing")
 )
 
@@ -34,6 +35,11 @@ type Parser struct {
 	settled, assumed convention
 	// pointIsDecimal reads 1.234 in the usual way when nothing speaks against it.
 	pointIsDecimal bool
+	calendar       calendar
+	// orderInDoubt is set while every date could also start with its year.
+	orderInDoubt   bool
+	century        *century
+	centuryFails   bool
 	exact, similar map[string]int
 	spread         spread
 }
@@ -47,7 +53,11 @@ func (s *Style) Parser(column network.Column, sample *Tally) *Parser {
 		p.ask(&s.decimal, numbers)
 		p.pointIsDecimal = s.delimiter != ";" && !numbers.hundreds
 	case network.Date:
-		p.ask(&s.dates, sample.survey(parseDate, ""))
+		p.calendar = s.calendar
+		p.calendar.firstYear = column.FirstYear
+		dates := sample.survey(p.calendar.parse, "")
+		p.ask(&s.dates, dates)
+		p.orderInDoubt = dates.mayStartWithYear == dates.cells && cmp.Or(s.dates.given, s.dates.usual) == unknown
 	case network.Category:
 		p.exact, p.similar = map[string]int{}, map[string]int{}
 		for i, category := range column.Categories {
@@ -72,9 +82,15 @@ func (p *Parser) Parse(text string) (float32, error) {
 	case network.Flag:
 		return p.flag(text), nil
 	case network.Date:
-		v, ok := parseDate(text)
+		v, ok := p.calendar.parse(text)
 		if !ok {
 			return 0, ErrNotDate
+		}
+		if v.mayStartWithYear && (p.orderInDoubt || !v.possible()) {
+			return 0, errDateOrder
+		}
+		if err := p.checkCentury(v); err != nil {
+			return 0, err
 		}
 		return p.choose(v)
 	}
@@ -102,7 +118,8 @@ func (p *Parser) choose(v value) (float32, error) {
 		if p.settled == unknown {
 			return 0, fmt.Errorf("can be read in two ways; pass %s %s or %[1]s %[3]s", q.flag, q.answers[first], q.answers[second])
 		}
-		if number = v.under[p.settled-first]; math.IsNaN(number) {
+		number = v.under[p.settled-first]
+		if math.IsNaN(number) {
 			return 0, fmt.Errorf("does not fit the rest of the column, read with %s %s; write them all one way", q.flag, q.answers[p.settled])
 		}
 	}

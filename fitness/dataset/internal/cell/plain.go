@@ -11,7 +11,8 @@ import (
 func parsePlain(text string) (value, bool) {
 	start, sign := 0, 1.0
 	if text != "" && (text[0] == '-' || text[0] == '+') {
-		if start = 1; text[0] == '-' {
+		start = 1
+		if text[0] == '-' {
 			sign = -1
 		}
 	}
@@ -32,12 +33,14 @@ func parsePlain(text string) (value, bool) {
 			return value{}, false
 		}
 		var err error
-		if exponent, err = strconv.ParseInt(text[end+1:], 10, 16); err != nil {
+		exponent, err = strconv.ParseInt(text[end+1:], 10, 16)
+		if err != nil {
 			return value{}, false
 		}
 	}
 	number, ok := scale(mantissa, int(exponent)-decimals)
-	if number *= sign; !ok {
+	number *= sign
+	if !ok {
 		// The only error left is of range, which gives an infinity.
 		number, _ = strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	}

@@ -44,12 +44,19 @@ func (q *question) likely() convention {
 	return q.usual
 }
 
+// yearFirst is the third answer on dates. It leaves no cell with two readings.
+const yearFirst = "ymd"
+
 // Style is how one file writes its numbers, dates and missing cells.
 type Style struct {
 	literal        bool
 	missing        []string
 	decimal, dates question
 	delimiter      string
+	calendar       calendar
+	markers        Markers
+	// markerDecimal is the decimal mark under which a cell is compared with the markers.
+	markerDecimal convention
 }
 
 // NewStyle starts from the user's answers. The layout of an earlier file, if it
@@ -59,6 +66,8 @@ func NewStyle(reading network.Reading, delimiter string, earlier network.Layout)
 		decimal:   question{flag: "--decimal", answers: [3]string{first: "point", second: "comma"}},
 		dates:     question{flag: "--dates", answers: [3]string{first: "dmy", second: "mdy"}},
 		delimiter: delimiter,
+		markers:   NewMarkers(reading),
+		calendar:  calendar{plainOnly: reading.FirstRelease, yearFirst: cmp.Or(reading.Dates, earlier.Dates) == yearFirst},
 	}
 	for _, text := range reading.Missing {
 		s.missing = append(s.missing, strings.TrimSpace(text))
@@ -66,11 +75,15 @@ func NewStyle(reading network.Reading, delimiter string, earlier network.Layout)
 	if earlier.Delimiter == delimiter {
 		s.decimal.usual, s.dates.usual = s.decimal.lookUp(earlier.Decimal), s.dates.lookUp(earlier.Dates)
 	}
+	if reading.Dates == yearFirst {
+		reading.Dates = ""
+	}
 	return s, cmp.Or(s.decimal.give(reading.Decimal), s.dates.give(reading.Dates))
 }
 
 func (q *question) give(answer string) error {
-	if q.given = q.lookUp(answer); q.given == unknown && answer != "" {
+	q.given = q.lookUp(answer)
+	if q.given == unknown && answer != "" {
 		return fmt.Errorf("%s %q is not known; use %s or %s", q.flag, answer, q.answers[first], q.answers[second])
 	}
 	return nil
@@ -86,7 +99,7 @@ func (s *Style) Literal() *Style {
 
 // IsMissing reports whether text stands for a missing cell in this file.
 func (s *Style) IsMissing(text string) bool {
-	return IsMissing(text) && (!s.literal || text == "") || slices.Contains(s.missing, text)
+	return IsMissing(text) && (!s.literal || text == "") || slices.Contains(s.missing, text) || len(s.markers) > 0 && s.isMarker(text)
 }
 
 // MayBeName reports whether text is missing only by custom, and could as well
@@ -103,16 +116,20 @@ func (s *Style) MayBeName(text string) bool {
 func (s *Style) Observe(t *Tally) {
 	if numbers := t.survey(parseNumber, t.Unit()); 2*numbers.cells > t.cells {
 		s.decimal.proven[numbers.convention()] = true
-	} else if dates := t.survey(parseDate, ""); 2*dates.cells > t.cells {
+	} else if dates := t.survey(s.calendar.parse, ""); 2*dates.cells > t.cells {
 		s.dates.proven[dates.convention()] = true
 	}
 }
 
 // Layout records the conventions found, for files that come later.
 func (s *Style) Layout() network.Layout {
-	return network.Layout{
+	layout := network.Layout{
 		Delimiter: s.delimiter,
 		Decimal:   s.decimal.answers[cmp.Or(s.decimal.given, s.decimal.likely())],
 		Dates:     s.dates.answers[cmp.Or(s.dates.given, s.dates.likely())],
 	}
+	if s.calendar.yearFirst {
+		layout.Dates = yearFirst
+	}
+	return layout
 }

@@ -47,6 +47,8 @@ type survey struct {
 	fractions       bool
 	// hundreds is set by a bare 100 to 999, beside which 1.234 may well be thousands.
 	hundreds bool
+	// mayStartWithYear counts the dates such as 24-01-05.
+	mayStartWithYear int
 }
 
 func (t *Tally) survey(parse func(string) (value, bool), unit string) survey {
@@ -58,6 +60,9 @@ func (t *Tally) survey(parse func(string) (value, bool), unit string) survey {
 		}
 		s.cells += entry.Count
 		s.distinct++
+		if v.mayStartWithYear {
+			s.mayStartWithYear += entry.Count
+		}
 		s.proofs[v.proves()] += entry.Count
 		s.fractions = s.fractions || v.under[0] != v.under[1] || !isWhole(v.under[0])
 		size := math.Abs(v.under[0])
@@ -84,7 +89,8 @@ func (t *Tally) Unit() string {
 	for _, entry := range t.Entries {
 		if v, ok := parseNumber(entry.Text); ok {
 			distinct[v.unit]++
-			if cells[v.unit] += entry.Count; cells[v.unit] > cells[commonest] {
+			cells[v.unit] += entry.Count
+			if cells[v.unit] > cells[commonest] {
 				commonest = v.unit
 			}
 		}

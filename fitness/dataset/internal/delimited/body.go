@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/fitness/dataset/internal/source"
 )
 
@@ -28,6 +29,8 @@ func (t *Table) Each(visit func(Row) error) error {
 			break
 		} else if err != nil {
 			return err
+		} else {
+			t.labels.strip(row)
 		}
 		switch {
 		case len(below.rows) > source.MaxRows:
@@ -39,6 +42,10 @@ func (t *Table) Each(visit func(Row) error) error {
 			if len(t.Notes) < mostNotes {
 				t.notef("line %d is skipped: it repeats the header", row.Line)
 			}
+		case t.comments.takes(row):
+		case t.comments.doubts(row):
+			return fmt.Errorf("%s:%d: the row starts with %s, which may be a comment or data; remove the line, or put that cell in quotes",
+				t.Path, row.Line, cell.Quote(row.Cells[0]))
 		case below.takes(row, t.Filled, i > 0 && row.Line > above+1):
 		default:
 			for _, row := range append(below.rows, row) {
@@ -51,6 +58,9 @@ func (t *Table) Each(visit func(Row) error) error {
 			}
 			below.rows = below.rows[:0]
 		}
+	}
+	if t.comments != nil && t.comments.taken > 0 {
+		t.notef("rows that are commented out with #, skipped: %d", t.comments.taken)
 	}
 	if first := slices.IndexFunc(below.rows, func(row Row) bool { return !row.Blank() }); first >= 0 {
 		t.notef("the table ends above line %d; the totals or remarks from there on are skipped", below.rows[first].Line)

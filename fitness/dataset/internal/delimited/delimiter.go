@@ -3,10 +3,18 @@ package delimited
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 )
+
+// dialect is how a file marks its cells.
+type dialect struct {
+	delimiter byte
+	// singleQuotes may enclose a cell as well as double ones, within one line.
+	singleQuotes bool
+}
 
 // candidates are in order of preference: a comma is the likelier to be part of a cell.
 var candidates = []byte{'\t', ';', '|', ',', spaces}
@@ -22,32 +30,43 @@ func parseDelimiter(name string) (byte, error) {
 	return name[0], nil
 }
 
-// findDelimiter picks the delimiter that cuts the lines into rows of one width
-// and leaves the fewest cells that look uncut.
-func findDelimiter(lines []string) byte {
+// findDialect picks the delimiter that cuts the lines into rows of one width and
+// leaves the fewest cells that look uncut, and likewise whether single quotes count.
+func findDialect(lines []string, delimiters []byte, singleQuotes bool) dialect {
 	const enoughLines = 200
 	lines = lines[:min(len(lines), enoughLines)]
 	type trial struct {
+		dialect
 		rows  int
 		score float64
 	}
-	trials, mostRows := make([]trial, len(candidates)), 0
-	for i, delimiter := range candidates {
-		trials[i].rows, trials[i].score = judge(splitLines(lines, delimiter), delimiter)
+	try := func(d dialect) trial {
+		rows, score := judge(splitLines(lines, d), d.delimiter)
+		return trial{d, rows, score}
+	}
+	hasQuotes := singleQuotes && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "'") })
+	trials, mostRows := make([]trial, len(delimiters)), 0
+	for i, delimiter := range delimiters {
+		trials[i] = try(dialect{delimiter, singleQuotes})
+		if hasQuotes {
+			if without := try(dialect{delimiter, false}); without.rows > trials[i].rows {
+				trials[i] = without
+			}
+		}
 		mostRows = max(mostRows, trials[i].rows)
 	}
-	best, bestScore := byte(','), 0.0
-	for i, trial := range trials {
-		if 2*trial.rows > mostRows && trial.score > bestScore {
-			best, bestScore = candidates[i], trial.score
+	best := trial{dialect: trials[max(slices.Index(delimiters, ','), 0)].dialect}
+	for _, trial := range trials {
+		if 2*trial.rows > mostRows && trial.score > best.score {
+			best = trial
 		}
 	}
-	return best
+	return best.dialect
 }
 
 // splitLines stops at a fault, which is reported when the table is read.
-func splitLines(lines []string, delimiter byte) (rows []Row) {
-	s := splitter{delimiter: delimiter, nextLine: replay(lines, func() (string, error) { return "", io.EOF })}
+func splitLines(lines []string, d dialect) (rows []Row) {
+	s := splitter{dialect: d, nextLine: replay(lines, func() (string, error) { return "", io.EOF })}
 	for {
 		row, err := s.next(nil)
 		if err != nil {
@@ -92,7 +111,8 @@ func judge(rows []Row, delimiter byte) (regular int, score float64) {
 	score = float64(clean) / float64(width*below)
 	if delimiter == spaces {
 		// Spaces occur in any text, so they have to do better than the others.
-		if score *= 0.98; 2*regular <= below {
+		score *= 0.98
+		if 2*regular <= below {
 			return 0, 0
 		}
 	}
@@ -121,7 +141,8 @@ func usualWidth(rows []Row) int {
 		if row.Blank() || row.isComment() && len(row.Cells) == 1 {
 			continue
 		}
-		if count[len(row.Cells)]++; weight(len(row.Cells)) > weight(usual) {
+		count[len(row.Cells)]++
+		if weight(len(row.Cells)) > weight(usual) {
 			usual = len(row.Cells)
 		}
 	}

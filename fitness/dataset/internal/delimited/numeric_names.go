@@ -37,7 +37,8 @@ func rise(texts []string) (start float64, rising, evenly bool) {
 	evenly = true
 	for i, text := range texts {
 		var err error
-		if numbers[i], err = strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err != nil || i > 0 && numbers[i] <= numbers[i-1] {
+		numbers[i], err = strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+		if err != nil || i > 0 && numbers[i] <= numbers[i-1] {
 			return 0, false, false
 		}
 		evenly = evenly && !strings.ContainsAny(text, ".,") && (i < 2 || numbers[i]-numbers[i-1] == numbers[1]-numbers[0])

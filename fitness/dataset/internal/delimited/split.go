@@ -1,9 +1,7 @@
 package delimited
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 
@@ -42,10 +40,10 @@ const spaces = ' '
 // files. That package either refuses 5" and `"a" ,b` or, made lenient, lets one
 // stray quote swallow the rows below it without a word.
 type splitter struct {
-	path      string
-	delimiter byte
-	nextLine  func() (string, error)
-	line      int
+	path string
+	dialect
+	nextLine func() (string, error)
+	line     int
 }
 
 // next returns the next row that is not an empty line, reusing cells.
@@ -58,19 +56,24 @@ func (s *splitter) next(cells []string) (Row, error) {
 		}
 		s.line++
 	}
-	row := Row{Line: s.line, Cells: cells[:0], quoted: strings.HasPrefix(s.trimLeft(text), `"`)}
+	row := Row{Line: s.line, Cells: cells[:0], quoted: strings.IndexByte(`"'`, s.trimLeft(text)[0]) >= 0}
 	for more := true; more; {
 		if len(row.Cells) > source.MaxColumns {
 			return row, fmt.Errorf("%s:%d: %w", s.path, row.Line, source.CheckSize(1, len(row.Cells)))
 		}
 		var cell string
-		if text = s.trimLeft(text); strings.HasPrefix(text, `"`) {
-			var err error
-			if cell, text, more, err = s.quoted(text); err != nil {
-				return row, err
-			}
-		} else {
+		var err error
+		text = s.trimLeft(text)
+		switch {
+		case strings.HasPrefix(text, `"`):
+			cell, text, more, err = s.quoted(text)
+		case s.singleQuotes && strings.HasPrefix(text, "'"):
+			cell, text, more = s.singleQuoted(text)
+		default:
 			cell, text, more = s.cut(text)
+		}
+		if err != nil {
+			return row, err
 		}
 		row.Cells = append(row.Cells, trim(cell))
 	}
@@ -88,40 +91,6 @@ func (s *splitter) cut(text string) (cell, rest string, more bool) {
 		return text[:end], text[end+1:], true
 	}
 	return text, "", false
-}
-
-// quoted reads a cell that starts with a quote, over as many lines as it takes.
-func (s *splitter) quoted(text string) (cell, rest string, more bool, err error) {
-	var content strings.Builder
-	start := s.line
-	for rest = text[1:]; content.Len() <= source.MaxLine; {
-		before, after, found := strings.Cut(rest, `"`)
-		if !found {
-			content.WriteString(before + "\n")
-			if rest, err = s.nextLine(); errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				return "", "", false, err
-			}
-			s.line++
-			continue
-		}
-		if strings.HasPrefix(after, `"`) {
-			content.WriteString(before + `"`)
-			rest = after[1:]
-			continue
-		}
-		if trailing, rest, more := s.cut(after); trim(trailing) == "" {
-			return content.String() + before, rest, more, nil
-		}
-		if s.line > start {
-			break
-		}
-		// The quotes are part of the text, as in `"Big" Joe`.
-		cell, rest, more = s.cut(text)
-		return cell, rest, more, nil
-	}
-	return "", "", false, fmt.Errorf("%s:%d: a quote opens a cell and is never closed; close it or remove it", s.path, start)
 }
 
 func (s *splitter) trimLeft(text string) string {

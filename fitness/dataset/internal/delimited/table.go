@@ -35,6 +35,9 @@ type Table struct {
 
 	splitter
 	header []string
+	labels labels
+	// comments is nil under the first release's rules, which took any row that fits for data.
+	comments *comments
 	// categories are known to be data, whatever they look like.
 	categories []string
 }
@@ -64,17 +67,24 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 	if len(head) > 0 && 10*strings.Count(head[0], "\x00") > 3*len(head[0]) {
 		return nil, fmt.Errorf("%s: this is a binary format that is not read; save the table as CSV, or pass --encoding utf-16le if it is such text", path)
 	}
+	rest := lines.Next
+	if !reading.FirstRelease && hasTimePrefix(head) {
+		t.notef("the time that a serial monitor put before each line is skipped")
+		rest = dropTimePrefixes(head, rest)
+	}
+	delimiters := candidates
 	if len(head) > 0 && excelDelimiter.MatchString(head[0]) {
-		t.delimiter, head[0] = excelDelimiter.FindStringSubmatch(head[0])[1][0], ""
-	} else if reading.Delimiter == "" {
-		t.delimiter = findDelimiter(head)
+		delimiters, head[0] = []byte(excelDelimiter.FindStringSubmatch(head[0])[1]), ""
 	}
 	if reading.Delimiter != "" {
-		if t.delimiter, err = parseDelimiter(reading.Delimiter); err != nil {
+		delimiter, err := parseDelimiter(reading.Delimiter)
+		if err != nil {
 			return nil, err
 		}
+		delimiters = []byte{delimiter}
 	}
-	t.nextLine = replay(head, lines.Next)
+	t.dialect = findDialect(head, delimiters, !reading.FirstRelease)
+	t.nextLine = replay(head, rest)
 	var rows []Row
 	for t.line < above+len(head) {
 		row, err := t.next(nil)
@@ -88,8 +98,27 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 	if usualWidth(rows) == 0 {
 		return nil, fmt.Errorf("%s: the file has no rows; save or export it again", path)
 	}
+	return t, t.settle(rows, reading, expected)
+}
+
+// settle works out the layout from the first rows.
+func (t *Table) settle(rows []Row, reading network.Reading, expected Expected) (err error) {
+	if !reading.FirstRelease {
+		t.labels = findLabels(rows)
+	}
+	for _, row := range rows {
+		t.labels.strip(row)
+	}
 	t.Head, err = t.readTop(rows, reading, expected)
-	return t, err
+	if err != nil || reading.FirstRelease {
+		return err
+	}
+	if t.Names == nil && t.labels != nil && reading.Header != "no" {
+		t.Names = append(slices.Clone(t.labels), make([]string, t.Width)...)[:t.Width]
+	}
+	t.comments = newComments(t.Head, expected.Categories)
+	t.Head = slices.DeleteFunc(t.Head, func(row Row) bool { return t.fits(row) && t.comments.takes(row) })
+	return nil
 }
 
 // readHead returns the first lines, after those to skip and any empty ones.

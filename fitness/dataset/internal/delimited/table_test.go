@@ -32,34 +32,47 @@ func read(text string, reading network.Reading) ([][]string, error) {
 func TestLayoutsAreFound(t *testing.T) {
 	const body = "1 2 p][3 4 q][5 6 p]"
 	for text, want := range map[string]string{
-		"a,b,c\n1,2,p\n3,4,q\n5,6,p":                                                 "[a b c][" + body,
-		"1,2,p\n3,4,q\n5,6,p":                                                        "[][" + body,
-		"sep=;\na;b;c\n1;2;p\n3;4;q\n5;6;p":                                          "[a b c][" + body,
-		" a   b c\n 1\t2 p \n 3 4  \"q\"\n5 6 p":                                     "[a b c][" + body,
-		"# a b c\n1 2 p\n3 4 q\n5 6 p":                                               "[a b c][" + body,
-		"# a,b,c\n1,2,p\n3,4,q\n5,6,p":                                               "[a b c][" + body,
-		"Sales, by month\n\na\tb\tc\n1\t2\tp\n3\t4\tq\n5\t6\tp":                      "[a b c][" + body,
-		"Report,,\nRows,3,\n,,\na,b,c\n1,2,p\n3,4,q\n5,6,p\n,,\n":                    "[a b c][" + body,
-		"Size,,Kind\na,b,c\ncm,kg,\n1,2,p\n3,4,q\n5,6,p\nTotal,12,":                  "[a b c][" + body,
-		"a,b,c\n1,2,p\n3,4,q\n5,6,p\nAverage,4,\nMax,6,\n,,\nFrom the 2020 census,,": "[a b c][" + body,
-		"a,b,c\n1,2,p\n3,4,q\n5,6,p\nSource: our own":                                "[a b c][" + body,
-		"who,n\nAda,1\nMax,2":                                                        "[who n][Ada 1][Max 2]",
-		"a,b,c\n1,2,p\n# checked\n3,4,q\na,b,c\n5,6,p,,":                             "[a b c][" + body,
-		"\"a\" , \"b\",c\n1,2,p\n3,4,q\n5,6,p":                                       "[a b c][" + body,
-		"b c\n1 2 p\n3 4 q\n5 6 p":                                                   "[ b c][" + body,
-		"b,c\n1,2,p\n2,4,q\n3,6,p":                                                   "[ b c][1 2 p][2 4 q][3 6 p]",
-		"\"b\",\"c\"\n\"1\",2,p\n\"3\",4,q\n\"5\",6,p":                               "[ b c][" + body,
-		"1,5;2,5;p\n3,5;4,5;q":                                                       "[][1,5 2,5 p][3,5 4,5 q]",
-		"1.5,2,p;q\n3.5,4,p;q":                                                       "[][1.5 2 p;q][3.5 4 p;q]",
-		"n,size\n1,5\" nail\n2,\"Big\" Joe":                                          "[n size][1 5\" nail][2 \"Big\" Joe]",
-		"cap,kind\nflat,good\nbell,bad\nflat,bad":                                    "[cap kind][flat good][bell bad][flat bad]",
-		"flat,good\nbell,bad\nflat,good\nflat,bad":                                   "[][flat good][bell bad][flat good][flat bad]",
-		"land,2019,2020\nPeru,7,3\nChad,5,1":                                         "[land 2019 2020][Peru 7 3][Chad 5 1]",
-		"0,1,2\n.5,.25,1\n.75,.5,0":                                                  "[0 1 2][.5 .25 1][.75 .5 0]",
-		"0,1,2\n1,1,0\n2,0,1":                                                        "[][0 1 2][1 1 0][2 0 1]",
-		"p,,,,1\nq,1,2,3,0\np,4,5,6,1\nq,7,8,9,0":                                    "[][p    1][q 1 2 3 0][p 4 5 6 1][q 7 8 9 0]",
-		"kind,n\ntotal,1\npartial,2\ntotal,3":                                        "[kind n][total 1][partial 2][total 3]",
-		"when,n\n2024-01-01 10:00,1\n2024-01-02 11:00,2\n,\n2024-1-3,3":              "[when n][2024-01-01 10:00 1][2024-01-02 11:00 2][ ][2024-1-3 3]",
+		"a,b,c\n1,2,p\n3,4,q\n5,6,p":                                                                 "[a b c][" + body,
+		"1,2,p\n3,4,q\n5,6,p":                                                                        "[][" + body,
+		"sep=;\na;b;c\n1;2;p\n3;4;q\n5;6;p":                                                          "[a b c][" + body,
+		" a   b c\n 1\t2 p \n 3 4  \"q\"\n5 6 p":                                                     "[a b c][" + body,
+		"# a b c\n1 2 p\n3 4 q\n5 6 p":                                                               "[a b c][" + body,
+		"# a,b,c\n1,2,p\n3,4,q\n5,6,p":                                                               "[a b c][" + body,
+		"Sales, by month\n\na\tb\tc\n1\t2\tp\n3\t4\tq\n5\t6\tp":                                      "[a b c][" + body,
+		"Report,,\nRows,3,\n,,\na,b,c\n1,2,p\n3,4,q\n5,6,p\n,,\n":                                    "[a b c][" + body,
+		"Size,,Kind\na,b,c\ncm,kg,\n1,2,p\n3,4,q\n5,6,p\nTotal,12,":                                  "[a b c][" + body,
+		"a,b,c\n1,2,p\n3,4,q\n5,6,p\nAverage,4,\nMax,6,\n,,\nFrom the 2020 census,,":                 "[a b c][" + body,
+		"a,b,c\n1,2,p\n3,4,q\n5,6,p\nSource: our own":                                                "[a b c][" + body,
+		"who,n\nAda,1\nMax,2":                                                                        "[who n][Ada 1][Max 2]",
+		"a,b,c\n1,2,p\n# checked\n3,4,q\na,b,c\n5,6,p,,":                                             "[a b c][" + body,
+		"\"a\" , \"b\",c\n1,2,p\n3,4,q\n5,6,p":                                                       "[a b c][" + body,
+		"b c\n1 2 p\n3 4 q\n5 6 p":                                                                   "[ b c][" + body,
+		"b,c\n1,2,p\n2,4,q\n3,6,p":                                                                   "[ b c][1 2 p][2 4 q][3 6 p]",
+		"\"b\",\"c\"\n\"1\",2,p\n\"3\",4,q\n\"5\",6,p":                                               "[ b c][" + body,
+		"TOA5,Plot,7\na,b,c\ncm,kg,\n,Avg,\n1,2,p\n3,4,q\n5,6,p":                                     "[a b c][" + body,
+		"a,b,c\n1,2,p\n#7,8,q\n# 7,8,q\n3,4,q\n5,6,p":                                                "[a b c][" + body,
+		"c,n\nash,1\n#elm,2\nelm,3\n#\"ash\",4":                                                      "[c n][ash 1][elm 3]",
+		"c,n\n#f00,1\n#0f0,2\nred,3":                                                                 "[c n][#f00 1][#0f0 2][red 3]",
+		"c,n\n1,1\n#N/A,2\n3,3\n\"#4\",4":                                                            "[c n][1 1][#N/A 2][3 3][#4 4]",
+		"'a','b','c'\n1,2,'p'\n'3',4, 'q'\n5,6,'p'":                                                  "[a b c][" + body,
+		"c,n\n'p, q',1\n'it''s',2\n'it\\'s',3\n'90s,4":                                               "[c n][p, q 1][it's 2][it's 3]['90s 4]",
+		"c,n,m\n'90s,4,5'\np,1,6'\nq,2,7'":                                                           "[c n m]['90s 4 5'][p 1 6'][q 2 7']",
+		"10:00:00.100 -> a,b,c\n10:00:01.100 -> 1,2,p\n10:00:02.100 -> 3,4,q\n10:00:03.100 -> 5,6,p": "[a b c][" + body,
+		"[10:00:01.1] a:1 b:2 c:p\n[10:00:02.1] a:3 b:4 c:q\n[10:00:03.1] a:5 b:6 c:p":               "[a b c][" + body,
+		"Ready\na = 1, b = 2, c = p\na = 3, b = 4, c = q\na = 5, b = 6, c = p":                       "[a b c][" + body,
+		"a,b,c\nx:1,y:2,p\nx:3,y:4,q\nx:5,y:6,p":                                                     "[a b c][" + body,
+		"term,n\nGO:0008150,1\nGO:0003674,2":                                                         "[term n][GO:0008150 1][GO:0003674 2]",
+		"1,5;2,5;p\n3,5;4,5;q":                                                                       "[][1,5 2,5 p][3,5 4,5 q]",
+		"1.5,2,p;q\n3.5,4,p;q":                                                                       "[][1.5 2 p;q][3.5 4 p;q]",
+		"n,size\n1,5\" nail\n2,\"Big\" Joe":                                                          "[n size][1 5\" nail][2 \"Big\" Joe]",
+		"cap,kind\nflat,good\nbell,bad\nflat,bad":                                                    "[cap kind][flat good][bell bad][flat bad]",
+		"flat,good\nbell,bad\nflat,good\nflat,bad":                                                   "[][flat good][bell bad][flat good][flat bad]",
+		"land,2019,2020\nPeru,7,3\nChad,5,1":                                                         "[land 2019 2020][Peru 7 3][Chad 5 1]",
+		"0,1,2\n.5,.25,1\n.75,.5,0":                                                                  "[0 1 2][.5 .25 1][.75 .5 0]",
+		"0,1,2\n1,1,0\n2,0,1":                                                                        "[][0 1 2][1 1 0][2 0 1]",
+		"p,,,,1\nq,1,2,3,0\np,4,5,6,1\nq,7,8,9,0":                                                    "[][p    1][q 1 2 3 0][p 4 5 6 1][q 7 8 9 0]",
+		"kind,n\ntotal,1\npartial,2\ntotal,3":                                                        "[kind n][total 1][partial 2][total 3]",
+		"when,n\n2024-01-01 10:00,1\n2024-01-02 11:00,2\n,\n2024-1-3,3":                              "[when n][2024-01-01 10:00 1][2024-01-02 11:00 2][ ][2024-1-3 3]",
 	} {
 		rows, err := read(text, network.Reading{})
 		got := ""
@@ -84,6 +97,7 @@ func TestFaultsAreNeverSkipped(t *testing.T) {
 		"a,b\n1,x\n2,\"y\n3,z\n4,w":               "file:3: a quote opens a cell",
 		"a,b\n1,\"x\n2,\"y\"\n3,\"z\"\n":          "file:2: a quote opens a cell",
 		"a\x00,\x00b\x00\n\x001\x00,\x002\x00":    "--encoding utf-16le",
+		"c,n\nash,1\n#oak,2\nelm,3":               `file:3: the row starts with "#oak", which may be`,
 		"\n,,\n":                                  "no rows",
 	} {
 		if _, err := read(text, network.Reading{}); err == nil || !strings.Contains(err.Error(), want) {
@@ -146,7 +160,7 @@ func FuzzTable(f *testing.F) {
 		if err != nil || strings.ContainsAny(text, "\r \t") {
 			return
 		}
-		rows := splitLines(strings.Split(text, "\n"), ',')
+		rows := splitLines(strings.Split(text, "\n"), dialect{delimiter: ','})
 		if !slices.EqualFunc(rows, want, func(row Row, cells []string) bool {
 			return slices.EqualFunc(row.Cells, cells, func(a, b string) bool { return a == trim(b) })
 		}) {

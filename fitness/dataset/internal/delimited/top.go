@@ -28,7 +28,8 @@ func (e Expected) namedIn(row Row) bool {
 	found, words := 0, 0
 	for _, name := range e.Names {
 		if cells[strings.ToLower(name)] {
-			if found++; !isTyped(name) {
+			found++
+			if !isTyped(name) {
 				words++
 			}
 		}
@@ -72,11 +73,17 @@ func (t *Table) readTop(rows []Row, reading network.Reading, expected Expected) 
 	t.Names = append(slices.Clone(t.header), make([]string, t.Width)...)[:t.Width]
 	// NumPy writes its header as a comment.
 	t.Names[0] = strings.TrimPrefix(t.Names[0], "# ")
-	if start++; start < len(rows)-1 && p.isWordy(rows[start], 2) {
-		t.notef("line %d is skipped: it has units or notes where numbers belong", rows[start].Line)
-		start++
+	// A logger may add a second and a third row, of how each column was sampled.
+	mostUnitRows, leastWords := 3, 2
+	if reading.FirstRelease {
+		mostUnitRows = 1
 	}
-	return rows[start:], nil
+	rows = rows[start+1:]
+	for ; mostUnitRows > 0 && len(rows) > 1 && p.isWordy(rows[0], leastWords); mostUnitRows-- {
+		t.notef("line %d is skipped: it has units or notes where numbers belong", rows[0].Line)
+		rows, leastWords = rows[1:], 1
+	}
+	return rows, nil
 }
 
 // belowDetails finds a header below a block of details such as "Rows,150": a
@@ -104,7 +111,8 @@ func (p profile) isAbove(row, next Row, reading network.Reading, expected Expect
 		return true
 	case reading.Skip > 0, p.fits(row) && expected.namedIn(row):
 		return false
-	case row.isComment() && !p.fits(row), p.mayBeTitle(row):
+	// Campbell's loggers start with a line on themselves, which may be as wide as the table.
+	case row.isComment() && !p.fits(row), p.mayBeTitle(row), row.Cells[0] == "TOA5" && !reading.FirstRelease:
 		return true
 	case reading.Header == "no" || !p.fits(next):
 		return false
