@@ -21,6 +21,11 @@ type Contents struct {
 	Cells map[string]*Cell
 }
 
+// NewContents returns those of a run that has not begun.
+func NewContents() Contents {
+	return Contents{Searches: map[string]Search{}, Cells: map[string]*Cell{}}
+}
+
 // Clone returns a copy with maps of its own. The records in them are shared.
 func (c Contents) Clone() Contents {
 	c.Progress.Workers = maps.Clone(c.Progress.Workers)

@@ -2,6 +2,7 @@ package persist
 
 import (
 	"bytes"
+	"os"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -19,6 +20,30 @@ type place struct {
 	bytes int64
 }
 
+// update brings the store at path, which holds this inventory, up to date with contents.
+func (old *inventory) update(path string, contents Contents, commit uint64) (*inventory, error) {
+	p := packer{stored: old.names, used: map[identity]hash{}}
+	frames := p.pack(contents, commit)
+	next := &inventory{names: p.used, places: map[hash]place{}, index: frames[len(frames)-1]}
+	return next, withStore(path, false, writerPatience, func(db *bolt.DB, _ *os.File) error {
+		if old.index == nil {
+			// In a transaction of its own, the spare header lands at the start of the file.
+			if err := db.Update(func(tx *bolt.Tx) error { return createBuckets(tx, frames[0]) }); err != nil {
+				return err
+			}
+		}
+		if err := db.Update(func(tx *bolt.Tx) error { return old.replace(next, frames, tx) }); err != nil {
+			return err
+		}
+		// bbolt falls back on the transaction before last if a meta page is
+		// damaged. An empty one makes that the same checkpoint, not an older one.
+		return db.Update(func(tx *bolt.Tx) error {
+			next.fileBytes = tx.Size()
+			return nil
+		})
+	})
+}
+
 func createBuckets(tx *bolt.Tx, header frame) error {
 	records, err := tx.CreateBucket(recordsBucket)
 	if err != nil {
@@ -31,8 +56,8 @@ func createBuckets(tx *bolt.Tx, header frame) error {
 	return spare.Put([]byte("header"), header)
 }
 
-// replace adds the frames, deletes the records that nothing names any more, and fills in the inventory.
-func (next *inventory) replace(old *inventory, frames []frame, tx *bolt.Tx) error {
+// replace adds the frames, deletes the records that nothing names any more, and fills in next.
+func (old *inventory) replace(next *inventory, frames []frame, tx *bolt.Tx) error {
 	records := tx.Bucket(recordsBucket)
 	if records == nil || !bytes.Equal(records.Get(recordKey(records.Sequence())), old.index) {
 		return errReplaced

@@ -59,7 +59,7 @@ func isCurrent(lock *flock.Flock) bool {
 func release(lock *flock.Flock) error {
 	// A file with something in it only happens to have the lock's name. Where
 	// an open file cannot be removed, as on Windows, it stays and does no harm.
-	if info, err := lock.Stat(); err == nil && info.Size() == 0 && isCurrent(lock) {
+	if info, err := lock.Stat(); err == nil && info.Size() == 0 && lock.Locked() && isCurrent(lock) {
 		os.Remove(lock.Path())
 	}
 	return lock.Close()

@@ -35,7 +35,8 @@ func read(path string) (_ Contents, commit uint64, _ error) {
 	u := unpacker{frames: map[hash]frame{}}
 	var last frame
 	for _, value := range values {
-		if last = frameAt(value); last == nil {
+		last = frameAt(value)
+		if last == nil {
 			return Contents{}, 0, explainRead(path, errors.New("a record fails its checksum"))
 		}
 		if err := last.checkVersion(path); err != nil {
@@ -82,7 +83,8 @@ func copyValues(path string) (values [][]byte, err error) {
 			var lastKey []byte
 			room := tx.Size()
 			err = records.ForEach(func(key, value []byte) error {
-				if room -= int64(len(value)); room < 0 {
+				room -= int64(len(value))
+				if room < 0 {
 					return errors.New("its records are longer than the file")
 				}
 				if value != nil {

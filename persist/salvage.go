@@ -58,7 +58,8 @@ func Salvage(path string) (*Remains, error) {
 	if remains.Header == nil {
 		return nil, fmt.Errorf("%s: %w", path, errForeign)
 	}
-	if remains.Whole = newest.Commit > 0 && u.lost == 0; !remains.Whole {
+	remains.Whole = newest.Commit > 0 && u.lost == 0
+	if !remains.Whole {
 		maps.Copy(remains.Cells, u.latestCells(byKind[cellRecord]))
 	}
 	remains.Champions, remains.Members = u.champions(byKind[championRecord]), u.members(byKind[memberRecord])

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
@@ -35,42 +34,41 @@ type Writer struct {
 
 // OpenWriter takes a run file for this process, and returns what it holds. If
 // there is no such file the contents have no Header, and the first Commit creates it.
-func OpenWriter(path string) (_ *Writer, _ Contents, err error) {
+func OpenWriter(path string) (*Writer, Contents, error) {
 	if _, name := filepath.Split(path); name == "" {
 		return nil, Contents{}, fmt.Errorf("%s names a folder; give the run a file's name", path)
 	}
-	w := &Writer{name: path, path: resolve(path)}
-	if w.lock, err = acquire(path); err != nil {
+	lock, err := acquire(path)
+	if err != nil {
 		return nil, Contents{}, err
 	}
-	defer func() {
-		if err != nil {
-			w.Close()
-		}
-	}()
+	w := &Writer{name: path, path: resolve(path), lock: lock}
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return w, Contents{Searches: map[string]Search{}, Cells: map[string]*Cell{}}, nil
+		return w, NewContents(), nil
 	}
 	contents, commits, err := read(path)
+	if err == nil {
+		err = checkWritable(path)
+	}
 	if err != nil {
+		w.Close()
 		return nil, Contents{}, err
 	}
-	// A rename would replace even a file that its owner has made read-only.
+	w.commits = commits
+	return w, contents, nil
+}
+
+// checkWritable is needed because a rename would replace even a file that its owner has made read-only.
+func checkWritable(path string) error {
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
-		return nil, Contents{}, unwritable(path, err)
+		return unwritable(path, err)
 	}
-	w.commits = commits
-	return w, contents, file.Close()
+	return file.Close()
 }
 
 // Close lets other processes take the run. It commits nothing.
-func (w *Writer) Close() error {
-	if !w.lock.Locked() {
-		return nil
-	}
-	return release(w.lock)
-}
+func (w *Writer) Close() error { return release(w.lock) }
 
 // Commit replaces the file's contents durably. If it fails, or the process
 // dies, the file holds one whole checkpoint, the old or the new.
@@ -78,14 +76,7 @@ func (w *Writer) Close() error {
 // The first commit writes a fresh file. Reading verifies the records but not
 // bbolt's list of free pages, and damage there would have it overwrite them.
 func (w *Writer) Commit(contents Contents) error {
-	var err error
-	fresh := w.stored == nil || w.stored.fileBytes > slackFactor*w.stored.liveBytes+slackBytes
-	if !fresh {
-		err = w.update(contents)
-	}
-	if fresh || errors.Is(err, bolterrors.ErrTimeout) {
-		err = w.rewrite(contents)
-	}
+	err := w.commit(contents)
 	switch {
 	case err == nil:
 		w.commits++
@@ -94,91 +85,53 @@ func (w *Writer) Commit(contents Contents) error {
 		return unwritable(w.name, err)
 	case errors.Is(err, errReplaced), errors.Is(err, errPages), !IsRunFile(w.path):
 		return fmt.Errorf("%s: cannot save: %w; if it was moved, resume it under its new name", w.name, errReplaced)
+	case errors.Is(err, errHeldOpen):
+		return fmt.Errorf("%s: the last checkpoint is whole, but the next cannot be saved: %w", w.name, err)
 	}
 	return fmt.Errorf("%s: cannot save: %w; the last checkpoint is whole, so make room on the disk and resume", w.name, cause(err))
 }
 
-func (w *Writer) update(contents Contents) error {
+func (w *Writer) commit(contents Contents) error {
+	if w.stored == nil {
+		return w.rewrite(contents)
+	}
 	// bbolt would make a new store of an empty file.
 	if !IsRunFile(w.path) {
 		return errReplaced
 	}
-	return w.write(w.path, w.stored, contents)
+	stored, err := w.stored.update(w.path, contents, w.commits+1)
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return w.rewrite(contents)
+	}
+	if err != nil {
+		return err
+	}
+	w.stored = stored
+	if stored.fileBytes > slackFactor*stored.liveBytes+slackBytes {
+		_ = w.rewrite(contents) // The checkpoint is safe, and shrinking the file can wait.
+	}
+	return nil
 }
 
 // rewrite writes a whole file beside the run and renames it into place.
 func (w *Writer) rewrite(contents Contents) error {
-	old, err := os.Stat(w.path)
-	if (err == nil) != (w.commits > 0) {
+	if _, err := os.Stat(w.path); (err == nil) != (w.commits > 0) {
 		return errReplaced
 	}
 	// The lock makes a fixed name safe, and so kills leave at most one stray file.
-	folder, name := filepath.Split(w.path)
-	temporary := filepath.Join(folder, "."+name+".tmp")
+	temporary := filepath.Join(filepath.Dir(w.path), "."+filepath.Base(w.path)+".tmp")
 	os.Remove(temporary)
-	defer os.Remove(temporary)
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	stored := &inventory{}
+	err := replace(w.path, temporary, func(*os.File) (err error) {
+		stored, err = stored.update(temporary, contents, w.commits+1)
 		return err
-	}
-	if old != nil {
-		_ = file.Chmod(old.Mode()) // some file systems have no permissions
-	}
-	if err = file.Close(); err == nil {
-		err = w.write(temporary, &inventory{}, contents)
-	}
-	if err == nil {
-		err = os.Rename(temporary, w.path)
-	}
-	if err != nil {
-		w.stored = nil
-		return err
-	}
-	syncFolder(folder)
-	return nil
-}
-
-// syncFolder makes a rename survive a power cut, on those systems that can sync a folder.
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync()
-		folder.Close()
-	}
-}
-
-// write brings a store that holds old up to date.
-func (w *Writer) write(path string, old *inventory, contents Contents) error {
-	p := packer{stored: old.names, used: map[identity]hash{}}
-	frames := p.pack(contents, w.commits+1)
-	next := &inventory{names: p.used, places: map[hash]place{}, index: frames[len(frames)-1]}
-	return withStore(path, false, writerPatience, func(db *bolt.DB, _ *os.File) error {
-		if old.index == nil {
-			// In a transaction of its own, the spare header lands at the start of the file.
-			if err := db.Update(func(tx *bolt.Tx) error { return createBuckets(tx, frames[0]) }); err != nil {
-				return err
-			}
-		}
-		if err := db.Update(func(tx *bolt.Tx) error { return next.replace(old, frames, tx) }); err != nil {
-			return err
-		}
-		w.stored = next
-		// bbolt falls back on the transaction before last if a meta page is
-		// damaged. An empty one makes that the same checkpoint, not an older one.
-		return db.Update(func(tx *bolt.Tx) error {
-			next.fileBytes = tx.Size()
-			return nil
-		})
 	})
+	if err == nil {
+		w.stored = stored
+	}
+	return err
 }
 
 func unwritable(path string, err error) error {
 	return fmt.Errorf("%s: cannot write a run here: %w; choose another place for it", path, cause(err))
-}
-
-// cause drops the name of a lock or a temporary file from an error.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

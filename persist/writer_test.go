@@ -64,7 +64,12 @@ func TestFileStaysBounded(t *testing.T) {
 	contents.Searches["founding"].Journal[2] = &fitness.Result{Failure: strings.Repeat("x", 2*slackBytes)}
 	check(t, w.Commit(contents))
 	delete(contents.Searches, "founding")
+	// While no second copy can be made, checkpoints go on in the large file.
+	obstacle := filepath.Join(filepath.Dir(path), ".a.coppice.tmp")
+	check(t, os.MkdirAll(filepath.Join(obstacle, "inside"), 0o777))
 	check(t, w.Commit(contents))
+	expectContents(t, path, contents)
+	check(t, os.RemoveAll(obstacle))
 	check(t, w.Commit(contents))
 	if size := fileSize(t, path); size > 4*early {
 		t.Errorf("the file stayed at %d bytes after its large record went", size)

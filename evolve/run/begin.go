@@ -33,14 +33,13 @@ type Task struct {
 // Begin creates the run or, if it exists, checks that the task is the same
 // one. Nothing is written until Run, so whatever fails before that leaves the
 // file as it was, or absent.
-func (s *Session) Begin(task Task) (err error) {
+func (s *Session) Begin(task Task) error {
 	if s.contents.Header == nil {
-		err = s.create(task)
-	} else if err = s.check(task); err != nil {
-		err = fmt.Errorf("%s: %w", s.path, err)
-	}
-	if err != nil {
-		return err
+		if err := s.create(task); err != nil {
+			return err
+		}
+	} else if err := s.check(task); err != nil {
+		return fmt.Errorf("%s: %w", s.path, err)
 	}
 	s.data = task.Data
 	s.change(func(c *persist.Contents) {

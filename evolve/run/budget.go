@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// DefaultTime is how long a search lasts when its budget sets no stop.
-	DefaultTime = time.Minute
+	// defaultTime is how long a search lasts when its budget sets no stop.
+	defaultTime = time.Minute
 	// solvedFor is how many generations it then gives a truth table's smallest solution to be bettered.
 	solvedFor = 30
 	// MaxWorkers is far above any machine's cores, and keeps a slip from exhausting memory.
@@ -54,11 +54,11 @@ func (b Budget) Validate() error {
 	return nil
 }
 
-// OrDefault gives DefaultTime to a budget that would never stop. On a truth
+// OrDefault gives defaultTime to a budget that would never stop. On a truth
 // table it also ends once the smallest solution has stood for a while.
 func (b Budget) OrDefault(data *dataset.Data) Budget {
 	if b == (Budget{Workers: b.Workers}) {
-		b.Time, b.untilSolved = DefaultTime, data.Exhaustive
+		b.Time, b.untilSolved = defaultTime, data.Exhaustive
 	}
 	return b
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-// localWorker is the name under which an evaluator's work is counted, unless it is a Crew.
+// localWorker is the name under which an evaluator's work is counted, unless it is a crew.
 const localWorker = "local"
 
-// Crew is an evaluator that shares jobs among several workers. Its counts are
+// crew is an evaluator that shares jobs among several workers. Its counts are
 // for the whole session, and are asked for from any goroutine.
-type Crew interface {
+type crew interface {
 	fitness.Evaluator
 	// Evaluations returns how many jobs each worker has done, by its name.
 	Evaluations() map[string]int
@@ -24,9 +24,9 @@ type Crew interface {
 // checkpoint, and answers from there a job whose seed it has seen. The results
 // are kept until the name's next generation, or until Finish.
 func (s *Session) Journal(name string, evaluator fitness.Evaluator) fitness.Evaluator {
-	crew, shared := evaluator.(Crew)
+	workers, shared := evaluator.(crew)
 	if shared {
-		s.change(func(*persist.Contents) { s.crew = crew })
+		s.change(func(*persist.Contents) { s.crew = workers })
 	}
 	return journal{session: s, name: name, evaluator: evaluator, local: !shared}
 }

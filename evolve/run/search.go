@@ -67,9 +67,10 @@ func (s *Session) BeginSearch(plan Plan) error {
 	}
 	task := Task{Kind: persist.SearchRun, Data: plan.Data, Origin: plan.Origin, From: plan.From, Ancestors: plan.Ancestors}
 	if plan.Loss != nil {
-		if task.Loss = plan.Loss.Name; task.Loss == "" || plan.Loss.Row == nil {
+		if plan.Loss.Name == "" || plan.Loss.Row == nil {
 			return errors.New("a loss of your own needs both a Name and a Row function")
 		}
+		task.Loss = plan.Loss.Name
 	}
 	if plan.Settings == nil && s.contents.Header == nil {
 		plan.Settings = new(evolve.DefaultSettings())

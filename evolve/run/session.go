@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -33,7 +34,7 @@ type Session struct {
 	// contents has the times of earlier sessions, to which current adds this one's.
 	contents persist.Contents
 	changed  bool
-	crew     Crew
+	crew     crew
 	costs    Costs
 }
 
@@ -49,20 +50,19 @@ type Costs struct {
 //
 // The time that Run is given counts from here.
 func Open(path string) (*Session, error) {
-	s := &Session{path: path, opened: time.Now(), openedCPU: fitness.ProcessSeconds()}
+	s := &Session{path: path, opened: time.Now(), openedCPU: fitness.ProcessSeconds(), contents: persist.NewContents()}
 	if path == "" {
-		s.contents = persist.Contents{Searches: map[string]persist.Search{}, Cells: map[string]*persist.Cell{}}
 		return s, nil
 	}
 	var err error
-	if s.writer, s.contents, err = persist.OpenWriter(path); err != nil {
+	s.writer, s.contents, err = persist.OpenWriter(path)
+	if err != nil {
 		return nil, err
 	}
-	if s.contents.Header != nil {
-		if s.settings, err = searchSettings(path, s.contents.Header); err != nil {
-			s.Close()
-			return nil, err
-		}
+	s.settings, err = searchSettings(path, s.contents.Header)
+	if err != nil {
+		s.Close()
+		return nil, err
 	}
 	return s, nil
 }
@@ -117,8 +117,6 @@ func (s *Session) Run(ctx context.Context, limit time.Duration, work func(contex
 	saver.Wait()
 
 	switch {
-	case saveErr != nil:
-		stop, err = persist.Failed, saveErr
 	case err == nil:
 	case errors.Is(cause, errOutOfTime):
 		stop, err = persist.OutOfTime, nil
@@ -127,18 +125,23 @@ func (s *Session) Run(ctx context.Context, limit time.Duration, work func(contex
 	default:
 		stop = persist.Failed
 	}
+	if saveErr == nil {
+		s.stop(stop, err)
+		saveErr = s.save()
+	}
+	if saveErr != nil {
+		s.stop(persist.Failed, saveErr)
+	}
+	return cmp.Or(saveErr, err)
+}
+
+func (s *Session) stop(reason persist.Stop, err error) {
 	s.change(func(c *persist.Contents) {
-		if c.Progress.Stop = stop; stop == persist.Failed {
+		c.Progress.Stop = reason
+		if reason == persist.Failed {
 			c.Progress.Failure = err.Error()
 		}
 	})
-	if saveErr == nil {
-		if saveErr = s.save(); saveErr != nil {
-			s.change(func(c *persist.Contents) { c.Progress.Stop, c.Progress.Failure = persist.Failed, saveErr.Error() })
-			return saveErr
-		}
-	}
-	return err
 }
 
 func (s *Session) keepSaving(ctx context.Context) error {

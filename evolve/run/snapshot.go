@@ -53,14 +53,15 @@ func newSnapshot(contents persist.Contents, settings evolve.Settings, inUse bool
 	} else {
 		s.Searches, s.Cells = contents.Searches, contents.Cells
 	}
-	if s.Running = s.Stop == "" && inUse; s.Stop == "" && !inUse {
+	s.Running = s.Stop == "" && inUse
+	if s.Stop == "" && !inUse {
 		s.Stop = persist.Killed
 	}
 	return s
 }
 
 func searchSettings(path string, header *persist.Header) (settings evolve.Settings, err error) {
-	if header.Kind == persist.SearchRun {
+	if header != nil && header.Kind == persist.SearchRun {
 		if err := json.Unmarshal(header.Resolved, &settings); err != nil {
 			return settings, fmt.Errorf("%s: its settings cannot be read (%w); use the version of Coppice that wrote it", path, err)
 		}

@@ -1,5 +1,6 @@
 // Package wire is the binary form of a network, for run files and for workers.
 // Unlike a model file it keeps all that training needs to carry on.
+// It makes no promise: its names may change.
 package wire
 
 import (
@@ -92,13 +93,15 @@ func Decode(in []byte) (*network.Network, error) {
 	}
 	if net.Mixer != nil {
 		for i := range net.Mixer.Layers {
-			if net.Mixer.Layers[i], in, err = decodeList(in, weightLen, decodeWeight); err != nil {
+			net.Mixer.Layers[i], in, err = decodeList(in, weightLen, decodeWeight)
+			if err != nil {
 				return nil, err
 			}
 		}
 	}
 	for _, list := range connectionLists(net) {
-		if *list, in, err = decodeList(in, sourceLen+weightLen, decodeConnection); err != nil {
+		*list, in, err = decodeList(in, sourceLen+weightLen, decodeConnection)
+		if err != nil {
 			return nil, err
 		}
 	}

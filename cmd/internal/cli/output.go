@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/coppice/coppice/cmd/internal/atomicfile"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -85,7 +84,7 @@ func (o *outputs) write(path string, render func(io.Writer) error) error {
 	if err := o.check(path); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, render)
+	return persist.WriteFile(path, render)
 }
 
 // outputFile is one of the files that a command writes into a folder.

@@ -1,6 +1,6 @@
 //go:build unix
 
-package atomicfile
+package persist
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ func writing(text string, failure error) func(io.Writer) error {
 	}
 }
 
-func expect(t *testing.T, path, want string, files int) {
+func expectFile(t *testing.T, path, want string, files int) {
 	t.Helper()
 	got, err := os.ReadFile(path)
 	if entries, _ := os.ReadDir(filepath.Dir(path)); err != nil || string(got) != want || len(entries) != files {
@@ -28,22 +28,22 @@ func expect(t *testing.T, path, want string, files int) {
 
 func TestAFailureLeavesTheEarlierFile(t *testing.T) {
 	path, failure := filepath.Join(t.TempDir(), "model.h"), errors.New("failed")
-	if err := Write(path, writing("whole", nil)); err != nil {
+	if err := WriteFile(path, writing("whole", nil)); err != nil {
 		t.Fatal(err)
 	}
-	if err := Write(path, writing("half", failure)); !errors.Is(err, failure) {
+	if err := WriteFile(path, writing("half", failure)); !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}
-	expect(t, path, "whole", 1)
+	expectFile(t, path, "whole", 1)
 }
 
 func TestALinkIsFollowedAndPermissionsStay(t *testing.T) {
 	dir := t.TempDir()
 	path, link := filepath.Join(dir, "private"), filepath.Join(dir, "link")
-	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Symlink(path, link), Write(link, writing("new", nil))); err != nil {
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Symlink(path, link), WriteFile(link, writing("new", nil))); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, path, "new", 2)
+	expectFile(t, path, "new", 2)
 	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("got %v, %v", info, err)
 	}
@@ -51,7 +51,7 @@ func TestALinkIsFollowedAndPermissionsStay(t *testing.T) {
 
 func TestAnErrorNamesTheFileAndNotTheTemporary(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "missing", "model.h")
-	if err := Write(path, writing("", nil)); err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), ".tmp") {
+	if err := WriteFile(path, writing("", nil)); err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), ".tmp") {
 		t.Errorf("got %v", err)
 	}
 }
