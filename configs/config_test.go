@@ -79,6 +79,7 @@ func TestErrorsNameTheLineAndTheWayOut(t *testing.T) {
 		"[serch]\nseed = 2":                    `my.toml:1: unknown key "serch"; the nearest known key is search`,
 		"[search.mutations]\ncrossovr = 0.5":   `my.toml:2: unknown key "search.mutations.crossovr"; the nearest known key is search.mutations.crossover`,
 		"[search]\nmutations = {crosover = 1}": "the nearest known key is search.mutations.crossover",
+		"[search.mutations]\n\npool = 0.0":     "my.toml:3: the mutation pool is gone, since searches did as well without it; remove the line",
 		"[search]\nsizes = 500":                "my.toml:2: search.sizes must be a list",
 		"[search]\ngeometry = true":            "my.toml:2: search.geometry must be text in quotes",
 		"[budget]\ntime = 8":                   "my.toml:2: budget.time must be text",

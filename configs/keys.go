@@ -12,7 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/coppice/coppice/evolve/mutate"
+	"github.com/coppice/coppice/evolve"
 )
 
 const mutationsKey = "search.mutations"
@@ -34,7 +34,8 @@ func knownKeys() map[string]reflect.Type {
 		}
 	}
 	walk("", reflect.TypeFor[Config]())
-	for name := range mutate.DefaultChances() {
+	mutations, _ := evolve.Mutations()
+	for _, name := range mutations {
 		keys[mutationsKey+"."+name] = reflect.TypeFor[float64]()
 	}
 	return keys
@@ -47,12 +48,17 @@ func decodeStrictly(text []byte, into any) error {
 // checkMutations finds unknown mutations, which a map accepts without a word.
 // Decoding their table into an empty struct lists each with its line.
 func checkMutations(name string, text []byte, given map[string]float64) error {
+	known, retired := evolve.Mutations()
 	var probe struct{ Search struct{ Mutations struct{} } }
 	if listed, ok := errors.AsType[*toml.StrictMissingError](decodeStrictly(text, &probe)); ok {
 		for _, entry := range listed.Errors {
 			mutation := lastWord(strings.Join(entry.Key(), "."))
 			_, isGiven := given[mutation]
-			if _, known := mutate.DefaultChances()[mutation]; isGiven && !known {
+			if isGiven && slices.Contains(retired, mutation) {
+				line, _ := entry.Position()
+				return fmt.Errorf("%s:%d: the mutation %s is gone, since searches did as well without it; remove the line", name, line, mutation)
+			}
+			if isGiven && !slices.Contains(known, mutation) {
 				return unknownKey(name, &entry)
 			}
 		}

@@ -1,7 +1,7 @@
 // Package evolve searches for small, accurate networks.
 //
-// A [Search] keeps a ladder of rungs, each an eaopt population with its own
-// size limit. In a generation every member of every rung gets the same work,
+// A [Search] keeps a ladder of rungs, each a population with its own size
+// limit. In a generation every member of every rung gets the same work,
 // and spends it on a lineage of children: each inherits its parent's weights,
 // is mutated, is trained back down to the limit, and replaces the parent if it
 // is about as good. Lineages that fall behind are replaced, the best migrate

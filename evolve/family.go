@@ -1,132 +1,44 @@
 package evolve
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/coppice/coppice/evolve/wiring"
-	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
-	"github.com/coppice/coppice/network/pack"
-	"github.com/coppice/coppice/network/switchnet"
-	"github.com/coppice/coppice/persist"
 )
 
-// A family that has lost its place in a rung gets one lineage back for one
-// generation in so many, to carry on from its champion. So a family that is
-// far behind has well under a tenth of the work, and is never given up.
-const (
-	closeVisits = 4
-	farVisits   = 16
-	farBehind   = 0.2
-)
-
-// visitor returns the champion whose family is due a visit to a rung, if any.
-func (g *generation) visitor(rung int) *persist.Candidate {
-	members := g.parents.Rungs[rung]
-	for i := range g.parents.Archive {
-		champion := &g.parents.Archive[i].Candidate
-		present := slices.ContainsFunc(members, func(member persist.Candidate) bool {
-			return member.Network.Family() == champion.Network.Family()
-		})
-		period := closeVisits
-		if leader := members[0].Trend; champion.Selection > leader+farBehind*math.Abs(leader) {
-			period = farVisits
-		}
-		if !present && g.span(champion.Size) == rung && g.number%period == period-1 && len(members) > 1 {
-			return champion
-		}
-	}
-	return nil
+// family is what a search needs to know of one kind of network.
+type family struct {
+	// founder returns the network that a line trains for a rung, or nil if none fits.
+	founder func(l *line, rung int, random *rand.Rand) *network.Network
+	// prunable says that pruning alone takes its networks down to any size.
+	// Only such networks overgrow in a season, or move to a smaller rung.
+	prunable bool
 }
 
-// smallestMixer is a projection alone.
-var smallestMixer = wiring.MixerPlan{Widen: 1, Block: 1}
-
-// founderPlans are the mixers that founders try, the richest first.
-var founderPlans = []wiring.MixerPlan{
-	{Widen: 1, Depth: 2, Block: 4}, {Widen: 1, Depth: 1, Block: 4}, {Widen: 1, Depth: 1, Block: 1}, smallestMixer,
+var families = map[network.Family]family{
+	network.Graph: {founder: (*line).graphFounder, prunable: true},
+	// Pruning cannot shorten a mixer's transforms.
+	network.SwitchNet: {founder: (*line).switchNetFounder},
 }
 
-// mixerFits also counts the bytes that any mixer takes, which reads and so scales every input.
-func mixerFits(plan wiring.MixerPlan, schema *network.Schema, readOut int, limit fitness.Limit) bool {
-	if !plan.Fits(len(schema.Encodings()), readOut, limit) {
-		return false
-	}
-	if limit.Measure == network.ByBytes {
-		limit.Size -= leastSwitchNet(schema).Bytes
-		return limit.Size > 0 && plan.Fits(len(schema.Encodings()), readOut, limit)
-	}
-	return true
-}
+func prunable(net *network.Network) bool { return families[net.Family()].prunable }
 
-// switchNetFounder returns an untrained Switch Net for a rung, or nil if none
-// fits. The first line takes the richest mixer that leaves a fifth of the limit
-// to its read-out, and the second line the next, if that too has layers.
-func (s *Search) switchNetFounder(rung, line int, random *rand.Rand) *network.Network {
-	schema, limit := &s.Data.Schema, s.Settings.limit(rung)
-	inputs, connections := len(schema.Encodings()), s.Settings.connectionsIn(limit.Size)
-	plans := slices.DeleteFunc(slices.Clone(founderPlans), func(plan wiring.MixerPlan) bool {
-		readOut := schema.Outputs()
-		if plan.Depth > 0 {
-			readOut = max(readOut, connections/5)
-		}
-		return !mixerFits(plan, schema, readOut, limit)
-	})
-	if len(plans) == 0 {
-		return nil
-	}
-	plan := plans[0]
-	if line > 0 && len(plans) > 1 && plans[1].Depth > 0 {
-		plan = plans[1]
-	}
-	plan.Signs = wiring.DrawSigns([]switchnet.Rule{switchnet.Subrandom, switchnet.None}[line%2], random)
-	if limit.Measure == network.ByConnections {
-		connections -= plan.Connections(inputs)
-	}
-	var hidden []int
-	if s.Settings.Start == Pruned {
-		hidden = []int{min(max(int(math.Sqrt(float64(connections))), 4), 200)}
-	}
-	net, _ := wiring.SwitchNet(schema, plan, hidden, random) // Fits has checked the plan.
-	return net
-}
+// mostFounderConnections keeps the first stage to seconds on wide data.
+const mostFounderConnections = 250_000
 
-// withoutSwitchNet returns the sizes that are too small for any Switch Net.
-func (s Settings) withoutSwitchNet(schema *network.Schema) []int {
-	var sizes []int
-	for rung, size := range s.Sizes {
-		if !mixerFits(smallestMixer, schema, schema.Outputs(), s.limit(rung)) {
-			sizes = append(sizes, size)
-		}
+// graphFounder returns the founder of the rung above, or else an untrained dense network.
+func (l *line) graphFounder(rung int, random *rand.Rand) *network.Network {
+	schema := &l.Data.Schema
+	switch {
+	case l.net != nil:
+		return l.net
+	case l.Settings.Start == Minimal:
+		return wiring.Dense(schema, nil, random)
 	}
-	return sizes
+	// About as many units as the largest rung can put to use.
+	largest := l.Settings.connectionsIn(l.Settings.Sizes[rung])
+	width := max(min(int(2.5*math.Sqrt(float64(largest))), 300, mostFounderConnections/len(schema.Encodings())), 8)
+	return wiring.Dense(schema, []int{width, max(width/2, min(schema.Outputs(), 100))}, random)
 }
-
-// noSwitchNet says in a line which sizes no Switch Net fits, or is empty if one fits all.
-func (s Settings) noSwitchNet(schema *network.Schema) string {
-	sizes := s.withoutSwitchNet(schema)
-	if len(sizes) == 0 || !slices.Contains(s.Families, network.SwitchNet) {
-		return ""
-	}
-	if err := smallestMixer.Check(len(schema.Encodings())); err != nil {
-		return "no Switch Net fits this data: " + err.Error()
-	}
-	least := leastSwitchNet(schema)
-	return fmt.Sprintf("no Switch Net fits in %d %s or fewer: the smallest for this data has %d connections in %d bytes",
-		slices.Max(sizes), s.SizeBy, least.Connections, least.Bytes)
-}
-
-// leastSwitchNet is the size of a projection with one connection to each output.
-func leastSwitchNet(schema *network.Schema) network.Size {
-	net := wiring.Empty(schema)
-	net.Mixer = smallestMixer.Mixer(net.Inputs, nil)
-	for i := range net.Outputs {
-		net.Outputs[i].Connections = []network.Connection{{Weight: network.Weight{Value: 1}}}
-	}
-	return pack.Measure(net, schema)
-}
-
-func (s Settings) onlySwitchNets() bool { return !slices.Contains(s.Families, network.Graph) }

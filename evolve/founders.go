@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/pack"
@@ -23,8 +22,6 @@ const (
 	founderCycles = 2
 	// stageCut is the most that one stage of pruning divides a size by.
 	stageCut = 4
-	// mostFounderConnections keeps the first stage to seconds on wide data.
-	mostFounderConnections = 250_000
 	// unfounded is the loss of a founder borrowed from another rung, which any child beats.
 	unfounded = math.MaxFloat32
 )
@@ -68,11 +65,11 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 		if len(founders) == 0 {
 			return nil, fmt.Errorf("every founder failed: %s; lower training.rate, or look for extreme values in the data", lines[0].failures[0])
 		}
-		members := make([]outcome, s.Settings.Members)
+		members := make([]persist.Candidate, s.Settings.Members)
 		for place := range members {
-			members[place].survivor = founders[place%len(founders)]
+			members[place] = founders[place*len(founders)/len(members)]
 		}
-		state.Rungs = append(state.Rungs, ranked(members))
+		state.Rungs = append(state.Rungs, members)
 	}
 	return state, nil
 }
@@ -102,7 +99,8 @@ func nearestFounders(lines []*line, rung, rungs int) (founders []persist.Candida
 // own, so an interruption loses only the one in flight.
 func (l *line) descend(ctx context.Context) error {
 	for rung := len(l.Settings.Sizes) - 1; rung >= 0; rung-- {
-		if l.net = l.startFor(rung); l.net == nil {
+		l.net = l.startFor(rung)
+		if l.net == nil {
 			return nil
 		}
 		limit, fixed := l.Settings.limit(rung), l.net.Lower(nil).MixerConnections()
@@ -158,29 +156,17 @@ func stagesBetween(start, goal int) []int {
 // startFor returns the network that a rung's founder is cut from, or nil if
 // none of the line's family fits.
 func (l *line) startFor(rung int) *network.Network {
-	schema := &l.Data.Schema
-	random := newRandom(derive(l.Settings.Seed, "wiring "+string(l.family), l.number, rung))
-	switch ancestor := l.ancestorFor(rung); {
-	case ancestor != nil:
-		// It may come from a run that shared weights. If this one does, it ties them again.
-		ancestor = ancestor.Clone()
-		ancestor.Untie()
-		for _, weight := range ancestor.Weights() {
-			weight.Threshold = 0
-		}
-		return ancestor
-	case l.family == network.SwitchNet:
-		// Pruning cannot shorten a transform, so each rung has a mixer of its own.
-		return l.switchNetFounder(rung, l.number, random)
-	case l.net != nil:
-		return l.net
-	case l.Settings.Start == Minimal:
-		return wiring.Dense(schema, nil, random)
+	ancestor := l.ancestorFor(rung)
+	if ancestor == nil {
+		return families[l.family].founder(l, rung, newRandom(derive(l.Settings.Seed, "wiring "+string(l.family), l.number, rung)))
 	}
-	// About as many units as the largest rung can put to use.
-	largest := l.Settings.connectionsIn(l.Settings.Sizes[rung])
-	width := max(min(int(2.5*math.Sqrt(float64(largest))), 300, mostFounderConnections/len(schema.Encodings())), 8)
-	return wiring.Dense(schema, []int{width, max(width/2, min(schema.Outputs(), 100))}, random)
+	// It may come from a run that shared weights. If this one does, it ties them again.
+	ancestor = ancestor.Clone()
+	ancestor.Untie()
+	for _, weight := range ancestor.Weights() {
+		weight.Threshold = 0
+	}
+	return ancestor
 }
 
 // ancestorFor returns the largest ancestor of the line's family that fits a
@@ -192,7 +178,7 @@ func (l *line) ancestorFor(rung int) *network.Network {
 	})
 	slices.SortStableFunc(ancestors, func(a, b *network.Network) int { return size(a) - size(b) })
 	for place, ancestor := range slices.Backward(ancestors) {
-		if size(ancestor) <= l.Settings.Sizes[rung] || place == 0 && l.net == nil && l.family == network.Graph {
+		if size(ancestor) <= l.Settings.Sizes[rung] || place == 0 && l.net == nil && prunable(ancestor) {
 			return ancestor
 		}
 	}

@@ -2,78 +2,64 @@ package evolve
 
 import (
 	"context"
-	"fmt"
-	"math"
-	"strconv"
+	"slices"
 
-	"github.com/MaxHalford/eaopt"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/coppice/coppice/evolve/mutate"
-	"github.com/coppice/coppice/fitness"
-	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
-const (
-	// leastQuota keeps a generation worth its bookkeeping on tiny data.
-	leastQuota = 0.004
-	// mostCycles bounds a lineage's children per generation; past it they train longer.
-	mostCycles = 32
-	// grownWork is how much more than its parent a child costs to train, on average.
-	grownWork = 1.2
-)
+// leastQuota keeps a generation worth its bookkeeping on tiny data.
+const leastQuota = 0.004
 
-// generation is the eaopt.Model: it takes every rung from one state to the next.
+// generation takes a search from one state to the next, by the methods of this
+// file in their order. The rungs go through evolveRung side by side.
 type generation struct {
 	*Search
-	ctx        context.Context
+	ctx context.Context
+	// companions is for mutate.Rules.
 	companions [][]int32
-	number     int
-	parents    *persist.State
+
+	number  int
+	parents *persist.State
 	// quota is the work that each lineage gets: one cycle of the costliest.
 	quota float64
 	// outcomes holds what became of each member of each rung.
 	outcomes [][]outcome
 }
 
-func (g *generation) begin(parents *persist.State) {
+// member is a candidate that has a place in a rung.
+type member struct {
+	persist.Candidate
+	// arrived marks one that has just come from elsewhere, which any child replaces.
+	arrived bool
+}
+
+// from returns the generation that starts from a state.
+func (g generation) from(parents *persist.State) *generation {
 	g.number, g.parents, g.quota = parents.Generation+1, parents, leastQuota
 	g.outcomes = make([][]outcome, len(parents.Rungs))
-	for _, candidates := range parents.Rungs {
-		for _, candidate := range candidates {
-			g.quota = max(g.quota, g.cycleWork(candidate.Network))
-		}
+	for _, parent := range slices.Concat(parents.Rungs...) {
+		g.quota = max(g.quota, g.cycleWork(parent.Network))
+	}
+	return &g
+}
+
+// migrate may give a place in a rung to a neighbour's best, to be grown or cut down there.
+func (g *generation) migrate(rung int, members []*member) {
+	if migrant, stay := g.migrant(rung); migrant != nil && g.Settings.Migration == On {
+		g.settle(members, g.adapted(*migrant, rung), stay)
 	}
 }
 
-func (g *generation) cycleWork(parent *network.Network) float64 {
-	return grownWork * fitness.CycleWork(parent, g.Settings.cycleSteps(g.number))
-}
-
-// chain divides the quota into cycles for the descendants of a network. One
-// that is costlier than any parent still gets a whole cycle.
-func (g *generation) chain(net *network.Network) (cycles int, work float64) {
-	cycleWork := g.cycleWork(net)
-	cycles = int(min(max(math.Round(g.quota/cycleWork), 1), mostCycles))
-	return cycles, max(g.quota, cycleWork) / float64(cycles)
-}
-
-func (g *generation) Validate() error { return nil }
-
-// Apply selects among a rung's members, and then runs their lineages side by side.
-func (g *generation) Apply(population *eaopt.Population) error {
-	rung, err := strconv.Atoi(population.ID)
-	if err != nil {
-		return err
-	}
+// evolveRung selects among a rung's members, which come best first. Each then
+// has a lineage of children, and gives its place to the survivor.
+func (g *generation) evolveRung(rung int, members []*member) error {
 	if visitor := g.visitor(rung); visitor != nil {
-		g.settle(population.Individuals, *visitor, 1)
+		g.settle(members, *visitor, 1)
 	}
-	if err := g.selectMembers(population); err != nil {
-		return err
-	}
-	members := population.Individuals
+	g.selectMembers(members, newRandom(derive(g.Settings.Seed, "selection", g.number, rung)))
+
 	outcomes := make([]outcome, len(members))
 	var lineages errgroup.Group
 	for place := range members {
@@ -82,76 +68,18 @@ func (g *generation) Apply(population *eaopt.Population) error {
 			return err
 		})
 	}
-	if err := lineages.Wait(); err != nil {
-		return err
+	err := lineages.Wait()
+	for place, lineage := range outcomes {
+		members[place] = &member{Candidate: lineage.survivor}
 	}
 	g.outcomes[rung] = outcomes
-	population.Individuals = individuals(ranked(outcomes))
-	return nil
+	return err
 }
 
-// runLineage spends one member's quota on a chain of children. Gains come from
-// many cycles in a row, so a cheap rung has a longer chain, not more siblings.
-func (g *generation) runLineage(rung, place int, members eaopt.Individuals) (outcome, error) {
-	parent := genomeOf(members[place])
-	result := outcome{survivor: parent.Candidate}
-	arrived := parent.arrived
-	cycles, work := g.chain(parent.Network)
-	for cycle := 0; cycle < cycles; cycle++ {
-		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)
-		rules := g.rules(rung, parent.Network)
-		rules.MayDisrupt = cycle == 0 && g.mayStake(place, members)
-		child, err := g.breed(result.survivor, rules, members, seed)
-		if err != nil {
-			result.count(fitness.Result{Failure: err.Error()})
-			continue
-		}
-		if child.Disrupted && child.Genes == parent.Genes {
-			// A new mixer or convolution may cost many times what its parent did.
-			cycles, work = g.chain(child.Network)
-		}
-		job := fitness.Job{
-			Seed: seed, Network: child.Network, Genes: child.Genes, Audition: child.Audition,
-			Objective: g.Settings.Objective, Limit: rules.Limit,
-			Work: work, Urgency: work * float64(cycles-cycle),
-		}
-		trained, err := g.Evaluator.Evaluate(g.ctx, job)
-		if err != nil {
-			return result, err
-		}
-		if result.count(trained) {
-			g.judge(&result, child, newCandidate(job, trained, g.number), job.Limit, arrived)
-			arrived = false
-		}
-	}
-	return result, g.ctx.Err()
-}
-
-// breed makes a child through eaopt's operators. A panic costs only that child.
-func (g *generation) breed(parent persist.Candidate, rules mutate.Rules, mates eaopt.Individuals, seed uint64) (child *mutate.Child, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	random := newEaoptRandom(seed)
-	individual := eaopt.Individual{Genome: &genome{Candidate: parent, rules: rules}}
-	if random.Float64() < rules.Chances[mutate.Crossover] {
-		mate, err := g.draw(mates, random)
-		if err != nil {
-			return nil, err
-		}
-		individual.Crossover(mate, random)
-	}
-	individual.Mutate(random)
-	return genomeOf(individual).child, nil
-}
-
-func (g *generation) rules(rung int, parent *network.Network) mutate.Rules {
-	return mutate.Rules{
-		Schema: &g.Data.Schema, Limit: g.seasonLimit(rung, parent), Companions: g.companions,
-		Usual:    g.suited(fitness.DefaultGenes(g.Settings.Training.Optimizer), rung, parent.Family()),
-		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On, KeepMixer: g.Settings.onlySwitchNets(),
-		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
-	}
+// finish returns the new state, given each rung's survivors in order of rank.
+func (g *generation) finish(rungs [][]persist.Candidate) *persist.State {
+	state := *g.parents
+	state.Generation, state.Rungs = g.number, rungs
+	g.record(&state, slices.Concat(g.outcomes...))
+	return &state
 }

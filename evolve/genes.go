@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/MaxHalford/eaopt"
-
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
@@ -52,36 +50,35 @@ func (s *Search) countsConnections(family network.Family) bool {
 }
 
 // triesGenes reports whether a member is in its grace with other genes than one of its family.
-func (g *generation) triesGenes(member, other *genome) bool {
-	return member.Grace >= g.number && member.Genes != other.Genes && member.Network.Family() == other.Network.Family()
+func (g *generation) triesGenes(m, other *member) bool {
+	return m.Grace >= g.number && m.Genes != other.Genes && m.Network.Family() == other.Network.Family()
 }
 
 // judgeGenes ends the trial of any member whose grace has just run out. Its
 // family takes its genes if they are proven, and otherwise it takes theirs.
-func (g *generation) judgeGenes(members eaopt.Individuals) {
-	for place := range members {
-		tried := genomeOf(members[place])
+func (g *generation) judgeGenes(members []*member) {
+	for _, tried := range members {
 		if tried.Grace == 0 || tried.Grace != g.number-1 {
 			continue
 		}
-		others := slices.DeleteFunc(slices.Clone(members), func(other eaopt.Individual) bool {
-			return genomeOf(other) == tried || genomeOf(other).Network.Family() != tried.Network.Family()
+		others := slices.DeleteFunc(slices.Clone(members), func(other *member) bool {
+			return other == tried || other.Network.Family() != tried.Network.Family()
 		})
-		if len(others) > 0 && !g.behind(genomeOf(others[0]).Trend, tried.Trend, proof) {
-			tried.Genes = genomeOf(others[0]).Genes
+		if len(others) > 0 && !g.behind(others[0].Trend, tried.Trend, proof) {
+			tried.Genes = others[0].Genes
 			continue
 		}
 		for _, other := range others {
-			genomeOf(other).Genes = tried.Genes
+			other.Genes = tried.Genes
 		}
 	}
 }
 
 // adapted gives a migrant the genes of its new rung, since genes suit a size.
 func (g *generation) adapted(migrant persist.Candidate, rung int) persist.Candidate {
-	for _, member := range g.parents.Rungs[rung] {
-		if onTrial := member.Grace >= max(g.number-1, 1); !onTrial && member.Network.Family() == migrant.Network.Family() {
-			migrant.Genes = member.Genes
+	for _, native := range g.parents.Rungs[rung] {
+		if onTrial := native.Grace >= max(g.number-1, 1); !onTrial && native.Network.Family() == migrant.Network.Family() {
+			migrant.Genes = native.Genes
 			break
 		}
 	}

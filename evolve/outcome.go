@@ -1,17 +1,15 @@
 package evolve
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/persist"
 )
 
 // outcome is what one lineage did in a generation. Lineages run at once, so
-// each keeps its own, and advance adds them up in a fixed order.
+// each keeps its own, and record adds them up in a fixed order.
 type outcome struct {
 	survivor persist.Candidate
 	// children are all that were trained, for the archive to consider.
@@ -43,28 +41,6 @@ func newCandidate(job fitness.Job, result fitness.Result, born int) persist.Cand
 		ID: fmt.Sprintf("%08x", job.Seed>>32), Network: result.Network, Genes: job.Genes, Size: result.Size,
 		Validation: result.Validation, Selection: result.Selection, Trend: result.Selection, Born: born,
 	}
-}
-
-// ranked returns the lineages' survivors, the best first.
-func ranked(outcomes []outcome) []persist.Candidate {
-	survivors := make([]persist.Candidate, len(outcomes))
-	for place, lineage := range outcomes {
-		survivors[place] = lineage.survivor
-	}
-	slices.SortStableFunc(survivors, func(a, b persist.Candidate) int { return cmp.Compare(a.Trend, b.Trend) })
-	return survivors
-}
-
-// advance returns the state that follows from a generation's outcomes.
-func (s *Search) advance(before *persist.State, outcomes [][]outcome) *persist.State {
-	state := *before
-	state.Generation++
-	state.Rungs = make([][]persist.Candidate, len(outcomes))
-	for rung := range outcomes {
-		state.Rungs[rung] = ranked(outcomes[rung])
-	}
-	s.record(&state, slices.Concat(outcomes...))
-	return &state
 }
 
 // record adds outcomes to the totals and the archive of a new state.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coppice/coppice/evolve/mutate"
+	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
@@ -144,16 +144,16 @@ func (s Settings) validate() error {
 		within("exploration", s.Exploration, 0, 10),
 		within("overgrowth", cmp.Or(s.Overgrowth, 1), 1, 10),
 		within("augment", s.Objective.Augment, 0, 100),
-		within("the number of families", len(s.Families), 1, 2),
+		within("the number of families", len(s.Families), 1, len(families)),
 		s.Training.Validate(),
 	}
 	for _, size := range s.Sizes {
 		checks = append(checks, within("a size", size, 1, maxSize))
 	}
 	for _, family := range s.Families {
-		checks = append(checks, oneOf("a family", family, network.Graph, network.SwitchNet))
+		checks = append(checks, oneOf("a family", family, slices.Sorted(maps.Keys(families))...))
 	}
-	known := slices.Sorted(maps.Keys(mutate.DefaultChances()))
+	known, _ := Mutations()
 	for _, name := range slices.Sorted(maps.Keys(s.Mutations)) {
 		checks = append(checks, oneOf("a mutation", name, known...), within("mutations."+name, s.Mutations[name], 0, 1))
 	}

@@ -1,6 +1,7 @@
 package evolve_test
 
 import (
+	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
@@ -46,5 +47,16 @@ func TestResolveRefuses(t *testing.T) {
 		if _, err := settings.Resolve(data); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("want %q, got %v", message, err)
 		}
+	}
+}
+
+func TestStoredSettingsLoseRetiredMutations(t *testing.T) {
+	settings := evolve.DefaultSettings()
+	if err := json.Unmarshal([]byte(`{"seed": 7, "mutations": {"pool": 0.05, "depth": 0.5}}`), &settings); err != nil {
+		t.Fatal(err)
+	}
+	settings, err := settings.Resolve(load(t, "xor"))
+	if err != nil || settings.Seed != 7 || settings.Mutations["depth"] != 0.5 {
+		t.Errorf("%+v, %v", settings, err)
 	}
 }

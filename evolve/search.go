@@ -2,13 +2,8 @@ package evolve
 
 import (
 	"context"
-	"math"
-	eaoptrand "math/rand"
-	"strconv"
 
-	"github.com/MaxHalford/eaopt"
-
-	"github.com/coppice/coppice/evolve/mutate"
+	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
@@ -31,41 +26,15 @@ type Search struct {
 // that is cut short can be replayed: it asks for the same jobs again.
 func (s *Search) Evolve(ctx context.Context, from *persist.State, after func(*persist.State) (stop bool)) error {
 	if from == nil {
-		var err error
-		if from, err = s.found(ctx); err != nil || after(from) {
+		founders, err := s.found(ctx)
+		if err != nil || after(founders) {
 			return err
 		}
+		from = founders
 	}
-	current := &generation{Search: s, ctx: ctx}
+	blank := generation{Search: s, ctx: ctx}
 	if s.Settings.Geometry == Off {
-		current.companions = mutate.Companions(s.Data.Train)
+		blank.companions = mutate.Companions(s.Data.Train)
 	}
-	stopped := false
-	config := eaopt.GAConfig{
-		NPops: uint(len(from.Rungs)), PopSize: uint(s.Settings.Members), NGenerations: math.MaxUint, HofSize: 1,
-		Model: current, Migrator: migrator{current}, MigFrequency: 1,
-		EarlyStop: func(*eaopt.GA) bool { return stopped },
-		// eaopt can neither save nor restore, so every generation starts by
-		// installing a state in it, and a resumed one is no different.
-		Callback: func(ga *eaopt.GA) {
-			if current.parents != nil {
-				from = s.advance(from, current.outcomes)
-				stopped = after(from)
-			}
-			current.begin(from)
-			ga.Generations = uint(from.Generation)
-			for rung, candidates := range from.Rungs {
-				ga.Populations[rung] = eaopt.Population{
-					ID:          strconv.Itoa(rung),
-					Individuals: individuals(candidates),
-					RNG:         newEaoptRandom(derive(s.Settings.Seed, "selection", current.number, rung)),
-				}
-			}
-		},
-	}
-	ga, err := config.NewGA()
-	if err != nil {
-		return err
-	}
-	return ga.Minimize(func(*eaoptrand.Rand) eaopt.Genome { return &genome{} })
+	return runGenerations(blank.from(from), after)
 }

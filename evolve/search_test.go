@@ -213,7 +213,8 @@ func TestNewGenesSpreadOnlyIfTheyWinClearly(t *testing.T) {
 		usual := founders.Rungs[0][0].Genes
 		search.Evaluator = evaluatorFunc(func(ctx context.Context, job fitness.Job) (fitness.Result, error) {
 			result, err := fitness.Local{Data: data}.Evaluate(ctx, job)
-			if result.Selection = 0.1; job.Genes != usual {
+			result.Selection = 0.1
+			if job.Genes != usual {
 				result.Selection *= 1 - gain
 			}
 			return result, err

@@ -51,7 +51,7 @@ func (s Settings) cycleSteps(generation int) int {
 // that visits a rung of Switch Nets has no time to overgrow.
 func (g *generation) seasonLimit(rung int, parent *network.Network) fitness.Limit {
 	limit := g.Settings.limit(rung)
-	if parent.Mixer == nil && g.parents.Rungs[rung][0].Network.Mixer == nil {
+	if prunable(parent) && prunable(g.parents.Rungs[rung][0].Network) {
 		limit.Size = int(float64(limit.Size) * g.Settings.overgrowth(g.number))
 	}
 	return limit

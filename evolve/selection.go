@@ -2,12 +2,10 @@ package evolve
 
 import (
 	"math"
-	eaoptrand "math/rand"
+	"math/rand/v2"
 	"slices"
 
-	"github.com/MaxHalford/eaopt"
-
-	"github.com/coppice/coppice/evolve/mutate"
+	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/persist"
 )
@@ -52,53 +50,41 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 	lineage.trials = append(lineage.trials, trial{mutated.Applied, survives, child.Selection < parent.Selection})
 }
 
-// mayStake reports whether a member may take a step that needs its grace. A
-// rung stakes only its last lineage, on one thing at a time, and has that place
+// mayDisrupt reports whether a member may take a step that needs its grace. A
+// rung risks only its last lineage, on one thing at a time, and has that place
 // free again when another family may be due to visit. An overgrown graph would
 // choose genes for the wrong size.
-func (g *generation) mayStake(place int, members eaopt.Individuals) bool {
-	member := genomeOf(members[place])
-	busy := member.Grace >= g.number ||
-		slices.ContainsFunc(members, func(other eaopt.Individual) bool { return g.triesGenes(genomeOf(other), member) })
-	overgrown := member.Network.Mixer == nil && max(g.Settings.overgrowth(g.number), g.Settings.overgrowth(g.number+grace)) > 1
-	return !busy && !overgrown && place > 0 && place == g.Settings.Members-1 && g.number%farVisits+grace < farVisits-1
+func (g *generation) mayDisrupt(place int, members []*member) bool {
+	m := members[place]
+	busy := m.Grace >= g.number || slices.ContainsFunc(members, func(other *member) bool { return g.triesGenes(other, m) })
+	overgrown := prunable(m.Network) && max(g.Settings.overgrowth(g.number), g.Settings.overgrowth(g.number+grace)) > 1
+	return !busy && !overgrown && place > 0 && place == len(members)-1 && g.number%farVisits+grace < farVisits-1
 }
 
 // selectMembers replaces each member that lags the winner of a tournament.
-func (g *generation) selectMembers(population *eaopt.Population) error {
-	members := population.Individuals
+func (g *generation) selectMembers(members []*member, random *rand.Rand) {
 	if !g.Settings.Drift {
 		g.judgeGenes(members)
 	}
-	rivals := members.Clone(population.RNG)
-	for place := range members {
-		member := genomeOf(members[place])
-		winner, err := g.draw(rivals, population.RNG)
-		if err != nil {
-			return err
-		}
-		replace := g.behind(member.Trend, genomeOf(winner).Trend, lag)
+	rivals := slices.Clone(members)
+	for place, m := range rivals {
+		winner := g.draw(rivals, random)
+		replace := g.behind(m.Trend, winner.Trend, lag)
 		if g.Settings.Drift {
-			replace = population.RNG.Intn(grace) == 0
+			replace = random.IntN(grace) == 0
 		}
 		// Genes on trial need the others to be measured against.
-		if copied := genomeOf(winner); replace && member.Grace < g.number && !copied.arrived && !g.triesGenes(copied, member) {
-			copied.Grace = 0 // A copy needs no protection.
+		if replace && m.Grace < g.number && !winner.arrived && !g.triesGenes(winner, m) {
+			winner.Grace = 0 // A copy needs no protection.
 			members[place] = winner
 		}
 	}
-	return nil
 }
 
-// draw holds a tournament among a rung's members, or under drift draws one blindly.
-func (g *generation) draw(members eaopt.Individuals, random *eaoptrand.Rand) (eaopt.Individual, error) {
-	tournament := eaopt.SelTournament{NContestants: uint(min(2, len(members)))}
+// draw returns a copy of the better of two members or, under drift, of any.
+func (g *generation) draw(members []*member, random *rand.Rand) *member {
 	if g.Settings.Drift {
-		tournament.NContestants = 1
+		return tournament(members, 1, random)
 	}
-	winners, _, err := tournament.Apply(1, members, random)
-	if err != nil {
-		return eaopt.Individual{}, err
-	}
-	return winners[0], nil
+	return tournament(members, 2, random)
 }

@@ -1,6 +1,11 @@
 package evolve
 
 import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 )
@@ -40,6 +45,21 @@ type Settings struct {
 	Objective fitness.Objective  `toml:"objective" json:"objective"`
 	// Training holds the founders' genes.
 	Training fitness.Genes `toml:"training" json:"training"`
+}
+
+// Mutations returns the names that Settings.Mutations may hold, and those that only an earlier release knew.
+func Mutations() (known, retired []string) {
+	return slices.Sorted(maps.Keys(mutate.DefaultChances())), slices.Clone(mutate.Retired)
+}
+
+// UnmarshalJSON reads a run's settings. The run goes on without the mutations that have been retired since.
+func (s *Settings) UnmarshalJSON(text []byte) error {
+	type fields Settings
+	err := json.Unmarshal(text, (*fields)(s))
+	for _, name := range mutate.Retired {
+		delete(s.Mutations, name)
+	}
+	return err
 }
 
 // Switch is a setting that is on or off, or empty to follow from the data.

@@ -35,9 +35,6 @@ func (t *trainer) cycle(ctx context.Context) error {
 	if sharing.Values > 0 {
 		t.net.Untie()
 	}
-	if t.job.Audition > 0 {
-		t.audition(t.job.Audition)
-	}
 	if t.job.Regrowth.Every > 0 {
 		if err := t.rewire(ctx); err != nil {
 			return err
@@ -114,15 +111,10 @@ func (t *trainer) progress() float64 {
 	case job.Work == 0:
 		return float64(t.steps) / float64(job.Steps)
 	case job.Steps == 0:
-		return t.workShare()
+		return t.work / job.Work
 	default:
-		return max(float64(t.steps)/float64(job.Steps), t.workShare())
+		return max(float64(t.steps)/float64(job.Steps), t.work/job.Work)
 	}
-}
-
-// workShare leaves an audition out, which shortens the cycle but skips none of it.
-func (t *trainer) workShare() float64 {
-	return (t.work - t.auditionWork) / max(t.job.Work-t.auditionWork, t.job.Work/2)
 }
 
 // position is the share that is done of the whole cycle, of which the job may be a piece.

@@ -215,21 +215,6 @@ func TestRowsOfAShortTileCountLikeAnyOther(t *testing.T) {
 	}
 }
 
-func TestAnAuditionLeavesMostOfTheCycle(t *testing.T) {
-	local, job := digitsJob(t)
-	job.Steps, job.Work = 0, 0.003
-	for i, weight := range job.Network.Weights() {
-		if i%4 > 0 {
-			weight.Value = 0
-		}
-	}
-	plain := train(t, local, job)
-	job.Audition = 200
-	if auditioned := train(t, local, job); auditioned.Steps < plain.Steps*3/4 {
-		t.Errorf("%d steps against %d", auditioned.Steps, plain.Steps)
-	}
-}
-
 func TestABrightGroundTrainsLikeADarkOne(t *testing.T) {
 	accuracyOn := func(ground float32) float64 {
 		local, job := digitsJob(t)

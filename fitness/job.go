@@ -27,9 +27,6 @@ type Job struct {
 	// Zero leaves one of them open.
 	Steps int
 	Work  float64
-	// Audition, unless zero, is how many of the connections at weight zero to
-	// keep for training: those with the strongest gradients.
-	Audition int
 	// KeepOff keeps the weights at zero off in a job that has no Limit.
 	KeepOff bool
 	// Piece, unless zero, makes the job one piece of a longer cycle.

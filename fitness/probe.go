@@ -1,12 +1,7 @@
 package fitness
 
-import "math"
-
 const (
 	momentTiles = 8
-	// An audition takes this many tiles, or this share of the cycle if that is less.
-	auditionTiles = 128
-	auditionShare = 0.08
 	// A mean square from a few tiles can be far too low, and Adam's steps then
 	// far too long. No estimate goes below this share of the mean.
 	momentFloor = 0.1
@@ -60,32 +55,4 @@ func meanAt(values []float32, slots []int32) float32 {
 		sum += float64(values[slot])
 	}
 	return float32(sum / float64(max(len(slots), 1)))
-}
-
-// audition keeps those of the connections at weight zero that promise the
-// largest fall in loss, which is the squared gradient over its mean square.
-func (t *trainer) audition(keep int) {
-	t.load(open)
-	tiles := min(auditionTiles, len(t.data.Train.Tiles))
-	if t.job.Work > 0 {
-		tiles = min(tiles, int(auditionShare*t.job.Work/t.stepWork))
-	}
-	mean, square := t.probe(max(tiles, momentTiles))
-	weights := t.net.Weights()
-	promise := make([]float32, len(weights))
-	var newcomers []stake
-	for i, slot := range t.engine.WeightSlots {
-		if i >= mixerWeights(t.net) && weights[i].Value == 0 {
-			promise[i] = mean[slot] * mean[slot] / (square[slot] + 1e-20)
-			newcomers = append(newcomers, stake{promise[i], 1})
-		}
-	}
-	least := pressureFor(newcomers, float64(keep))
-	for i, slot := range t.engine.WeightSlots {
-		if promise[i] > least {
-			weights[i].Value = float32(math.Copysign(tinyWeight, float64(-mean[slot])))
-		}
-	}
-	t.net.Trim()
-	t.auditionWork = t.work
 }

@@ -34,8 +34,6 @@ type trainer struct {
 
 	steps int
 	work  float64
-	// auditionWork is the part of work that came before the first step.
-	auditionWork float64
 	// stepSeconds is measured, and so only ever reported.
 	stepSeconds float64
 }

@@ -65,10 +65,11 @@ func Begin(session *run.Session, plan Plan) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{session: session, data: plan.Data, settings: settings, saved: saved.Searches, left: map[Key]float64{}}
-	if r.cells, err = readCells(settings, saved.Cells); err != nil {
+	cells, err := readCells(settings, saved.Cells)
+	if err != nil {
 		return nil, err
 	}
+	r := &Runner{session: session, data: plan.Data, settings: settings, saved: saved.Searches, cells: cells, left: map[Key]float64{}}
 	for _, cell := range r.cells {
 		if err := r.prepare(cell, plan.search); err != nil {
 			return nil, err

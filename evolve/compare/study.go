@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coppice/coppice/evolve/compare/estimate"
+	"github.com/coppice/coppice/evolve/compare/internal/estimate"
 	"github.com/coppice/coppice/evolve/compare/method"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/network"
@@ -72,7 +72,8 @@ func (s *Study) Found(name method.Name, size int) []*Cell {
 
 func (s *Study) found(like Key) (cells []*Cell) {
 	for _, cell := range s.Cells {
-		if like.Seed = cell.Key.Seed; cell.Key == like && cell.Champion.Network != nil {
+		like.Seed = cell.Key.Seed
+		if cell.Key == like && cell.Champion.Network != nil {
 			cells = append(cells, cell)
 		}
 	}

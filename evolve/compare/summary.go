@@ -1,13 +1,16 @@
 package compare
 
 import (
-	"github.com/coppice/coppice/evolve/compare/estimate"
+	"github.com/coppice/coppice/evolve/compare/internal/estimate"
 	"github.com/coppice/coppice/evolve/compare/method"
 	"github.com/coppice/coppice/network/inspect"
 )
 
 // missChance is how often an interval may miss, and a study call any equal methods different.
 const missChance = 0.05
+
+// Interval is a mean and the bounds that the true mean is likely to lie within.
+type Interval = estimate.Interval
 
 // Summary is a method at a size, as means over the seeds that found a network.
 type Summary struct {
@@ -18,14 +21,14 @@ type Summary struct {
 	// Absent says why a seed found none.
 	Absent string `json:"absent,omitempty"`
 	// Test is the accuracy, or R², with its 95% interval.
-	Test        estimate.Interval `json:"test,omitzero"`
-	Connections float64           `json:"connections"`
-	Bytes       float64           `json:"bytes"`
-	Work        float64           `json:"work"`
-	CPUSeconds  float64           `json:"cpu_seconds"`
-	Wiring      Wiring            `json:"wiring"`
+	Test        Interval `json:"test,omitzero"`
+	Connections float64  `json:"connections"`
+	Bytes       float64  `json:"bytes"`
+	Work        float64  `json:"work"`
+	CPUSeconds  float64  `json:"cpu_seconds"`
+	Wiring      Wiring   `json:"wiring"`
 	// Reinit is Test after retraining from fresh weights, if that was asked for.
-	Reinit *estimate.Interval `json:"reinit,omitempty"`
+	Reinit *Interval `json:"reinit,omitempty"`
 }
 
 // Wiring holds the means of package inspect's measures.
@@ -82,13 +85,14 @@ func (s *Study) summarise(name method.Name, size int) Summary {
 	return summary
 }
 
-func (s *Study) testInterval(cells []*Cell) estimate.Interval {
+func (s *Study) testInterval(cells []*Cell) Interval {
 	var table [][]float64
 	for _, cell := range cells {
 		table = append(table, cell.Rows)
 	}
 	interval := estimate.Of(table, s.rows).Interval(missChance)
-	if interval.High = min(interval.High, 1); s.rows == estimate.Marked {
+	interval.High = min(interval.High, 1)
+	if s.rows == estimate.Marked {
 		interval.Low = max(interval.Low, 0)
 	}
 	return interval

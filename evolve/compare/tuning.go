@@ -35,7 +35,8 @@ func (r *Runner) tune(ctx context.Context, cell *Cell, evaluator fitness.Evaluat
 		found := cell.Key
 		found.Reinit = false
 		winner := r.cells[slices.IndexFunc(r.cells, func(c *Cell) bool { return c.Key == found })]
-		if start, cell.Absent = winner.Champion.Network, winner.Absent; start == nil {
+		start, cell.Absent = winner.Champion.Network, winner.Absent
+		if start == nil {
 			return nil
 		}
 		recipe = problem.Usual(method.Random, "", seed)

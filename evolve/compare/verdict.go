@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/coppice/coppice/evolve/compare/estimate"
+	"github.com/coppice/coppice/evolve/compare/internal/estimate"
 	"github.com/coppice/coppice/evolve/compare/method"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/coppice/coppice/evolve/compare/estimate"
+	"github.com/coppice/coppice/evolve/compare/internal/estimate"
 )
 
 // simulation draws studies whose rivals are all alike.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -25,6 +26,10 @@ func (t Task) changesFrom(header *persist.Header) []string {
 	}
 	given, asked := flatten(t.Given), t.asked()
 	was, now := flatten(header.Resolved), flatten(t.Resolved)
+	_, retired := evolve.Mutations()
+	for _, name := range retired {
+		delete(was, "mutations."+name)
+	}
 	for _, settings := range []map[string]string{was, now} {
 		maps.DeleteFunc(settings, func(key, _ string) bool {
 			return header.Asked[key] == "" && asked[key] == "" || header.Asked[key] == given[key]

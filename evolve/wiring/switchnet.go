@@ -106,7 +106,7 @@ func SwitchNet(schema *network.Schema, plan MixerPlan, hidden []int, random *ran
 	}
 	net.Mixer = plan.Mixer(net.Inputs, random)
 	if len(hidden) > 0 || plan.Depth == 0 || net.Mixer.Width < len(net.Outputs) {
-		AddLayers(net, hidden, random)
+		addLayers(net, hidden, random)
 		return net, nil
 	}
 	for i := range net.Outputs {

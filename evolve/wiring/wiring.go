@@ -1,5 +1,6 @@
 // Package wiring builds untrained networks: the search's founders, and the
-// starting points of the methods that it is compared with.
+// starting points of the methods that it is compared with. It makes no promise
+// to code outside this module.
 package wiring
 
 import (
@@ -27,13 +28,13 @@ func Empty(schema *network.Schema) *network.Network {
 // given widths. With no widths, the outputs read the inputs.
 func Dense(schema *network.Schema, widths []int, random *rand.Rand) *network.Network {
 	net := Empty(schema)
-	AddLayers(net, widths, random)
+	addLayers(net, widths, random)
 	return net
 }
 
-// AddLayers puts fully connected layers between the features of a network
+// addLayers puts fully connected layers between the features of a network
 // that has no connections and its outputs.
-func AddLayers(net *network.Network, widths []int, random *rand.Rand) {
+func addLayers(net *network.Network, widths []int, random *rand.Rand) {
 	below := make([]network.Source, net.FeatureCount())
 	for i := range below {
 		below[i].Index = int32(i)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/evolve/compare"
-	"github.com/coppice/coppice/evolve/compare/estimate"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/network"
 )
@@ -60,7 +59,7 @@ func (v studyView) score(x float64) string { return words.Score(v.task, x) }
 
 func (v studyView) difference(x float64) string { return words.Difference(v.task, x) }
 
-func (v studyView) interval(i estimate.Interval) string {
+func (v studyView) interval(i compare.Interval) string {
 	return strings.TrimSuffix(v.score(i.Low), "%") + " to " + v.score(i.High)
 }
 

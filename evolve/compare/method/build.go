@@ -19,8 +19,8 @@ const (
 	MaxWidth = 10_000
 )
 
-// ErrNoFit is the error for a method that has no network within the size.
-var ErrNoFit = errors.New("the size is too small")
+// errNoFit is the error for a method that has no network within the size.
+var errNoFit = errors.New("the size is too small")
 
 // Build returns the untrained network that a recipe starts from.
 func (p Problem) Build(r Recipe) (*network.Network, error) {
@@ -38,7 +38,8 @@ func (p Problem) Build(r Recipe) (*network.Network, error) {
 		net = p.sparse(r)
 	default:
 		random := r.random()
-		if net = wiring.Dense(schema, r.Hidden, random); r.Skips {
+		net = wiring.Dense(schema, r.Hidden, random)
+		if r.Skips {
 			addSkips(net, random)
 		}
 	}
@@ -95,7 +96,7 @@ func (p Problem) switchNet(r Recipe) (*network.Network, error) {
 	r.Mixer.Signs = wiring.DrawSigns(r.Mixer.Signs.Rule, random)
 	net, err := wiring.SwitchNet(schema, r.Mixer, r.Hidden, random)
 	if err == nil && !r.Mixer.Fits(net.Inputs, schema.Outputs(), p.Limit) {
-		return nil, fmt.Errorf("%w: the mixer alone has %d connections; raise the size", ErrNoFit, r.Mixer.Connections(net.Inputs))
+		return nil, fmt.Errorf("%w: the mixer alone has %d connections; raise the size", errNoFit, r.Mixer.Connections(net.Inputs))
 	}
 	return net, err
 }
@@ -145,7 +146,7 @@ func (p Problem) narrow(r Recipe) (*network.Network, error) {
 		return dense(nil), nil
 	}
 	return nil, fmt.Errorf("%w: a dense network for this data has at least %d connections; raise the size",
-		ErrNoFit, min(wiring.Capacity(schema, nil), wiring.Capacity(schema, []int{1})))
+		errNoFit, min(wiring.Capacity(schema, nil), wiring.Capacity(schema, []int{1})))
 }
 
 // fits reports whether an untrained network, which it spoils, will be within a limit in bytes.

@@ -70,8 +70,8 @@ func TestNarrowIsFullyConnectedOrAbsent(t *testing.T) {
 		t.Errorf("one unit fits exactly, but: %v", err)
 	}
 	p.Limit.Size--
-	if _, err := p.Build(p.Usual(Narrow, "", 1)); !errors.Is(err, ErrNoFit) {
-		t.Errorf("got %v, want ErrNoFit", err)
+	if _, err := p.Build(p.Usual(Narrow, "", 1)); !errors.Is(err, errNoFit) {
+		t.Errorf("got %v, want errNoFit", err)
 	}
 }
 

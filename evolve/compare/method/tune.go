@@ -146,7 +146,8 @@ func (p Problem) tryLonger(ctx context.Context, t *Tuning, seed uint64, work flo
 		recipe.Genes.Decay = min(1.5*recipe.Genes.Decay, mostDecay)
 	}
 	improved, err := p.try(ctx, t, recipe, seed, work)
-	if t.Overtrained++; improved {
+	t.Overtrained++
+	if improved {
 		t.Overtrained = 0
 	}
 	return err

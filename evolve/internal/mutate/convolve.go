@@ -60,7 +60,8 @@ func (e *editor) addBanks(under []network.ID) []network.ID {
 	allowed := allowance{e.spare() * 9 / 10, e.Limit.Size * 2 / 5, mostKernels}
 	if under[0] == network.Features && e.random.IntN(2) == 0 {
 		first := allowance{allowed.connections * 3 / 5, allowed.bytes / 3, mostKernels}
-		if under = e.addBank(under, first); len(under) == 0 {
+		under = e.addBank(under, first)
+		if len(under) == 0 {
 			return nil
 		}
 		shape := e.Network.ShapeOf(under[0])

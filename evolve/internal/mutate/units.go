@@ -70,31 +70,6 @@ func (e *editor) insert(unit network.Unit) int {
 	return place
 }
 
-// splitUnits makes twins of some units and divides their readers' attention
-// between them. The function is the same, and the twins are free to diverge.
-func (e *editor) splitUnits() bool {
-	if len(e.Network.Hidden) == 0 {
-		return false
-	}
-	for room := max(e.take(0.2*e.random.Float64()), 1); room > 0; {
-		twin := pick(e.random, e.Network.Hidden)
-		original := network.Source{Owner: twin.ID}
-		twin.ID, twin.Connections = wiring.NewID(e.Network, e.random), slices.Clone(twin.Connections)
-		for unit := range e.Network.Units() {
-			if i := slices.IndexFunc(unit.Connections, func(c network.Connection) bool { return c.Source == original }); i >= 0 {
-				old := &unit.Connections[i]
-				moved := old.Value * (0.1 + 0.8*e.random.Float32())
-				old.Value, old.Tie = old.Value-moved, 0
-				connect(unit, network.Source{Owner: twin.ID}, moved)
-				room--
-			}
-		}
-		e.insert(twin)
-		room -= max(len(twin.Connections), 1)
-	}
-	return true
-}
-
 // removeUnit removes a unit, to free a lineage from a poor use of its size.
 func (e *editor) removeUnit() bool {
 	if len(e.Network.Hidden) == 0 {

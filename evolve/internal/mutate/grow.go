@@ -32,17 +32,8 @@ func (e *editor) growLocally() bool {
 	})
 }
 
-// growByGradient has the growth that follows propose more connections than
-// there is room for. The trainer keeps those that the loss wants most.
-func (e *editor) growByGradient() bool {
-	e.surplus = 4
-	e.Audition = e.room
-	return e.room > 0
-}
-
 // grow adds about count connections at weight zero, to units drawn at random.
 func (e *editor) grow(count int, source func(*network.Unit) (network.Source, bool)) bool {
-	count *= e.surplus
 	// Half of the draws go to units in proportion to their fan-in.
 	var units, byFanIn []*network.Unit
 	for unit := range e.Network.Units() {

@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -40,5 +41,45 @@ func TestMarksThatAllAgreeFollowTheRuleOfThree(t *testing.T) {
 	}
 	if got := Of([][]float64{right}, Whole).Interval(0.05); got != (Interval{1, 1, 1}) {
 		t.Errorf("a solved truth table gives %+v", got)
+	}
+}
+
+func TestWantsSeedsNamesTheLargerError(t *testing.T) {
+	for name, c := range map[string]struct {
+		table [][]float64
+		rows  Rows
+		want  bool
+	}{
+		"the seeds disagree":    {[][]float64{{0, 0, 0}, {1, 1, 1}, {3, 3, 3}}, Sampled, true},
+		"the rows disagree":     {[][]float64{{0, 1, 3}, {0, 1, 3}, {0, 1, 3.1}}, Sampled, false},
+		"there are no more":     {[][]float64{{0, 1, 3}, {0, 1, 3}, {0, 1, 3.1}}, Whole, true},
+		"a few marks all agree": {[][]float64{{1, 1, 1}, {1, 1, 1}}, Marked, false},
+	} {
+		if got := Of(c.table, c.rows).WantsSeeds(0.05); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestIntervalsCoverTheTrueMean(t *testing.T) {
+	const studies, seeds, rows = 2000, 5, 40
+	random, missed := rand.New(rand.NewPCG(1, 1)), 0
+	for range studies {
+		rowLuck, table := make([]float64, rows), make([][]float64, seeds)
+		for row := range rowLuck {
+			rowLuck[row] = random.NormFloat64()
+		}
+		for seed := range table {
+			seedLuck := 0.3 * random.NormFloat64()
+			for _, luck := range rowLuck {
+				table[seed] = append(table[seed], seedLuck+luck+random.NormFloat64())
+			}
+		}
+		if interval := Of(table, Sampled).Interval(0.05); interval.Low > 0 || interval.High < 0 {
+			missed++
+		}
+	}
+	if share := float64(missed) / studies; share < 0.01 || share > 0.06 {
+		t.Errorf("%.1f%% of the 95%% intervals missed", 100*share)
 	}
 }

@@ -14,8 +14,6 @@ type Child struct {
 	Genes   fitness.Genes
 	// Size is the parent's.
 	Size network.Size
-	// Audition is for fitness.Job.
-	Audition int
 	// Applied names the mutations that changed the child.
 	Applied []string
 	// Disrupted says that one cycle is too soon to judge the child by.
@@ -24,7 +22,6 @@ type Child struct {
 
 // Rules say which mutations a child may undergo.
 type Rules struct {
-	Schema   *network.Schema
 	Limit    fitness.Limit
 	Geometry bool
 	Tying    bool
@@ -68,16 +65,17 @@ var unitMutations = []mutation{
 	{"depth", 1, routine, (*editor).changeDepths},
 	{"remove_unit", 0.02, structural, (*editor).removeUnit},
 	{"activation", 0.03, structural, (*editor).changeActivation},
-	{"split_unit", 0.03, structural, (*editor).splitUnits},
 	{"add_unit", 0.4, structural, (*editor).addUnits},
 	{"thresholds", 0.01, routine, (*editor).perturbThresholds},
 }
 
 var growthMutations = []mutation{
-	{"grow_gradient", 0.5, routine, (*editor).growByGradient},
 	{"grow_local", 0.9, routine, (*editor).growLocally},
 	{"grow_random", 1, routine, (*editor).growAtRandom},
 }
+
+// Retired names the mutations that the first release had and that earned nothing.
+var Retired = []string{"grow_gradient", "pool", "split_unit"}
 
 // DefaultChances returns each mutation's chance by its name.
 func DefaultChances() map[string]float64 {
@@ -95,8 +93,6 @@ type editor struct {
 	random *rand.Rand
 	// room is how many connections the mutations may still add.
 	room int
-	// surplus is how many connections are proposed for each that an audition keeps.
-	surplus int
 }
 
 // Mutate changes the child at random, and leaves its network valid.
@@ -105,7 +101,7 @@ func (c *Child) Mutate(rules Rules, random *rand.Rand) {
 	for _, weight := range c.Network.Weights() {
 		weight.Threshold = 0
 	}
-	e := editor{Child: c, Rules: rules, random: random, surplus: 1}
+	e := editor{Child: c, Rules: rules, random: random}
 	e.room = e.drawRoom()
 	for _, m := range mutations {
 		chance := rules.Chances[m.name]

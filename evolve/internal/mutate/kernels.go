@@ -119,7 +119,8 @@ func (e *editor) splitGroup(id network.ID) network.ID {
 	var pools []network.ID
 	for i := range net.Groups {
 		group := &net.Groups[i]
-		if group.Taps = divide(group.Taps); group.Pool != nil && group.Pool.Owner == id {
+		group.Taps = divide(group.Taps)
+		if group.Pool != nil && group.Pool.Owner == id {
 			pools = append(pools, group.ID)
 		}
 	}

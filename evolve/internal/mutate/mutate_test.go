@@ -42,7 +42,7 @@ func TestEveryMutationAppliesAndLeavesAValidNetwork(t *testing.T) {
 func TestGentleMutationsKeepTheFunction(t *testing.T) {
 	for name, allowed := range map[string]float64{
 		"depth": 1e-9, "grow_random": 1e-9, "grow_local": 1e-9, "thresholds": 1e-9,
-		"split_unit": 1e-4, "widen_block": 1e-9, "add_layers": 1e-9, "add_unit": 0.1,
+		"widen_block": 1e-9, "add_layers": 1e-9, "add_unit": 0.1,
 	} {
 		applied := 0
 		for seed := range uint64(20) {

@@ -44,20 +44,6 @@ func (e *editor) whisperCells(owner network.ID) {
 	}
 }
 
-// addPool offers the units a coarser view of a group.
-func (e *editor) addPool() bool {
-	group := e.drawGroup(func(group *network.Group) bool { return group.Shape().Len() > 1 })
-	if group == nil {
-		return false
-	}
-	id, side := group.ID, 1+e.random.IntN(min(max(group.Height, group.Width)/2, mostPooled))
-	pool := e.addPools([]network.ID{id}, side)[0]
-	if pool != id {
-		e.whisperCells(pool)
-	}
-	return pool != id
-}
-
 // changeStride doubles or halves the stride of a kernel that only units and
 // pools read. Pools go on covering the same ground, and units read the nearest cell.
 func (e *editor) changeStride() bool {

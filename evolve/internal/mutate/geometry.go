@@ -14,7 +14,6 @@ var geometryMutations = []mutation{
 	{"untie", 0.02, structural, onImages((*editor).untie)},
 	{"stride", 0.03, structural, onImages((*editor).changeStride)},
 	{"thin_kernel", 0.3, structural, onImages((*editor).thinKernels)},
-	{"pool", 0.05, structural, onImages((*editor).addPool)},
 	{"copy_unit", 0.05, structural, onImages((*editor).copyUnit)},
 	{"add_kernel", 0.2, structural, onImages((*editor).addKernel)},
 	{"grow_kernel", 0.4, routine, onImages((*editor).growKernels)},

@@ -24,7 +24,8 @@ func (e *editor) changeGenes() bool {
 		genes.Exponent = min(max(genes.Exponent+0.05*e.random.NormFloat64(), min(0.15, genes.Exponent)), 0.5)
 	case 4:
 		// Below a hundredth, dropout costs time and does nothing.
-		if genes.Dropout = min(genes.Dropout+0.08*e.random.NormFloat64(), 0.5); genes.Dropout < 0.01 {
+		genes.Dropout = min(genes.Dropout+0.08*e.random.NormFloat64(), 0.5)
+		if genes.Dropout < 0.01 {
 			genes.Dropout = 0
 		}
 	case 5:

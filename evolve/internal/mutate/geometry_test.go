@@ -78,7 +78,8 @@ func TestGeometryKeepsLineagesValidAndAffordable(t *testing.T) {
 			for _, name := range child.Applied {
 				applied[name]++
 			}
-			if net = child.Network; groupCost() > most {
+			net = child.Network
+			if groupCost() > most {
 				t.Fatalf("seed %d: after %v the groups have %d connections, over %d", seed, child.Applied, groupCost(), most)
 			}
 			net.Trim()
@@ -94,7 +95,7 @@ func TestGeometryKeepsLineagesValidAndAffordable(t *testing.T) {
 func TestGeometryKeepsTheFunction(t *testing.T) {
 	const exact, whispered = 1e-5, 50 * whisper
 	tolerances := map[string]float64{
-		"grow_kernel": exact, "read_cells": exact, "add_kernel": exact, "untie": exact, "pool": whispered, "copy_unit": whispered,
+		"grow_kernel": exact, "read_cells": exact, "add_kernel": exact, "untie": exact, "copy_unit": whispered,
 	}
 	for name, tolerance := range tolerances {
 		t.Run(name, func(t *testing.T) {

@@ -1,0 +1,97 @@
+package evolve
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/coppice/coppice/evolve/wiring"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/pack"
+	"github.com/coppice/coppice/network/switchnet"
+)
+
+// smallestMixer is a projection alone.
+var smallestMixer = wiring.MixerPlan{Widen: 1, Block: 1}
+
+// founderPlans are the mixers that founders try, the richest first.
+var founderPlans = []wiring.MixerPlan{
+	{Widen: 1, Depth: 2, Block: 4}, {Widen: 1, Depth: 1, Block: 4}, {Widen: 1, Depth: 1, Block: 1}, smallestMixer,
+}
+
+// mixerFits also counts the bytes that any mixer takes, which reads and so scales every input.
+func mixerFits(plan wiring.MixerPlan, schema *network.Schema, readOut int, limit fitness.Limit) bool {
+	if !plan.Fits(len(schema.Encodings()), readOut, limit) {
+		return false
+	}
+	if limit.Measure == network.ByBytes {
+		limit.Size -= leastSwitchNet(schema).Bytes
+		return limit.Size > 0 && plan.Fits(len(schema.Encodings()), readOut, limit)
+	}
+	return true
+}
+
+// switchNetFounder returns an untrained Switch Net for a rung, or nil if none
+// fits. The first line takes the richest mixer that leaves a fifth of the limit
+// to its read-out, and the second line the next, if that too has layers.
+func (l *line) switchNetFounder(rung int, random *rand.Rand) *network.Network {
+	schema, limit := &l.Data.Schema, l.Settings.limit(rung)
+	inputs, connections := len(schema.Encodings()), l.Settings.connectionsIn(limit.Size)
+	plans := slices.DeleteFunc(slices.Clone(founderPlans), func(plan wiring.MixerPlan) bool {
+		readOut := schema.Outputs()
+		if plan.Depth > 0 {
+			readOut = max(readOut, connections/5)
+		}
+		return !mixerFits(plan, schema, readOut, limit)
+	})
+	if len(plans) == 0 {
+		return nil
+	}
+	plan := plans[0]
+	if l.number > 0 && len(plans) > 1 && plans[1].Depth > 0 {
+		plan = plans[1]
+	}
+	plan.Signs = wiring.DrawSigns([]switchnet.Rule{switchnet.Subrandom, switchnet.None}[l.number%2], random)
+	if limit.Measure == network.ByConnections {
+		connections -= plan.Connections(inputs)
+	}
+	var hidden []int
+	if l.Settings.Start == Pruned {
+		hidden = []int{min(max(int(math.Sqrt(float64(connections))), 4), 200)}
+	}
+	net, _ := wiring.SwitchNet(schema, plan, hidden, random) // Fits has checked the plan.
+	return net
+}
+
+// noSwitchNet says in a line which sizes no Switch Net fits, or is empty if one fits all.
+func (s Settings) noSwitchNet(schema *network.Schema) string {
+	tooSmall := 0
+	for rung, size := range s.Sizes {
+		if !mixerFits(smallestMixer, schema, schema.Outputs(), s.limit(rung)) {
+			tooSmall = size
+		}
+	}
+	if tooSmall == 0 || !slices.Contains(s.Families, network.SwitchNet) {
+		return ""
+	}
+	if err := smallestMixer.Check(len(schema.Encodings())); err != nil {
+		return "no Switch Net fits this data: " + err.Error()
+	}
+	least := leastSwitchNet(schema)
+	return fmt.Sprintf("no Switch Net fits in %d %s or fewer: the smallest for this data has %d connections in %d bytes",
+		tooSmall, s.SizeBy, least.Connections, least.Bytes)
+}
+
+// leastSwitchNet is the size of a projection with one connection to each output.
+func leastSwitchNet(schema *network.Schema) network.Size {
+	net := wiring.Empty(schema)
+	net.Mixer = smallestMixer.Mixer(net.Inputs, nil)
+	for i := range net.Outputs {
+		net.Outputs[i].Connections = []network.Connection{{Weight: network.Weight{Value: 1}}}
+	}
+	return pack.Measure(net, schema)
+}
+
+func (s Settings) onlySwitchNets() bool { return !slices.Contains(s.Families, network.Graph) }
