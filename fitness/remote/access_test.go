@@ -82,6 +82,17 @@ func TestJoinStringAndWorkerOutlastARestart(t *testing.T) {
 	}
 }
 
+func TestWorkerFollowsItsFileToAnotherAddress(t *testing.T) {
+	t.Parallel()
+	first, data := newRig(t, Options{}), load(t, "spirals", 1)
+	path := first.options.JoinFile
+	first.startWorker("w", func(h *testWorker) { h.JoinFile = path }).await(t, "joined")
+	elsewhere := newRig(t, Options{JoinFile: path})
+	first.close()
+	elsewhere.await(t, "the join string has changed")
+	elsewhere.expectAsLocal(data, newJob(data, 4, 1))
+}
+
 func TestDeletingEitherFileRevokesTheJoinString(t *testing.T) {
 	t.Parallel()
 	for _, suffix := range []string{"", ".key"} {

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -27,32 +26,40 @@ type cache struct {
 
 	mutex  sync.Mutex
 	loaded map[dataHash]*dataset.Data
+	// partial holds what had arrived when a line broke.
+	partial map[dataHash][]byte
 }
 
-// load returns the data of a job message, and fetches it only if no sound copy is at hand.
-func (c *cache) load(ctx context.Context, l *link, o jobMessage) (*dataset.Data, error) {
+func newCache(folder string, notify *notifier) *cache {
+	return &cache{folder: folder, notify: notify, loaded: map[dataHash]*dataset.Data{}, partial: map[dataHash][]byte{}}
+}
+
+// load returns a data set, and fetches it only if no sound copy is at hand.
+func (c *cache) load(hash dataHash, fetch func(arrived []byte) ([]byte, error)) (*dataset.Data, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if data := c.loaded[o.Hash]; data != nil {
+	if data := c.loaded[hash]; data != nil {
 		return data, nil
 	}
-	encoded := c.read(o.Hash)
+	encoded := c.read(hash)
 	if encoded == nil {
-		fetched, err := l.unwrap(ctx, o.Data)
+		fetched, err := fetch(c.partial[hash])
 		if err != nil {
-			return nil, err
+			c.partial[hash] = fetched
+			return nil, fmt.Errorf("cannot fetch the data: %w", err)
 		}
-		encoded = fetched
-		if sha256.Sum256(encoded) != o.Hash {
+		delete(c.partial, hash)
+		if sha256.Sum256(fetched) != hash {
 			return nil, errors.New("the data does not match its hash")
 		}
-		c.notify.printf("fetched data %x (%.1f MB)", o.Hash[:4], float64(len(encoded))/1e6)
-		if err := c.write(o.Hash, encoded); err != nil {
+		c.notify.printf("fetched data %x (%.1f MB)", hash[:4], float64(len(fetched))/1e6)
+		if err := c.write(hash, fetched); err != nil {
 			c.notify.printf("cannot cache the data: %v", err)
 		}
+		encoded = fetched
 	}
 	data, err := decodeData(encoded)
-	c.loaded[o.Hash] = data
+	c.loaded[hash] = data
 	return data, err
 }
 

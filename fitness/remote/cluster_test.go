@@ -5,38 +5,15 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/nats-io/nats-server/v2/server"
+	"github.com/coppice/coppice/fitness"
 )
 
-// existingCluster starts a server such as a user might have, and returns it with its host and port.
-func existingCluster(t *testing.T) (*server.Server, string) {
-	s, err := server.NewServer(&server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true,
-		Username: "me", Password: "secret", JetStream: true, StoreDir: t.TempDir(), MaxPayload: 64 << 10,
-	})
-	check(t, err)
-	s.Start()
-	t.Cleanup(s.Shutdown)
-	if !s.ReadyForConnections(requestTimeout) {
-		t.Fatal("the server did not start")
-	}
-	return s, s.Addr().String()
-}
-
-func connectTo(url string) func(Options) (*Coordinator, error) {
-	return func(options Options) (*Coordinator, error) {
-		cluster, err := ParseCluster(url)
-		if err != nil {
-			return nil, err
-		}
-		return Connect(cluster, options)
-	}
-}
+const smallMessages = "max_payload: 8KB"
 
 func TestRunsOnOneClusterDoNotMix(t *testing.T) {
 	t.Parallel()
-	s, address := existingCluster(t)
-	connect := connectTo("nats://me:secret@" + address)
+	s := startUsersServer(t, smallMessages)
+	connect := connectTo(s.address)
 	rigs := map[string]*rig{"spirals": openRig(t, Options{}, connect), "digits": openRig(t, Options{}, connect)}
 	var evaluating sync.WaitGroup
 	for name, r := range rigs {
@@ -61,8 +38,7 @@ func TestRunsOnOneClusterDoNotMix(t *testing.T) {
 
 func TestWorkerFollowsACoordinatorThatDiedOnACluster(t *testing.T) {
 	t.Parallel()
-	_, address := existingCluster(t)
-	connect, data := connectTo("nats://me:secret@"+address), load(t, "spirals", 1)
+	connect, data := connectTo(startUsersServer(t, "").address), load(t, "spirals", 1)
 	first := openRig(t, Options{}, connect)
 	first.startWorker("w", nil)
 	first.expectAsLocal(data, newJob(data, 4, 1))
@@ -71,20 +47,42 @@ func TestWorkerFollowsACoordinatorThatDiedOnACluster(t *testing.T) {
 	second.expectAsLocal(data, newJob(data, 4, 2))
 }
 
-func TestClusterCredentials(t *testing.T) {
-	_, address := existingCluster(t)
-	options := Options{JoinFile: t.TempDir() + "/run.join"}
-	for _, url := range []string{"nats://me:hunter2@" + address, "nats://me:hunter2%zz@" + address} {
-		if _, err := connectTo(url)(options); err == nil || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s gave %v", url, err)
-		}
+func TestAClusterThatComesBackEmptyIsSetUpAgain(t *testing.T) {
+	t.Parallel()
+	s, data := startUsersServer(t, ""), load(t, "spirals", 1)
+	r := openRig(t, Options{}, connectTo(s.address))
+	first := r.startWorker("first", stuck)
+	var evaluating sync.WaitGroup
+	evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, 1)) })
+	first.await(t, "took a job")
+	second := r.startWorker("second", nil)
+	s.Shutdown()
+	first.quit()
+	second.await(t, "waiting")
+	s.start("")
+	r.await(t, "lost the connection")
+	r.await(t, "set up again")
+	evaluating.Wait()
+	r.expectAsLocal(data, newJob(data, 4, 2))
+	r.expectCounts(map[string]int{"second": 2})
+}
+
+func TestNothingPilesUpOnACluster(t *testing.T) {
+	t.Parallel()
+	s, data := startUsersServer(t, smallMessages), load(t, "digits", 1)
+	r := openRig(t, Options{}, connectTo(s.address))
+	r.startWorker("w", nil)
+	var jobs []fitness.Job
+	for seed := range uint64(30) {
+		jobs = append(jobs, newJob(data, 1+int(seed), seed))
 	}
-	t.Setenv("NATS_USER", "me")
-	t.Setenv("NATS_PASSWORD", "secret")
-	r := openRig(t, options, connectTo(address))
-	r.startWorker("right", nil).await(t, "joined")
-	t.Setenv("NATS_PASSWORD", "hunter2")
-	expectRefusal(t, r.startWorker("wrong", nil), "check the NATS credentials")
-	t.Setenv("NATS_CREDS", t.TempDir()+"/missing.creds")
-	expectRefusal(t, r.startWorker("wrong", nil), "missing.creds")
+	r.expectAsLocal(data, jobs...)
+	eventually(t, "the account to be empty, and the outbox to hold only the data", func() bool {
+		held := 0
+		for range r.outbox.contents.Range {
+			held++
+		}
+		usage := s.GlobalAccount().JetStreamUsage()
+		return usage.Store == 0 && usage.Streams == 1 && held == 1
+	})
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -31,13 +32,12 @@ type Coordinator struct {
 	link
 	stream     jetstream.Stream
 	options    Options
-	join       Join
 	build      build
 	notify     *notifier
 	stopServer func()
-	// ctx ends at Close, which then waits for the goroutines in busy.
+	// ctx ends if the server forbids something, and at Close, which then waits for the goroutines in busy.
 	ctx    context.Context
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 	busy   sync.WaitGroup
 
 	mutex sync.Mutex
@@ -50,42 +50,52 @@ type Coordinator struct {
 // start makes a coordinator on a connection. earlier is the join string of the one before, if any.
 func start(conn *nats.Conn, join, earlier Join, options Options, stopServer func()) (*Coordinator, error) {
 	c := &Coordinator{
-		options: options, join: join, notify: &notifier{show: options.Notify}, stopServer: stopServer,
+		link: newLink(conn, join, rand.Text()), options: options, notify: &notifier{show: options.Notify}, stopServer: stopServer,
 		schedule: schedule{tasks: map[uint64]*task{}, paceWork: 0.01, paceSeconds: 0.01},
 		peers:    map[string]*peer{}, evaluations: map[string]int{},
 	}
-	c.ctx, c.cancel = context.WithCancel(context.Background())
-	if err := c.open(conn, earlier); err != nil {
+	c.ctx, c.cancel = context.WithCancelCause(context.Background())
+	onDenial(conn, func(err error) { c.cancel(fmt.Errorf("%s: %w", join, err)) })
+	conn.SetClosedHandler(func(*nats.Conn) {
+		c.cancel(fmt.Errorf("%s has closed the connection for good (%v); see the server's log", join, conn.LastError()))
+	})
+	conn.SetDisconnectErrHandler(func(_ *nats.Conn, err error) {
+		if err != nil && c.ctx.Err() == nil {
+			c.notify.printf("lost the connection to %s (%v), and will keep trying", join, err)
+		}
+	})
+	err := c.open(earlier)
+	if cause := cmp.Or(context.Cause(c.ctx), err); cause != nil {
 		c.Close()
-		return nil, err
+		return nil, cause
 	}
 	c.busy.Go(c.keepWatch)
+	c.busy.Go(c.keepQueue)
 	return c, nil
 }
 
-func (c *Coordinator) open(conn *nats.Conn, earlier Join) (err error) {
-	c.link = newLink(conn, c.join, rand.Text())
+func (c *Coordinator) open(earlier Join) (err error) {
 	c.build, err = ownBuild()
 	if err != nil {
 		return err
 	}
-	if _, err := conn.Request(c.join.heartbeats(), nil, silenceLimit()); err == nil {
+	if _, err := c.request(c.ctx, c.heartbeats(), nil, silenceLimit()); err == nil {
 		return fmt.Errorf("%s: another run is using this join string; delete the file to get a new one", c.options.JoinFile)
 	}
-	if err := c.createQueue(); err != nil {
-		return fmt.Errorf("cannot make a queue on %s: %w; the account needs JetStream with file storage", c.join, err)
-	}
-	if _, err := conn.Subscribe(c.results(), c.receive); err != nil {
+	c.stream, err = c.createQueue()
+	if err != nil {
 		return err
 	}
-	if _, err := conn.Subscribe(c.join.heartbeats(), c.answerHeartbeat); err != nil {
+	if err := c.listen(map[string]nats.MsgHandler{c.results(): c.receive, c.heartbeats(): c.answerHeartbeat}); err != nil {
 		return err
 	}
-	if err := conn.Flush(); err != nil {
+	// These calls may first be needed in the night. A missing permission should show now.
+	_ = c.stream.DeleteMsg(c.ctx, 1)
+	if _, err := c.stream.Consumer(c.ctx, c.term); err != nil {
 		return err
 	}
 	if len(earlier.servers) > 0 && earlier.secretText() != c.join.secretText() {
-		c.notify.printf("the join string has changed; give workers the new one")
+		c.notify.printf("the join string has changed; give the new one to workers that cannot read %s", c.options.JoinFile)
 	}
 	return writeSecret(c.options.JoinFile, c.join.secretText())
 }
@@ -93,9 +103,9 @@ func (c *Coordinator) open(conn *nats.Conn, earlier Join) (err error) {
 // Close stops all jobs and removes the queue. Workers wait for the next coordinator.
 func (c *Coordinator) Close() {
 	c.mutex.Lock()
-	c.cancel()
+	c.cancel(errClosed)
 	c.mutex.Unlock()
-	if c.store != nil && c.conn.IsConnected() {
+	if c.stream != nil && c.conn.IsConnected() {
 		c.removeQueue()
 	}
 	c.conn.Close()

@@ -3,6 +3,7 @@ package remote
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"slices"
 
@@ -47,8 +48,13 @@ func decodeData(encoded []byte) (*dataset.Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	lanes := bytes.NewReader(rest)
-	for _, tile := range tilesOf(&outline.Data) {
+	tiles, lanes := tilesOf(&outline.Data), bytes.NewReader(rest)
+	// In floating point no claim can overflow.
+	claimed := float64(len(tiles)) * kernel.Rows * (float64(outline.ByteLanes) + 4*float64(outline.FloatLanes))
+	if min(outline.ByteLanes, outline.FloatLanes) < 0 || claimed != float64(len(rest)) {
+		return nil, errors.New("the data is not as long as it says")
+	}
+	for _, tile := range tiles {
 		tile.Bytes = slices.Grow(tile.Bytes, outline.ByteLanes)[:outline.ByteLanes]
 		tile.Floats = slices.Grow(tile.Floats, outline.FloatLanes)[:outline.FloatLanes]
 		for i := range tile.Bytes {

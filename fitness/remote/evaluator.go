@@ -16,7 +16,10 @@ var errClosed = errors.New("the coordinator is closed")
 
 // Evaluator returns the evaluator for one data set. All of them share the cores and the workers.
 func (c *Coordinator) Evaluator(data *dataset.Data) *Evaluator {
-	return &Evaluator{coordinator: c, data: data}
+	return &Evaluator{coordinator: c, data: data, share: sync.OnceValues(func() (payload, dataHash) {
+		encoded := encodeData(data)
+		return c.outbox.put(encoded), sha256.Sum256(encoded)
+	})}
 }
 
 // Evaluator is a fitness.Evaluator that needs no fitness.Pool: it bounds the
@@ -24,11 +27,8 @@ func (c *Coordinator) Evaluator(data *dataset.Data) *Evaluator {
 type Evaluator struct {
 	coordinator *Coordinator
 	data        *dataset.Data
-
-	// The data is uploaded when the first job leaves.
-	mutex    sync.Mutex
-	uploaded payload
-	hash     dataHash
+	// share encodes the data when the first job leaves.
+	share func() (payload, dataHash)
 }
 
 // Evaluate waits for the first sound result of a job, wherever it is computed.
@@ -45,7 +45,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, job fitness.Job) (fitness.Resu
 		return *t.result, nil
 	}
 	c.settle(t, nil)
-	return fitness.Result{}, cmp.Or(ctx.Err(), errClosed)
+	return fitness.Result{}, cmp.Or(ctx.Err(), context.Cause(c.ctx))
 }
 
 // Evaluations counts the results that each worker has given the coordinator,
@@ -61,15 +61,4 @@ func (e *Evaluator) RemoteSeconds() float64 {
 	e.coordinator.mutex.Lock()
 	defer e.coordinator.mutex.Unlock()
 	return e.coordinator.remoteSeconds
-}
-
-func (e *Evaluator) upload() (data payload, hash dataHash, err error) {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	if e.uploaded.Object == "" {
-		encoded := encodeData(e.data)
-		e.hash = sha256.Sum256(encoded)
-		e.uploaded, err = e.coordinator.upload(e.coordinator.ctx, encoded)
-	}
-	return e.uploaded, e.hash, err
 }

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"github.com/nats-io/nats.go"
 )
 
 // Join is all that a worker needs to reach a run. It holds secrets, so only
@@ -49,12 +47,16 @@ func (j Join) String() string { return strings.Join(j.hosts(), ", ") }
 // hosts returns the servers without their credentials, or nil if any is malformed.
 func (j Join) hosts() []string {
 	var hosts []string
-	for _, server := range j.servers {
+	for i, server := range j.servers {
 		if !strings.Contains(server, "://") {
+			// This is the rest of a password with a comma in it, whose start would be shown as a host.
+			if i > 0 && strings.Contains(server, "@") && !strings.Contains(j.servers[i-1], "@") {
+				return nil
+			}
 			server = "nats://" + server
 		}
 		parsed, err := url.Parse(server)
-		if err != nil || parsed.Hostname() == "" {
+		if err != nil || parsed.Hostname() == "" || strings.Contains(parsed.Path+parsed.RawQuery+parsed.Fragment, "@") {
 			return nil
 		}
 		hosts = append(hosts, parsed.Host)
@@ -68,16 +70,6 @@ func (j Join) secretText() string {
 		key = j.token + ":" + j.pin
 	}
 	return "coppice:" + key + "@" + strings.Join(j.servers, ",")
-}
-
-// dial connects to the first of the servers that answers.
-func (j Join) dial(options ...nats.Option) (*nats.Conn, error) {
-	if j.pin == "" {
-		options = append(options, credentialsFromEnvironment()...)
-	} else {
-		options = append(options, nats.Token(j.token), nats.Secure(pinnedTLS(j.pin)), nats.DontRandomize())
-	}
-	return nats.Connect(strings.Join(j.servers, ","), append(options, commonOptions...)...)
 }
 
 // readJoin returns the join string that an earlier coordinator left, or a zero one.

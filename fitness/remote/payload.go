@@ -1,115 +1,118 @@
 package remote
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
-	"fmt"
-	"iter"
+	"errors"
+	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nats.go"
 )
 
 const (
-	// partLen keeps an upload within what a server buffers, and partTimeout
-	// allows it a slow line that many workers share.
-	partLen     = 8 << 20
-	partTimeout = 5 * time.Minute
-	// chunkLen is what the store sends at a time, unless the server takes less.
-	chunkLen = 128 << 10
+	// maxInlineLen lets many cores wait for jobs on one slow line.
+	maxInlineLen = 32 << 10
 	// envelopeLen is room in a message for all but its payload.
 	envelopeLen = 1024
+	// A chunk has chunkUnit bytes times a power of two, up to maxDoublings.
+	chunkUnit    = 16 << 10
+	maxDoublings = 5
+	chunkTimeout = 30 * time.Second
 )
 
-// payload carries bytes in a message or, if they do not fit, names them in the object store.
+var errWithdrawn = errors.New("its sender has withdrawn it")
+
+// payload is a job, a result or a data set. A small one travels in its message.
+// A large one stays with its sender, and the receiver asks for a chunk at a time.
+//
+// JetStream's object store would send megabytes at once, and a server drops a
+// client that takes over ten seconds to accept a write. It would also need room
+// for the data in the account, and keep a marker of each object that it deletes.
 type payload struct {
-	Inline []byte
-	Object string
-	Len    int
+	Inline     []byte
+	Sender, ID uint64
+	Len        int
 }
 
-// parts yields where each stored part starts, and its name.
-func (p payload) parts() iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for start := 0; start < p.Len; start += partLen {
-			if !yield(start, fmt.Sprint(p.Object, "-", start)) {
-				return
-			}
-		}
+// chunkRequest asks for part of a payload. The reply may be shorter, and is empty if the payload is gone.
+type chunkRequest struct {
+	ID         uint64
+	Start, Len int
+}
+
+// outbox holds the large payloads of one sender.
+type outbox struct {
+	sender   uint64
+	lastID   atomic.Uint64
+	contents sync.Map
+}
+
+func (o *outbox) put(content []byte) payload {
+	p := payload{Sender: o.sender, ID: o.lastID.Add(1), Len: len(content)}
+	o.contents.Store(p.ID, content)
+	return p
+}
+
+func (o *outbox) remove(p payload) { o.contents.Delete(p.ID) }
+
+func (o *outbox) chunk(request chunkRequest) []byte {
+	stored, _ := o.contents.Load(request.ID)
+	content, _ := stored.([]byte)
+	if request.Start < 0 || request.Start > len(content) || request.Len < 0 {
+		return nil
+	}
+	rest := content[request.Start:]
+	return rest[:min(request.Len, len(rest))]
+}
+
+// wrap makes a payload, which the caller removes from the outbox when it has served its turn.
+func (l *link) wrap(content []byte) payload {
+	if len(content) <= min(maxInlineLen, int(l.conn.MaxPayload())-envelopeLen) {
+		return payload{Inline: content}
+	}
+	return l.outbox.put(content)
+}
+
+func (l *link) sendChunk(message *nats.Msg) {
+	if request, err := decode[chunkRequest](message.Data); err == nil {
+		request.Len = min(request.Len, int(l.conn.MaxPayload()))
+		_ = message.Respond(l.outbox.chunk(request)) // The receiver's request times out.
 	}
 }
 
-func (l *link) wrap(ctx context.Context, content []byte) (payload, error) {
-	if int64(len(content)+envelopeLen) <= l.conn.MaxPayload() {
-		return payload{Inline: content}, nil
+// fetch returns a payload's content, given the part that has arrived before.
+// With an error it returns the part that has arrived by then.
+func (l *link) fetch(ctx context.Context, p payload, content []byte, size *chunkSize) ([]byte, error) {
+	if p.Len == 0 {
+		return p.Inline, nil
 	}
-	return l.upload(ctx, content)
-}
-
-func (l *link) upload(ctx context.Context, content []byte) (payload, error) {
-	p := payload{Object: rand.Text(), Len: len(content)}
-	options := &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(chunkLen, l.conn.MaxPayload()-envelopeLen))}
-	for start, name := range p.parts() {
-		part := content[start:min(start+partLen, len(content))]
-		// A put that is cut short cannot clear its own chunks away.
-		putting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partTimeout)
-		_, err := await(ctx, func() (*jetstream.ObjectInfo, error) {
-			defer cancel()
-			info, err := l.store.Put(putting, jetstream.ObjectMeta{Name: name, Opts: options}, bytes.NewReader(part))
-			if ctx.Err() != nil {
-				_ = l.store.Delete(putting, name)
-			}
-			return info, err
-		})
+	for len(content) < p.Len {
+		request := chunkRequest{ID: p.ID, Start: len(content), Len: min(size.bytes(), p.Len-len(content))}
+		began := time.Now()
+		chunk, err := l.request(ctx, l.chunks(p.Sender), request, chunkTimeout)
+		size.adapt(len(chunk), time.Since(began))
 		if err != nil {
-			l.discard(p)
-			return payload{}, err
+			return content, err
 		}
-	}
-	return p, nil
-}
-
-func (l *link) unwrap(ctx context.Context, p payload) ([]byte, error) {
-	content := p.Inline
-	for _, name := range p.parts() {
-		part, err := await(ctx, func() ([]byte, error) {
-			getting, cancel := context.WithTimeout(ctx, partTimeout)
-			defer cancel()
-			return l.store.GetBytes(getting, name)
-		})
-		if err != nil {
-			return nil, err
+		if len(chunk) == 0 {
+			return content, errWithdrawn
 		}
-		content = append(content, part...)
+		content = append(content, chunk...)
 	}
 	return content, nil
 }
 
-// discard frees a payload's room. What it misses goes with the whole store.
-func (l *link) discard(p payload) {
-	for _, name := range p.parts() {
-		if !l.conn.IsConnected() || l.store.Delete(context.Background(), name) != nil {
-			return
-		}
-	}
-}
+// chunkSize follows the speed of a line, so that a heartbeat never waits long behind a chunk.
+type chunkSize struct{ doublings atomic.Int32 }
 
-// await gives up on a transfer as soon as ctx ends. A stalled one would wait for its deadline.
-func await[T any](ctx context.Context, transfer func() (T, error)) (T, error) {
-	var (
-		value, none T
-		done        = make(chan error, 1)
-	)
-	go func() {
-		var err error
-		value, err = transfer()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, ctx.Err()
+func (c *chunkSize) bytes() int { return chunkUnit << c.doublings.Load() }
+
+func (c *chunkSize) adapt(received int, took time.Duration) {
+	switch doublings := c.doublings.Load(); {
+	case took > heartbeatEvery:
+		c.doublings.Store(max(doublings-1, 0))
+	case took < heartbeatEvery/2 && received == c.bytes():
+		c.doublings.Store(min(doublings+1, maxDoublings))
 	}
 }

@@ -11,17 +11,18 @@ import (
 type peer struct {
 	name string
 	// cores is zero while it is absent.
-	cores   int
-	heard   time.Time
-	faults  int
-	refusal string
+	cores     int
+	heard     time.Time
+	faults    int
+	refusal   string
+	chunkSize chunkSize
 }
 
-// answerHeartbeat answers a heartbeat. An empty one comes from a coordinator that is
+// answerHeartbeat answers a heartbeat. A blank one comes from a coordinator that is
 // starting, and any reply tells it that the run is taken.
 func (c *Coordinator) answerHeartbeat(message *nats.Msg) {
 	reply := heartbeatReply{Refusal: "the heartbeat is unreadable; run the same build on both"}
-	if beat, err := decode[heartbeat](message.Data); err == nil {
+	if beat, err := decode[heartbeat](message.Data); err == nil && beat.ID != "" {
 		reply = c.admit(beat)
 	}
 	_ = message.Respond(encode(reply)) // The worker asks again.
@@ -51,6 +52,9 @@ func (c *Coordinator) admit(beat heartbeat) heartbeatReply {
 		if all := c.options.Cores + c.remoteCores; c.options.Width > 0 && all > c.options.Width {
 			c.notify.printf("a generation is %d wide, too narrow for the %d cores present; a new run with --config cluster or more members would use them",
 				c.options.Width, all)
+		}
+		if c.remoteCores > c.maxOffers {
+			c.notify.printf("the NATS account lets workers hold %d jobs at once, too few for their %d cores; raise its max_ack_pending", c.maxOffers, c.remoteCores)
 		}
 		c.dispatch()
 	}

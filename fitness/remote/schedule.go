@@ -48,6 +48,8 @@ type schedule struct {
 	waiting                   []*task
 	runningLocally, offersOut int
 	remoteCores               int
+	// maxOffers is how many jobs the server lets workers hold at once.
+	maxOffers int
 	// pausedUntil holds offers back after one has failed.
 	pausedUntil time.Time
 	// Recent jobs of this much work took this many seconds.
@@ -98,7 +100,7 @@ func (c *Coordinator) dispatch() {
 }
 
 func (s *schedule) mayOffer() bool {
-	return s.offersOut < s.remoteCores && time.Now().After(s.pausedUntil)
+	return s.offersOut < min(s.remoteCores, s.maxOffers) && time.Now().After(s.pausedUntil)
 }
 
 // copyLateJobs gives idle cores copies of the remote jobs that are late. It runs
@@ -118,7 +120,7 @@ func (c *Coordinator) copyLateJobs() {
 		// A worker that is alive but slow, or stuck, keeps JetStream from redelivering.
 		case len(t.offers) == 1 && t.held.After(c.due(t).Add(heartbeatEvery)) && c.mayOffer():
 			c.offer(t)
-		// The queue has lost it, as when a cluster is wiped.
+		// The queue has lost it, as when someone purges the stream.
 		case time.Since(t.held) > 6*silenceLimit():
 			c.recall(t)
 		}

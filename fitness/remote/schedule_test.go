@@ -157,6 +157,22 @@ func TestDuplicateResultIsIgnored(t *testing.T) {
 	r.expectCounts(map[string]int{"w": 2})
 }
 
+func TestAResultThatNeverArrivesIsNotHeldAgainstItsWorker(t *testing.T) {
+	t.Parallel()
+	r, data := newRig(t, Options{}), load(t, "spirals", 1)
+	h := r.startWorker("w", stuck)
+	var evaluating sync.WaitGroup
+	for task := range uint64(maxFaults) {
+		evaluating.Go(func() { r.expectAsLocal(data, newJob(data, 4, task)) })
+		eventually(t, "the worker to take the job", func() bool { return h.count("took a job") > int(task) })
+		must(r.request(t.Context(), r.results(), resultMessage{Task: task + 1, Worker: h.self.ID, Result: payload{Len: 1}}, requestTimeout))
+		evaluating.Wait()
+	}
+	if r.count("did not arrive") == 0 || r.count("turned away") > 0 {
+		t.Errorf("the coordinator said %q", r.lines)
+	}
+}
+
 func TestNarrowGenerationIsPointedOut(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Options{Cores: 1, Width: 2})

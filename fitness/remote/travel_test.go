@@ -100,34 +100,16 @@ func TestDataTravelsWithoutItsTestRows(t *testing.T) {
 }
 
 func TestLargeDataAndNetworksTravel(t *testing.T) {
-	if testing.Short() {
-		t.Skip("megabytes of data")
-	}
 	t.Parallel()
-	random := rand.New(rand.NewPCG(1, 1))
-	inputs, targets := make([][]float32, 6000), make([]float32, 6000)
-	for row := range inputs {
-		for range 500 {
-			inputs[row] = append(inputs[row], random.Float32())
-		}
-		targets[row] = inputs[row][0]
-	}
-	set, err := dataset.FromRows("wide", nil, inputs, targets, dataset.Reading{})
-	check(t, err)
-	data, err := set.Split(1)
-	check(t, err)
+	data := noise(t, 3000)
 	job := newJob(data, 120, 1)
-	if len(encodeData(data)) <= partLen || len(encodeJob(job)) <= 1<<20 {
-		t.Fatal("the data fits in one part, or the job in one message")
+	if min(len(encodeData(data)), len(encodeJob(job))) <= 1<<20 {
+		t.Fatal("the data or the job fits in one message")
 	}
 	r := newRig(t, Options{})
 	r.startWorker("w", nil)
 	r.expectAsLocal(data, job)
 	r.expectCounts(map[string]int{"w": 1})
-	eventually(t, "the store to hold only the data's two parts", func() bool {
-		objects, _ := r.store.List(t.Context())
-		return len(objects) == 2
-	})
 }
 
 func TestDataIsFetchedOnceAndItsCopyVerified(t *testing.T) {

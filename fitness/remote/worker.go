@@ -1,12 +1,11 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"time"
 
@@ -22,6 +21,9 @@ var ErrRefused = errors.New("cannot join")
 // Worker evaluates the jobs of a run on another machine.
 type Worker struct {
 	Join Join
+	// JoinFile, unless empty, is read again while the worker waits, since a
+	// coordinator may come back at another address.
+	JoinFile string
 	// Cores is how many jobs it runs at once.
 	Cores int
 	// Cache is a folder to keep data in, or empty for none.
@@ -37,6 +39,9 @@ type service struct {
 	self     heartbeat
 	notify   *notifier
 	evaluate func(context.Context, *dataset.Data, fitness.Job) (fitness.Result, error)
+	// cache outlasts a connection, but not the term of its coordinator.
+	cache     *cache
+	cacheTerm string
 	// waiting says that the user has been told so.
 	waiting bool
 }
@@ -75,73 +80,67 @@ func (s *service) serve(ctx context.Context) error {
 			s.notify.printf("waiting for the coordinator at %s (%v)", s.Join, err)
 		}
 		sleep(ctx, heartbeatEvery)
+		if join, _ := readJoin(s.JoinFile); len(join.servers) > 0 {
+			s.Join = join
+		}
 	}
 }
 
-// attend works for one coordinator over one connection, until either is gone.
+// attend works over one connection, until it or the coordinator is gone.
 func (s *service) attend(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	lost := nats.ClosedHandler(func(*nats.Conn) { cancel(nats.ErrConnectionClosed) })
-	conn, err := s.Join.dial(nats.NoReconnect(), lost)
+	join := s.Join
+	conn, err := join.dial(nats.NoReconnect(), nats.ClosedHandler(func(*nats.Conn) { cancel(nats.ErrConnectionClosed) }))
 	if err != nil {
-		return s.explain(err)
+		return join.explain(err)
 	}
 	defer conn.Close()
-	reply, err := s.beat(ctx, conn, nil)
+	onDenial(conn, func(err error) { cancel(fmt.Errorf("%w %s: %w", ErrRefused, join, err)) })
+	err = s.work(ctx, newLink(conn, join, ""))
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// work learns the coordinator's term, and takes jobs for as long as that lasts.
+func (s *service) work(ctx context.Context, l link) error {
+	reply, err := s.beat(ctx, l, nil)
 	if err != nil {
 		return err
 	}
-	defer s.leave(conn)
-	sh, err := s.startSession(ctx, conn, reply.Term)
+	defer s.leave(l)
+	l.term = reply.Term
+	if s.cache == nil || s.cacheTerm != l.term {
+		s.cache, s.cacheTerm = newCache(s.Cache, s.notify), l.term
+	}
+	session, err := startSession(ctx, s, l)
 	if err != nil {
 		return err
 	}
-	defer sh.end()
+	defer session.end()
 	s.waiting = false
-	s.notify.printf("joined the run at %s as %s (cores: %d)", conn.ConnectedAddr(), s.self.Name, s.Cores)
+	s.notify.printf("joined the run at %s as %s (cores: %d)", l.conn.ConnectedAddr(), s.self.Name, s.Cores)
 	for sleep(ctx, heartbeatEvery) {
-		switch reply, err := s.beat(ctx, conn, sh.keepAlive()); {
+		switch reply, err := s.beat(ctx, l, session.keepAlive()); {
 		case errors.Is(err, context.DeadlineExceeded): // The coordinator is busy or the line slow.
 		case err != nil:
 			return err
-		case reply.Term != sh.term:
+		case reply.Term != l.term:
 			return errors.New("it has restarted")
 		default:
-			sh.drop(reply.Settled...)
+			session.drop(reply.Settled...)
 		}
 	}
-	return context.Cause(ctx)
+	return nil
 }
 
-// explain tells a server that is not there yet from one that will never do.
-func (s *service) explain(err error) error {
-	_, badFile := errors.AsType[*fs.PathError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	switch embedded := s.Join.pin != ""; {
-	case errors.Is(err, errWrongCertificate):
-		return fmt.Errorf("%w %s: %w; copy the run's .join file again", ErrRefused, s.Join, errWrongCertificate)
-	case embedded && errors.Is(err, nats.ErrSecureConnWanted):
-		return fmt.Errorf("%w %s: it does not offer TLS, so it is not the coordinator; copy the run's .join file again", ErrRefused, s.Join)
-	case embedded && errors.Is(err, nats.ErrAuthorization):
-		return fmt.Errorf("%w %s: the token is wrong; copy the run's .join file again", ErrRefused, s.Join)
-	case errors.Is(err, nats.ErrAuthorization), badFile, untrusted:
-		return fmt.Errorf("%w %s: %w; check the NATS credentials", ErrRefused, s.Join, err)
-	default:
-		return err
-	}
-}
-
-func (s *service) beat(ctx context.Context, conn *nats.Conn, tasks []uint64) (heartbeatReply, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*heartbeatEvery)
-	defer cancel()
+func (s *service) beat(ctx context.Context, l link, tasks []uint64) (heartbeatReply, error) {
 	beat := s.self
 	beat.Tasks = tasks
-	message, err := conn.RequestWithContext(ctx, s.Join.heartbeats(), encode(beat))
+	encoded, err := l.request(ctx, l.heartbeats(), beat, 2*heartbeatEvery)
 	if err != nil {
 		return heartbeatReply{}, err
 	}
-	reply, err := decode[heartbeatReply](message.Data)
+	reply, err := decode[heartbeatReply](encoded)
 	if reply.Refusal != "" {
 		return reply, fmt.Errorf("%w %s: %s", ErrRefused, s.Join, reply.Refusal)
 	}
@@ -149,10 +148,10 @@ func (s *service) beat(ctx context.Context, conn *nats.Conn, tasks []uint64) (he
 }
 
 // leave spares the coordinator the wait for a silence, if the line is still up.
-func (s *service) leave(conn *nats.Conn) {
+func (s *service) leave(l link) {
 	farewell := s.self
 	farewell.Cores = 0
-	_, _ = conn.Request(s.Join.heartbeats(), encode(farewell), heartbeatEvery)
+	_, _ = l.request(context.Background(), l.heartbeats(), farewell, heartbeatEvery)
 }
 
 // sleep reports whether the time passed before ctx ended.

@@ -47,19 +47,26 @@ type machine struct {
 	stdout bytes.Buffer
 }
 
-func (s site) start(args ...string) *machine {
-	log, err := os.CreateTemp(s.folder, "*.log")
+func (s site) start(args ...string) *machine { return s.prepare(s.program, args...).launch() }
+
+func (s site) prepare(program string, args ...string) *machine {
+	m := &machine{Cmd: exec.CommandContext(s.t.Context(), program, args...), site: s}
+	m.Dir, m.Stdout = s.folder, &m.stdout
+	m.Env = append(os.Environ(), "COPPICE_JOIN="+s.read(siteRun+".join"), "TMPDIR="+s.t.TempDir())
+	return m
+}
+
+func (m *machine) launch() *machine {
+	log, err := os.CreateTemp(m.folder, "*.log")
 	if err != nil {
-		s.t.Fatal(err)
+		m.t.Fatal(err)
 	}
 	defer log.Close()
-	m := &machine{Cmd: exec.CommandContext(s.t.Context(), s.program, args...), site: s, log: filepath.Base(log.Name())}
-	m.Dir, m.Stdout, m.Stderr = s.folder, &m.stdout, log
-	m.Env = append(os.Environ(), "COPPICE_JOIN="+s.read(siteRun+".join"), "TMPDIR="+s.t.TempDir())
+	m.Stderr, m.log = log, filepath.Base(log.Name())
 	if err := m.Start(); err != nil {
-		s.t.Fatal(err)
+		m.t.Fatal(err)
 	}
-	s.t.Cleanup(func() { _ = m.Wait() })
+	m.t.Cleanup(func() { _ = m.Wait() })
 	return m
 }
 

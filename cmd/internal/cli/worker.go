@@ -43,12 +43,10 @@ func newWorkerCommand() *cobra.Command {
 }
 
 func (c *workerCommand) run(cmd *cobra.Command, _ []string) error {
-	join, err := readJoin(cmp.Or(c.join, os.Getenv("COPPICE_JOIN")))
-	if err != nil {
+	worker := c.worker
+	if err := setJoin(&worker, cmp.Or(c.join, os.Getenv("COPPICE_JOIN"))); err != nil {
 		return err
 	}
-	worker := c.worker
-	worker.Join = join
 	if !cmd.Flags().Changed("workers") {
 		worker.Cores = runtime.GOMAXPROCS(0)
 	} else if worker.Cores < 1 || worker.Cores > run.MaxWorkers {
@@ -63,29 +61,30 @@ func (c *workerCommand) run(cmd *cobra.Command, _ []string) error {
 
 	ctx, release := untilSignal(cmd.Context())
 	defer release()
-	err = worker.Serve(ctx)
+	err := worker.Serve(ctx)
 	if errors.Is(err, remote.ErrRefused) {
 		return badInput(err)
 	}
 	return err
 }
 
-// readJoin takes a join string, or the name of its file. It never repeats what
+// setJoin takes a join string, or the name of its file. It never repeats what
 // it was given, which may be most of a secret.
-func readJoin(given string) (remote.Join, error) {
+func setJoin(worker *remote.Worker, given string) error {
 	if given == "" {
-		return remote.Join{}, badInputf("worker needs a join string; give --join or set COPPICE_JOIN, from the .join file of a run started with --listen")
+		return badInputf("worker needs a join string; give --join or set COPPICE_JOIN, from the .join file of a run started with --listen")
 	}
 	if filepath.Ext(given) == ".join" {
 		text, err := os.ReadFile(given)
 		if err != nil {
-			return remote.Join{}, badInputf("%w; a run writes its .join file when it starts with --listen", err)
+			return badInputf("%w; a run writes its .join file when it starts with --listen", err)
 		}
-		given = string(text)
+		worker.JoinFile, given = given, string(text)
 	}
 	join, err := remote.ParseJoin(given)
 	if err != nil {
-		return join, badInputf("--join or COPPICE_JOIN is %w; copy the one line of the run's .join file", err)
+		return badInputf("--join or COPPICE_JOIN is %w; copy the one line of the run's .join file", err)
 	}
-	return join, nil
+	worker.Join = join
+	return nil
 }
