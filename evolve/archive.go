@@ -12,6 +12,9 @@ import (
 // problem stops making progress.
 const negligible = 1e-5
 
+// importanceTiles keeps ranking a new champion's columns far cheaper than training it was.
+const importanceTiles = 512
+
 // admit returns the archive after it has considered some candidates. It keeps
 // one champion for each family in each span between two rungs' sizes. Test rows
 // are scored only here, after every decision has been made.
@@ -32,7 +35,11 @@ func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidat
 		}
 	}
 	for place := range next {
-		if champion := &next[place]; admitted[place] {
+		champion := &next[place]
+		if len(champion.Importance) == 0 {
+			champion.Importance = fitness.Importance(champion.Network, &s.Data.Schema, s.Data.Validation, importanceTiles)
+		}
+		if admitted[place] {
 			champion.Test = fitness.Assess(champion.Network, &s.Data.Schema, s.Data.Test)
 			champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train)
 		}

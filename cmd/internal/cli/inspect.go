@@ -9,13 +9,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/inspect"
 )
 
 const inspectHelp = `Inspect describes a model, or a run's default pick: its sizes, wiring and ties,
 and the inputs that it reads. For images it measures how far the network
-resembles a convolutional one, each figure beside what chance would give.`
+resembles a convolutional one, each figure beside what chance would give.
+
+With --data it ranks the columns by the score that is lost when each is shuffled.`
+
+const mostColumnsShown = 20
 
 func newInspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -24,21 +29,36 @@ func newInspectCommand() *cobra.Command {
 		Long:  inspectHelp,
 		Args:  cobra.ExactArgs(1),
 	}
-	chosen, asJSON := addChoiceFlags(cmd), addJSONFlag(cmd)
+	cmd.Flags().SortFlags = false
+	data := cmd.Flags().String("data", "", "rank the columns by their effect on this `DATA`, which has the target")
+	chosen, asJSON, reading := addChoiceFlags(cmd), addJSONFlag(cmd), addFileFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		model, err := chosen.load(args[0])
 		if err != nil {
 			return err
 		}
 		report := inspect.Inspect(model)
+		var effects []fitness.Effect
+		var rows string
+		if *data != "" {
+			effects, rows, err = measureImportance(model, *data, *reading, cmd.ErrOrStderr())
+			if err != nil {
+				return err
+			}
+		}
 		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), report)
+			return printJSON(cmd.OutOrStdout(), struct {
+				inspect.Report
+				Importance []fitness.Effect `json:"importance,omitzero"`
+			}{report, effects})
 		}
 		sections := []string{describeStructure(report, model.Network.Mixer)}
 		if len(report.Groups) > 0 {
 			sections = append(sections, describeGroups(report.Groups))
 		}
-		if len(report.Columns) > 0 {
+		if effects != nil {
+			sections = append(sections, describeImportance(effects, model.Schema.Task, rows))
+		} else if len(report.Columns) > 0 {
 			sections = append(sections, describeColumnsRead(report.Columns))
 		}
 		if report.Geometry != nil && model.Network.Mixer == nil {
@@ -103,15 +123,11 @@ func describeGroups(groups []inspect.Group) string {
 }
 
 func describeColumnsRead(columns []inspect.Column) string {
-	const shown = 20
 	t := newTable("column", "connections")
-	for _, column := range columns[:min(len(columns), shown)] {
+	for _, column := range columns {
 		t.add(column.Name, column.Connections)
 	}
-	if len(columns) > shown {
-		return t.String() + fmt.Sprintf("and %s more; --json lists them all\n", thousands(len(columns)-shown))
-	}
-	return t.String()
+	return t.top(mostColumnsShown) + "Connections do not say which columns matter; --data measures that.\n"
 }
 
 func describeGeometry(g *inspect.Geometry) string {

@@ -54,3 +54,12 @@ func (t *table) String() string {
 	}
 	return text.String()
 }
+
+// top is String for at most that many rows.
+func (t *table) top(rows int) string {
+	more := len(t.rows) - 1 - rows
+	if more <= 0 {
+		return t.String()
+	}
+	return fmt.Sprintf("%sand %s more; --json lists them all\n", &table{t.rows[:1+rows]}, thousands(more))
+}

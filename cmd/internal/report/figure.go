@@ -27,7 +27,7 @@ func figuresOf(views ...chart.View) (figures []*figure) {
 func portraitFigures(of *persist.Champion, views []chart.View) []*figure {
 	figures := figuresOf(views...)
 	for _, f := range figures {
-		f.identity = fmt.Sprint(f.Name, of.ID, of.Size, of.Validation)
+		f.identity = fmt.Sprint(f.Name, of.ID, of.Size, of.Validation, len(of.Importance))
 	}
 	return figures
 }

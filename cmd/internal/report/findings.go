@@ -36,6 +36,8 @@ type member struct {
 	Sized   string
 	OnFront bool
 	Export  string
+	// Measure is the command that ranks its columns, if the run has not.
+	Measure string
 	Traits  []fact
 	// Facts and Portrait are empty for a member that is listed but not drawn.
 	Facts    []fact
@@ -60,6 +62,9 @@ func findingsOf(s Subject) *findings {
 			f.First = m
 		}
 		m.Export = fmt.Sprintf("coppice export %s%s -o %s", words.Shell(s.Path), choice, words.Shell(s.Name+".model.json"))
+		if len(m.Importance) == 0 && m.Size.Connections > 0 && !s.Schema.IsImage() {
+			m.Measure = fmt.Sprintf("coppice inspect %s --pick %s --data %s", words.Shell(s.Path), words.Shell(m.ID), words.Shell(cmp.Or(s.Source, "DATA")))
+		}
 		f.Members = append(f.Members, m)
 	}
 	f.Answer = answerOf(f.Pick.Champion, s.Exhaustive)

@@ -25,7 +25,7 @@ func TestASearchOpensWithItsAnswer(t *testing.T) {
 	page, pick := pageOf(t, subject), subject.Front().Pick()
 	opening, _, _ := strings.Cut(page[strings.Index(page, "<main>"):], "<figure")
 	wantIn(t, opening, words.Headline(pick.Test.Score), words.Plural(pick.Size.Connections, "connection"), "coppice export ")
-	for _, name := range []string{"front", "loss", "score", "mutations-improved", "wiring", "matrix", "thresholds", "confusion", "inputs"} {
+	for _, name := range []string{"front", "loss", "score", "mutations-improved", "wiring", "matrix", "thresholds", "confusion", "importance"} {
 		wantIn(t, page, `data-name="`+name+`"`)
 	}
 	wantIn(t, page, subject.State.Digest(), "--generations 2")

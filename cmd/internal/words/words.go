@@ -83,6 +83,17 @@ func Difference(task network.Task, x float64) string {
 	return fmt.Sprintf("%+.2f", 100*x)
 }
 
+// Amount is a Difference without its plus sign.
+func Amount(task network.Task, x float64) string { return strings.TrimPrefix(Difference(task, x), "+") }
+
+// DifferenceUnit names what a Difference counts.
+func DifferenceUnit(task network.Task) string {
+	if task == network.Regress {
+		return "R²"
+	}
+	return "points of accuracy"
+}
+
 // Percent writes a share as a whole percentage.
 func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 

@@ -3,7 +3,6 @@ package portrait
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/coppice/coppice/cmd/internal/report/chart"
 	"github.com/coppice/coppice/cmd/internal/words"
@@ -11,44 +10,15 @@ import (
 	"github.com/coppice/coppice/network/inspect"
 )
 
-const mostUnusedNames = 12
-
-func inputs(net *network.Network, schema *network.Schema) []chart.View {
+// pixels shows how a network reads an image.
+func pixels(net *network.Network, shape network.Shape) []chart.View {
 	switch {
-	case len(inspect.InputsUsed(net)) == 0:
+	case shape.Len() == 0 || len(inspect.InputsUsed(net)) == 0:
 		return nil
-	case !schema.IsImage():
-		return []chart.View{columnsRead(net, schema)}
 	case net.Mixer != nil:
-		return []chart.View{signFlips(net, schema.Shape)}
+		return []chart.View{signFlips(net, shape)}
 	}
-	return []chart.View{pixelsRead(net, schema.Shape)}
-}
-
-func columnsRead(net *network.Network, schema *network.Schema) chart.View {
-	read := inspect.Inspect(&network.Model{Schema: *schema, Network: net}).Columns
-	var bars []chart.Bar
-	for _, column := range read[:min(len(read), namedPlaces)] {
-		bars = append(bars, chart.Bar{Name: chart.Short(column.Name, 24), Value: float64(column.Connections)})
-	}
-	caption := fmt.Sprintf("It reads %s of %s", words.Thousands(len(read)), words.Plural(len(schema.Columns), "column"))
-	switch {
-	case net.Mixer != nil:
-		caption += ", as its mixer takes every input once"
-	case len(bars) < len(read):
-		caption += fmt.Sprintf("; these are the %d most read", len(bars))
-	}
-	if unused := len(schema.Columns) - len(read); unused > 0 && unused <= mostUnusedNames {
-		var names []string
-		for _, column := range schema.Columns {
-			if !slices.ContainsFunc(read, func(c inspect.Column) bool { return c.Name == column.Name }) {
-				names = append(names, chart.Short(column.Name, 40))
-			}
-		}
-		caption += ". It does without " + strings.Join(names, ", ")
-	}
-	figure := chart.Bars(chart.Axis{Label: "connections that read it", Whole: true}, "column", bars)
-	return chart.View{Name: "inputs", Title: "Inputs used", Caption: caption + ".", Figure: figure}
+	return []chart.View{pixelsRead(net, shape)}
 }
 
 func imageHeat(shape network.Shape, key ...chart.Series) chart.Heat {
@@ -71,7 +41,8 @@ func pixelsRead(net *network.Network, shape network.Shape) chart.View {
 func signFlips(net *network.Network, shape network.Shape) chart.View {
 	heat := imageHeat(shape, chart.Series{Name: "kept", Colour: chart.Blue, Marker: chart.Box}, chart.Series{Name: "flipped", Colour: chart.Vermillion, Marker: chart.Box})
 	for pixel := range heat.Values {
-		if heat.Values[pixel] = 1; net.Mixer.Signs.Negative(pixel * shape.Channels) {
+		heat.Values[pixel] = 1
+		if net.Mixer.Signs.Negative(pixel * shape.Channels) {
 			heat.Values[pixel] = -1
 		}
 	}

@@ -1,6 +1,8 @@
 package portrait
 
 import (
+	"slices"
+
 	"github.com/coppice/coppice/cmd/internal/report/chart"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
@@ -12,11 +14,8 @@ func Of(champion *persist.Champion, schema *network.Schema) []chart.View {
 	g := graphOf(net, schema)
 	wiring := g.wiring(chart.Whole)
 	wiring.Narrow = new(g.wiring(chart.Half).Figure)
-	views := []chart.View{wiring}
-	views = append(views, g.matrix()...)
-	views = append(views, thresholds(net)...)
-	views = append(views, mistakes(champion.Test, schema)...)
-	views = append(views, inputs(net, schema)...)
+	views := slices.Concat(importance(champion.Importance, schema), mistakes(champion.Test, schema), pixels(net, schema.Shape),
+		[]chart.View{wiring}, g.matrix(), thresholds(net))
 	for _, gallery := range fields(net, schema.Shape, chart.Whole) {
 		gallery.Narrow = &fields(net, schema.Shape, chart.Half)[0].Figure
 		views = append(views, gallery)

@@ -58,7 +58,8 @@ func TestASmallNetworkShowsEveryNameAndWeight(t *testing.T) {
 			t.Errorf("the wiring lacks %s", label)
 		}
 	}
-	if caption := views["inputs"].Caption; strings.Contains(svg, "idle") || caption != "It reads 2 of 3 columns. It does without idle." {
+	caption := importance([]fitness.Effect{{Column: "area"}, {Column: "age"}}, schema)[0].Caption
+	if strings.Contains(svg, "idle") || !strings.HasSuffix(caption, "reads 2 of 3 columns. It does without idle.") {
 		t.Errorf("an unused column is drawn, or not named in %q", caption)
 	}
 	if _, found := views["residuals"]; !found {

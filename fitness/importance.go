@@ -1,0 +1,91 @@
+package fitness
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/inspect"
+)
+
+// Effect is how much accuracy, or R², a network loses when a column is shuffled among the rows.
+type Effect struct {
+	Column string  `json:"column" cbor:"column"`
+	Effect float64 `json:"effect" cbor:"effect"`
+}
+
+// Importance returns the permutation importance (Breiman, 2001) of each column of a table, or
+// channel of a signal, that a network reads, the largest first. An image has none.
+//
+// It predicts about that many tiles in all, so the more columns there are, the fewer rows
+// judge each. It returns nil if that would leave them less than a tile each.
+func Importance(net *network.Network, schema *network.Schema, part dataset.Part, tiles int) []Effect {
+	const leastShares = 16
+	encodings := schema.Encodings()
+	columns := columnsRead(net, schema, encodings)
+	if len(columns) == 0 || len(columns) > tiles || part.Rows == 0 {
+		return nil
+	}
+	engine, loss := network.Compile(net), newObjective(schema, nil)
+	score := func(rows dataset.Part) float64 { return predict(engine, rows, loss).assess(net.Gain).Score.Headline() }
+	sample, shuffled := sampleOf(part, tiles/max(len(columns), leastShares))
+	whole := score(sample)
+	// One order for all columns, so that chance moves their effects together.
+	order := rand.New(rand.NewPCG(1, 1)).Perm(sample.Rows)
+	var effects []Effect
+	for _, column := range columns {
+		for _, input := range column.inputs {
+			copyInput(shuffled, sample, input, func(row int) int { return order[row] })
+		}
+		for _, input := range column.products {
+			multiply(shuffled, input, encodings[input])
+		}
+		effects = append(effects, Effect{column.name, whole - score(shuffled)})
+		for _, input := range slices.Concat(column.inputs, column.products) {
+			copyInput(shuffled, sample, input, func(row int) int { return row })
+		}
+	}
+	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Compare(b.Effect, a.Effect) })
+	return effects
+}
+
+// column is what a network reads of one column.
+type column struct {
+	name string
+	// inputs depend on it alone, and are shuffled together. products also depend on another.
+	inputs, products []int
+}
+
+func columnsRead(net *network.Network, schema *network.Schema, encodings network.Encodings) []column {
+	if schema.Shape.Height > 1 {
+		return nil
+	}
+	columns, read := make([]column, schema.RawWidth()), make([]bool, len(encodings))
+	for _, input := range inspect.InputsUsed(net) {
+		read[input] = true
+		for _, source := range encodings[input].Sources {
+			read[source] = true
+		}
+	}
+	for input, e := range encodings {
+		switch {
+		case !read[input]:
+		case e.Form == network.Product:
+			for _, source := range e.Sources {
+				c := &columns[encodings[source].Column]
+				c.products = append(c.products, input)
+			}
+		case schema.IsImage():
+			channel := e.Column % schema.Shape.Channels
+			c := &columns[channel]
+			c.name, c.inputs = fmt.Sprint("channel ", channel+1), append(c.inputs, input)
+		default:
+			c := &columns[e.Column]
+			c.name, c.inputs = schema.Columns[e.Column].Name, append(c.inputs, input)
+		}
+	}
+	return slices.DeleteFunc(columns, func(c column) bool { return c.inputs == nil })
+}
