@@ -34,6 +34,11 @@ type studyView struct {
 
 func (v studyView) String() string {
 	var text strings.Builder
+	conclusions := words.Conclude(v.Study, v.task)
+	fmt.Fprintf(&text, "\n%s\n", conclusions.Question)
+	for _, conclusion := range slices.Concat(conclusions.Sizes, conclusions.Selection) {
+		fmt.Fprintf(&text, "  %s\n", conclusion.Text)
+	}
 	found := slices.DeleteFunc(slices.Clone(v.Summaries), func(s compare.Summary) bool { return s.Seeds == 0 })
 	if len(found) > 0 {
 		fmt.Fprintf(&text, "\nTest %s by size in %s, as means over %s with %.4g s of work each:\n%s",

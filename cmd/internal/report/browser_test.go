@@ -2,9 +2,11 @@ package report
 
 import (
 	"bytes"
+	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"image/png"
+	"maps"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -12,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/coppice/coppice/persist"
 )
 
 const shownNetworks = `[...document.querySelectorAll(".network")].filter((n) => n.offsetHeight > 0).map((n) => n.dataset.network).join()`
@@ -91,4 +95,40 @@ func tryLiveView(b *tab, search smallSearch) {
 	b.expectQuiet(server.URL + "/")
 	server.Close()
 	b.expect(`!document.getElementById("trouble").hidden`)
+}
+
+// withRowsRight returns a study in which evolution gets that share of the test rows right, and each rival half.
+func withRowsRight(t *testing.T, subject Subject, share float64) Subject {
+	const rows = 1000
+	snapshot := *subject.Snapshot
+	snapshot.Cells = maps.Clone(snapshot.Cells)
+	for name, cell := range snapshot.Cells {
+		var detail map[string]any
+		if err := json.Unmarshal(cell.Detail, &detail); err != nil {
+			t.Fatal(err)
+		}
+		right := make([]float64, rows)
+		for row := range right {
+			if evolved := strings.HasPrefix(name, "evolved/"); evolved && float64(row) < share*rows || !evolved && row < rows/2 {
+				right[row] = 1
+			}
+		}
+		detail["rows"] = right
+		snapshot.Cells[name] = &persist.Cell{Champion: cell.Champion, Detail: must(json.Marshal(detail))(t)}
+	}
+	subject.Snapshot = &snapshot
+	return subject
+}
+
+func TestAStudyOpensBySayingWhetherEvolutionBeatPruning(t *testing.T) {
+	b, subject := newTab(t), smallStudy(t)
+	for share, want := range map[float64]string{
+		0.7: `beat the best pruning method .* by 20.00 points of accuracy \(95% interval 1\d.\d\d to 2`,
+		0.4: `lost to the best pruning method .* by 10.00 points of accuracy \(95% interval \d.\d\d to 1`,
+		0.5: `against the best pruning method .* is too close to call`,
+	} {
+		b.open(withRowsRight(t, subject, share))
+		b.expect(fmt.Sprintf(`/^Did evolution beat pruning\?\s+At 6 connections, evolution %s.*\s+At 20 connections, evolution %[1]s/
+			.test(document.getElementById("answer").innerText)`, want))
+	}
 }

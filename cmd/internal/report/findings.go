@@ -52,7 +52,7 @@ func findingsOf(s Subject) *findings {
 		Founders: traitsOf(s.Settings.Training),
 	}
 	for _, champion := range bySize(s.State.Archive, measure) {
-		m := &member{Champion: &champion, Sized: sized(champion.Size.By(measure), measure), Traits: traitsOf(champion.Genes)}
+		m := &member{Champion: &champion, Sized: words.Sized(champion.Size.By(measure), measure), Traits: traitsOf(champion.Genes)}
 		m.OnFront = slices.ContainsFunc(front, func(c persist.Champion) bool { return c.ID == m.ID })
 		choice := " --pick " + words.Shell(m.ID)
 		if m.ID == front.Pick().ID {
@@ -78,13 +78,6 @@ func bySize(champions []persist.Champion, measure network.Measure) []persist.Cha
 	return slices.SortedStableFunc(slices.Values(champions), func(a, b persist.Champion) int {
 		return a.Size.By(measure) - b.Size.By(measure)
 	})
-}
-
-func sized(size int, measure network.Measure) string {
-	if measure == network.ByBytes {
-		return words.Plural(size, "byte")
-	}
-	return words.Plural(size, "connection")
 }
 
 func answerOf(pick *persist.Champion, exhaustive bool) (facts []fact) {

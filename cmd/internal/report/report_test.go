@@ -56,8 +56,8 @@ func TestARunWithNoResultSaysSo(t *testing.T) {
 func TestAStudyShowsEveryVerdictAndPairsEvolvedWithPruned(t *testing.T) {
 	subject := smallStudy(t)
 	s := must(Build(subject))(t).Study
-	if len(s.Verdicts) != 4 || s.Better+s.Worse+s.Unclear != 4 {
-		t.Errorf("counted %d, %d and %d of %d verdicts", s.Better, s.Worse, s.Unclear, len(s.Verdicts))
+	if len(s.Verdicts) != 4 {
+		t.Errorf("got %d verdicts", len(s.Verdicts))
 	}
 	page := pageOf(t, subject)
 	wantIn(t, page, `data-name="methods"`, `data-name="verdicts"`, `data-name="evolved-20-wiring"`, `data-name="magnitude-20-wiring"`)
@@ -67,7 +67,7 @@ func TestAStudyShowsEveryVerdictAndPairsEvolvedWithPruned(t *testing.T) {
 
 	subject.Cells = maps.Clone(subject.Cells)
 	maps.DeleteFunc(subject.Cells, func(name string, _ *persist.Cell) bool { return name != "evolved/6/1" })
-	wantIn(t, pageOf(t, subject), "No comparison is ready yet", "1 of 18")
+	wantIn(t, pageOf(t, subject), "no result to set against a pruning method", "1 of 18")
 }
 
 func TestWilsonInterval(t *testing.T) {

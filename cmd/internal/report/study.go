@@ -18,10 +18,10 @@ const mostPairs = 8
 type study struct {
 	*compare.Study
 	// First is the method that the others are rivals to.
-	First                  method.Name
-	Better, Worse, Unclear int
-	Charts                 []*figure
-	Results                []result
+	First method.Name
+	words.Conclusions
+	Charts  []*figure
+	Results []result
 	// Image and Retrained say which optional columns the results have.
 	Image, Retrained bool
 	Pairs            []*pair
@@ -44,14 +44,7 @@ type pair struct {
 
 // studyOf returns nil for a study that has found nothing yet.
 func studyOf(s Subject, read *compare.Study) *study {
-	outcomes := map[compare.Outcome]int{}
-	for _, verdict := range read.Verdicts {
-		outcomes[verdict.Outcome]++
-	}
-	st := &study{
-		Study: read, First: read.Settings.Methods[0],
-		Better: outcomes[compare.Better], Worse: outcomes[compare.Worse], Unclear: outcomes[compare.Unclear],
-	}
+	st := &study{Study: read, First: read.Settings.Methods[0], Conclusions: words.Conclude(read, s.Schema.Task)}
 	for _, summary := range read.Summaries {
 		if summary.Seeds == 0 && summary.Absent == "" {
 			continue
@@ -82,7 +75,7 @@ func pairAt(read *compare.Study, size int, schema *network.Schema) *pair {
 		for _, left := range read.Found(first, size) {
 			for _, right := range read.Found(rival, size) {
 				if rival != first && left.Key.Seed == right.Key.Seed {
-					p := &pair{Size: size, Sized: sized(size, read.Settings.Search.SizeBy), Cells: [2]*compare.Cell{left, right}}
+					p := &pair{Size: size, Sized: words.Sized(size, read.Settings.Search.SizeBy), Cells: [2]*compare.Cell{left, right}}
 					p.draw(schema)
 					return p
 				}

@@ -56,6 +56,14 @@ func Plural(n int, noun string) string {
 	return Thousands(n) + " " + noun
 }
 
+// Sized writes a size with its measure.
+func Sized(size int, measure network.Measure) string {
+	if measure == network.ByBytes {
+		return Plural(size, "byte")
+	}
+	return Plural(size, "connection")
+}
+
 // HeadlineName names the figure that Headline writes.
 func HeadlineName(task network.Task) string {
 	if task == network.Regress {
