@@ -127,6 +127,8 @@ func explainRead(path string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		return err
+	case lacksLocks(err):
+		return fmt.Errorf("%s: %w", path, errNoLocks)
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return fmt.Errorf("%s: another process keeps the file locked; if it is a suspended search, let it continue", path)
 	case (errors.Is(err, errForeign) || !IsRunFile(path)) && !holdsFrames(path):
