@@ -50,11 +50,18 @@ func (g *Group) Clone() Group {
 	return clone
 }
 
-// ShapeOf returns the geometry of the image or of a group, and the zero Shape
+// ShapeOf returns the geometry of the image, a bank or a group, and the zero Shape
 // for any other owner.
 func (n *Network) ShapeOf(owner ID) Shape {
 	if owner == Features {
 		return n.Shape
+	}
+	grid := n.Shape
+	for i := range n.Banks {
+		grid = n.Banks[i].Over(grid)
+		if n.Banks[i].ID == owner {
+			return grid
+		}
 	}
 	for i := range n.Groups {
 		if n.Groups[i].ID == owner {

@@ -19,7 +19,8 @@ type (
 func Compile(n *Network) *Engine { return engine.Compile(n.Lower(nil)) }
 
 // Lower turns a valid network into the program that every back end reads. With a
-// schema, that runs from a raw row to the answer. It is no promise.
+// schema, that runs from a raw row to the answer. A quantised network's
+// numbers are not yet rounded. It is no promise.
 func (n *Network) Lower(schema *Schema) *program.Program {
 	weights, biases := n.Weights(), n.Biases()
 	l := lowering{
@@ -37,7 +38,10 @@ func (n *Network) Lower(schema *Schema) *program.Program {
 		l.Add(schema.input())
 	}
 	if n.Mixer != nil {
-		l.Add(&program.Mixer{Signs: n.Mixer.Signs, Width: n.Mixer.Width, Block: n.Mixer.Block, Layers: len(n.Mixer.Layers)})
+		l.Add(&program.Mixer{Signs: n.Mixer.Signs, Width: n.Mixer.Width, Block: n.Mixer.Block, Layers: len(n.Mixer.Layers), Bits: n.Mixer.Bits, Shift: n.Mixer.Shift})
+	}
+	for i := range n.Banks {
+		l.addBank(&n.Banks[i])
 	}
 	for i := range n.Groups {
 		l.addGroup(&n.Groups[i], n.Kernel(&n.Groups[i]))
@@ -64,6 +68,15 @@ func (l *lowering) value(source Source) int32 {
 	return l.firsts[source.Owner] + source.Index
 }
 
+func (l *lowering) addBank(b *Bank) {
+	op := &program.Bank{Kind: b.Kind, Rows: b.Rows, Columns: b.Columns, Bits: b.Bits}
+	for _, channel := range b.Channels {
+		op.Norms = append(op.Norms, program.Norm{Mean: channel.Mean, Spread: channel.Spread, Step: channel.Step})
+	}
+	l.Add(op)
+	l.firsts[b.ID] = op.First
+}
+
 func (l *lowering) addGroup(g *Group, kernel []Connection) {
 	op := &program.Group{Grid: g.Shape(), Stride: g.Stride, Activation: g.Activation}
 	if g.Pool != nil {
@@ -80,13 +93,13 @@ func (l *lowering) addGraph(n *Network) {
 	for i := range n.Hidden {
 		l.firsts[n.Hidden[i].ID] = l.Next() + int32(i)
 	}
-	graph := &program.Graph{Units: make([]program.Sum, 0, len(n.Hidden)+len(n.Outputs)), Outputs: len(n.Outputs)}
+	graph := &program.Graph{Units: make([]program.Sum, 0, len(n.Hidden)+len(n.Outputs)), Outputs: len(n.Outputs), Bits: n.Bits}
 	reads := make([]int32, 0, len(l.Weights))
 	for unit := range n.Units() {
 		for i := range unit.Connections {
 			reads = append(reads, l.value(unit.Connections[i].Source))
 		}
-		graph.Units = append(graph.Units, program.Sum{Activation: unit.Activation, Depth: unit.Depth, Reads: reads})
+		graph.Units = append(graph.Units, program.Sum{Activation: unit.Activation, Depth: unit.Depth, Reads: reads, Shift: unit.Shift})
 		reads = reads[len(reads):]
 	}
 	l.Add(graph)

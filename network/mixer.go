@@ -24,6 +24,9 @@ type Mixer struct {
 	// r of its block through weight (2j + side)·Block + r, where side is 0 for
 	// a negative element and 1 otherwise. A weight that is off is zero.
 	Layers [][]Weight `json:"layers,omitempty"`
+	// In a quantised network, Bits and Shift are to the layers what they are to a unit.
+	Bits  int `json:"bits,omitempty"`
+	Shift int `json:"shift,omitempty"`
 }
 
 // MixerWidth is the width of a mixer that holds its inputs widen times.

@@ -83,7 +83,7 @@ func TestEditedModelsGetAClearError(t *testing.T) {
 		{grouped(), `"inputs": 25`, `"inputs": 26`, "does not hold 26 inputs"},
 		{grouped(), `{"at": 24,`, `{"at": 25,`, "unit 3: it reads feature 25, outside 0 to 24"},
 		{grouped(), `{"at": 24,`, `{"at": -1,`, "feature -1"},
-		{grouped(), `{"at": 24,`, `{"from": 4,`, "unit 3: it reads 4, which is no group"},
+		{grouped(), `{"at": 24,`, `{"from": 4,`, "unit 3: it reads 4, which is no bank"},
 		{grouped(), `{"at": 24,`, `{"from": 3,`, "a cycle"},
 		{grouped(), `{"at": 24,`, `{"from": 2,`, "value 0 of id 2 twice"},
 		{grouped(), `"depth": 2`, `"depth": 1`, "unit 4: it reads 3"},

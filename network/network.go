@@ -8,7 +8,7 @@ import (
 	"github.com/coppice/coppice/network/internal/program"
 )
 
-// ID names a unit or a group for as long as it lives, so that crossover can
+// ID names a unit, a bank or a group for as long as it lives, so that crossover can
 // align two networks and an edit renumbers nothing.
 type ID uint32
 
@@ -17,7 +17,7 @@ type ID uint32
 const Features ID = 0
 
 // Source is a value that a connection reads. Index is the feature's number,
-// or a group's cell counted row by row, or zero for a unit.
+// or a cell of a bank or a group as Shape numbers it, or zero for a unit.
 type Source struct {
 	Owner ID    `json:"from,omitempty"`
 	Index int32 `json:"at,omitempty"`
@@ -66,17 +66,23 @@ type Unit struct {
 	Activation  Activation   `json:"activation"`
 	Bias        float32      `json:"bias"`
 	Connections []Connection `json:"connections"`
+	// In a network that has Bits, each weight counts as the nearest multiple of 2^-Shift that fits in them.
+	Shift int `json:"shift,omitempty"`
 }
 
-// Network is inputs → optional mixer → groups → hidden units → outputs, where
-// a unit may read anything before it. A network has a mixer or groups, never
-// both, since a mixer leaves no image to slide over.
+// Network is inputs → a mixer, banks or groups → hidden units → outputs, where
+// a unit may read anything before it. A mixer leaves no image to slide over,
+// and banks are to a quantised network what groups are to a float one.
 type Network struct {
 	Inputs int `json:"inputs"`
-	// Shape is the image that groups slide over. It is zero for a table.
+	// Shape is the image that banks or groups slide over. It is zero for a table.
 	Shape  Shape   `json:"shape,omitzero"`
 	Mixer  *Mixer  `json:"mixer,omitempty"`
+	Banks  []Bank  `json:"banks,omitempty"`
 	Groups []Group `json:"groups,omitempty"`
+	// Bits, unless zero, is the width of the units' weights. The network is then
+	// quantised: what it predicts is defined by integer arithmetic.
+	Bits int `json:"bits,omitempty"`
 	// Hidden is sorted by depth.
 	Hidden  []Unit `json:"hidden,omitempty"`
 	Outputs []Unit `json:"outputs"`
@@ -85,19 +91,23 @@ type Network struct {
 	Gain float32 `json:"gain"`
 }
 
-// Family tells networks with a mixer from those without.
+// Family tells networks apart by what stands before their graph.
 type Family string
 
 // The families.
 const (
 	Graph     Family = "graph"
 	SwitchNet Family = "switchnet"
+	Stack     Family = "stack"
 )
 
 // Family reports which family the network belongs to.
 func (n *Network) Family() Family {
 	if n.Mixer != nil {
 		return SwitchNet
+	}
+	if len(n.Banks) > 0 {
+		return Stack
 	}
 	return Graph
 }
@@ -123,8 +133,8 @@ func (n *Network) Units() iter.Seq[*Unit] {
 	}
 }
 
-// Weights lists every stored weight in a fixed order: the mixer's layers, the
-// groups' taps, then the connections of Units.
+// Weights lists every stored weight in a fixed order: the mixer's layers, each
+// bank's kernels and scales, the groups' taps, then the connections of Units.
 func (n *Network) Weights() []*Weight {
 	connections := 0
 	for unit := range n.Units() {
@@ -136,6 +146,16 @@ func (n *Network) Weights() []*Weight {
 			for i := range layer {
 				weights = append(weights, &layer[i])
 			}
+		}
+	}
+	for _, bank := range n.Banks {
+		for _, channel := range bank.Channels {
+			for i := range channel.Weights {
+				weights = append(weights, &channel.Weights[i])
+			}
+		}
+		for c := range bank.Channels {
+			weights = append(weights, &bank.Channels[c].Scale)
 		}
 	}
 	for _, group := range n.Groups {
@@ -152,9 +172,16 @@ func (n *Network) Weights() []*Weight {
 }
 
 // Sums yields every trained bias with the connections that it is added to, in a
-// fixed order: those of the groups that have taps, then those of Units.
+// fixed order: those of channels, which list none, of the groups that have taps, and of Units.
 func (n *Network) Sums() iter.Seq2[*float32, []Connection] {
 	return func(yield func(*float32, []Connection) bool) {
+		for _, bank := range n.Banks {
+			for c := range bank.Channels {
+				if !yield(&bank.Channels[c].Bias, nil) {
+					return
+				}
+			}
+		}
 		for i := range n.Groups {
 			if group := &n.Groups[i]; group.Pool == nil && !yield(&group.Bias, group.Taps) {
 				return
@@ -190,6 +217,10 @@ func (n *Network) Untie() {
 func (n *Network) Clone() *Network {
 	clone := *n
 	clone.Mixer = n.Mixer.clone()
+	clone.Banks = slices.Clone(n.Banks)
+	for i := range clone.Banks {
+		clone.Banks[i] = clone.Banks[i].Clone()
+	}
 	clone.Groups = slices.Clone(n.Groups)
 	for i := range clone.Groups {
 		clone.Groups[i] = clone.Groups[i].Clone()

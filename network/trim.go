@@ -63,4 +63,5 @@ func (n *Network) dropUnread() {
 	}
 	n.Hidden = slices.DeleteFunc(n.Hidden, func(unit Unit) bool { return !read[unit.ID] })
 	n.Groups = slices.DeleteFunc(n.Groups, func(group Group) bool { return !read[group.ID] })
+	n.dropUnreadBanks(read)
 }

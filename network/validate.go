@@ -14,7 +14,7 @@ import (
 const (
 	// MaxInputs bounds the inputs.
 	MaxInputs = 1 << 20
-	// MaxCells bounds the cells of all groups together, read or not.
+	// MaxCells bounds the cells of all banks or groups together, read or not.
 	MaxCells = 1 << 20
 	// MaxCellConnections bounds the connections of those cells.
 	MaxCellConnections = 1 << 26
@@ -40,6 +40,9 @@ func (n *Network) Validate() error {
 	v := validator{network: n, owners: make(map[ID]owner, len(n.Groups)+len(n.Hidden))}
 	if err := v.mixer(n.Mixer); err != nil {
 		return fmt.Errorf("mixer: %w", err)
+	}
+	if err := v.quantised(); err != nil {
+		return err
 	}
 	for i := range n.Groups {
 		if err := v.group(&n.Groups[i]); err != nil {
@@ -71,7 +74,7 @@ type validator struct {
 	cells, cellConnections int64
 }
 
-// owner is a group, which has a shape, or a unit, which has a depth.
+// owner is a bank or a group, which has a shape, or a unit, which has a depth.
 type owner struct {
 	shape Shape
 	depth int32
@@ -107,7 +110,7 @@ func (v *validator) unit(u *Unit, depth int64) error {
 			source, known := v.owners[c.Owner]
 			if values = source.shape.Len(); values == 0 {
 				if !known || int64(source.depth) >= depth {
-					return fmt.Errorf("it reads %d, which is no group and no unit of a lower depth (a cycle, or a wrong id)", c.Owner)
+					return fmt.Errorf("it reads %d, which is no bank, no group and no unit of a lower depth (a cycle, or a wrong id)", c.Owner)
 				}
 				values = 1
 			}

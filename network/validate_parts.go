@@ -56,16 +56,22 @@ func (v *validator) group(g *Group) error {
 			return err
 		}
 	}
-	cells := int64(g.Shape().Len())
-	v.cells += cells
-	v.cellConnections += cells * taps
-	if v.cells > MaxCells || v.cellConnections > MaxCellConnections {
-		return fmt.Errorf("the groups have over %d cells or over %d connections", MaxCells, MaxCellConnections)
+	if err := v.countCells(int64(g.Shape().Len()), taps); err != nil {
+		return err
 	}
 	if err := v.node(g.Activation, g.Bias, g.Taps); err != nil {
 		return err
 	}
 	return v.declare(g.ID, owner{shape: g.Shape()})
+}
+
+func (v *validator) countCells(cells, fanIn int64) error {
+	v.cells += cells
+	v.cellConnections += cells * fanIn
+	if v.cells > MaxCells || v.cellConnections > MaxCellConnections {
+		return fmt.Errorf("the network has over %d cells or over %d connections of cells", MaxCells, MaxCellConnections)
+	}
+	return nil
 }
 
 // window checks that what the first cell reads at a corner stays inside its

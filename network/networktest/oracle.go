@@ -10,7 +10,7 @@ import (
 )
 
 // Oracle computes a network one row at a time, with dense float64 matrices.
-// It suits networks of up to a few hundred units, and does not apply Gain.
+// It suits networks of up to a few hundred units, and neither applies Gain nor rounds.
 type Oracle struct {
 	// Parameters holds Network.Weights and then Network.Biases. They may be changed.
 	Parameters []float64
@@ -18,6 +18,10 @@ type Oracle struct {
 	network  *network.Network
 	hadamard *mat.Dense
 	nodes    []node
+	index    map[*float32]int
+	norms    map[*network.Channel][2]float64
+	// features counts the values before the nodes, the cells of banks included.
+	features int
 }
 
 // node is a unit or a cell. Its bias is a link whose source is 1.
@@ -36,8 +40,8 @@ type link struct {
 
 // NewOracle spells out every unit and every cell of n.
 func NewOracle(n *network.Network) *Oracle {
-	o := &Oracle{network: n}
 	index := map[*float32]int{}
+	o := &Oracle{network: n, index: index, norms: map[*network.Channel][2]float64{}}
 	remember := func(parameter *float32) {
 		index[parameter] = len(o.Parameters)
 		o.Parameters = append(o.Parameters, float64(*parameter))
@@ -50,9 +54,18 @@ func NewOracle(n *network.Network) *Oracle {
 	}
 	if n.Mixer != nil {
 		o.hadamard = Hadamard(n.Mixer.Width)
+		if n.Bits > 0 {
+			// A quantised transform is scaled by the power of two at or under the orthonormal scale.
+			orthonormal := 1 / math.Sqrt(float64(n.Mixer.Width))
+			o.hadamard.Scale(math.Exp2(math.Floor(math.Log2(orthonormal)))/orthonormal, o.hadamard)
+		}
 	}
 	one := n.FeatureCount()
 	first := map[network.ID]int{}
+	for _, bank := range n.Banks {
+		first[bank.ID], one = one, one+n.ShapeOf(bank.ID).Len()
+	}
+	o.features = one
 	// at finds a source, moved down and right within its owner.
 	at := func(source network.Source, down, right int) int {
 		shape := n.ShapeOf(source.Owner)
@@ -112,6 +125,7 @@ func (o *Oracle) Forward(inputs []float64) *Pass {
 	if o.network.Mixer != nil {
 		inputs = p.mix(inputs)
 	}
+	inputs = o.stack(inputs)
 	values := slices.Concat(inputs, []float64{1}, make([]float64, len(o.nodes)))
 	p.values, p.weights = mat.NewVecDense(len(values), values), mat.NewDense(len(o.nodes), len(values), nil)
 	for i, node := range o.nodes {
@@ -147,13 +161,13 @@ func (p *Pass) activate(activation network.Activation, sum float64) (value, slop
 }
 
 // Gradients returns the loss's derivative by each of the oracle's Parameters,
-// given its derivative by each output.
+// given its derivative by each output. It leaves those of banks at zero.
 func (p *Pass) Gradients(outputDeltas []float64) []float64 {
 	o := p.oracle
 	gradients := make([]float64, len(o.Parameters))
 	back := slices.Concat(make([]float64, p.values.Len()-len(outputDeltas)), outputDeltas)
 	deltas := mat.NewVecDense(len(back), back)
-	features := o.network.FeatureCount()
+	features := o.features
 	for i, node := range slices.Backward(o.nodes) {
 		delta := p.slopes[i] * back[features+1+i]
 		deltas.AddScaledVec(deltas, delta, p.weights.RowView(i))

@@ -24,6 +24,8 @@ const (
 	Grouped
 	// Mixed has a mixer, with or without layers.
 	Mixed
+	// Stacked has banks over an image, and is always quantised. Any does not draw it.
+	Stacked
 )
 
 // Options narrows what Random draws. A zero field is drawn at random.
@@ -34,6 +36,8 @@ type Options struct {
 	Inputs int
 	// Block is the block width of a mixer, which then has layers.
 	Block int
+	// Quantised gives a network bits. Grouped then stands for Stacked.
+	Quantised bool
 }
 
 type builder struct {
@@ -48,6 +52,9 @@ type builder struct {
 // when its inputs do.
 func Random(rng *rand.Rand, options Options) *network.Network {
 	kind := cmp.Or(options.Kind, Sparse+Kind(rng.IntN(int(Mixed))))
+	if kind == Grouped && options.Quantised {
+		kind = Stacked
+	}
 	b := builder{Rand: rng, Network: &network.Network{Gain: 0.5 + rng.Float32()}}
 	b.Inputs = cmp.Or(options.Inputs, 1+b.IntN(24))
 	switch kind {
@@ -56,10 +63,20 @@ func Random(rng *rand.Rand, options Options) *network.Network {
 	case Grouped:
 		b.Shape = network.Shape{Height: 5 + b.IntN(6), Width: 5 + b.IntN(6), Channels: 1 + b.IntN(3)}
 		b.Inputs = b.Shape.Len()
+	case Stacked:
+		b.Shape = network.Shape{Height: 1 + b.IntN(12), Width: 4 + b.IntN(9), Channels: 1 + b.IntN(3)}
+		b.Inputs = b.Shape.Len()
 	case Mixed:
 		b.addMixer(options.Block)
 	}
-	b.offer(network.Features, b.FeatureCount())
+	if kind != Stacked || b.IntN(4) == 0 {
+		b.offer(network.Features, b.FeatureCount())
+	}
+	if kind == Stacked {
+		for left := 1 + b.IntN(5); left > 0; left-- {
+			b.addBank(left == 1)
+		}
+	}
 	if kind == Grouped {
 		for range 1 + b.IntN(4) {
 			b.addGroup()
@@ -68,7 +85,9 @@ func Random(rng *rand.Rand, options Options) *network.Network {
 	b.addUnits(kind == Dense || kind == Mixed && b.IntN(4) == 0, cmp.Or(options.Outputs, 1+b.IntN(10)))
 	b.Sort()
 	b.Trim()
-	if b.IntN(3) == 0 {
+	if options.Quantised || kind == Stacked {
+		b.quantise()
+	} else if b.IntN(3) == 0 {
 		b.tie()
 	}
 	return b.Network

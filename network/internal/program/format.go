@@ -18,11 +18,14 @@ const (
 // Format is how a program is computed in integers: a value or a weight is an
 // integer of so many Bits, over 2 to the Point.
 type Format struct {
-	ValueBits, ValuePoint   int
+	ValueBits, ValuePoint int
+	// A quantised program leaves these zero: each of its operations has its own.
 	WeightBits, WeightPoint int
+	// BiasPoint is how far left a bias is shifted to join a sum.
+	BiasPoint int
 }
 
-// Fix chooses the format of a program that has a schema, and rounds its numbers
+// Fix chooses the format of a float program that has a schema, and rounds its numbers
 // to that. Widest is the greatest magnitude that a hidden value took on the
 // training rows, or zero if that is not known.
 //
@@ -53,11 +56,23 @@ func (p *Program) Fix(widest float64) error {
 			run[i].Level = f.Level(run[i].Value)
 		}
 	}
+	for i := range p.Graph.Units {
+		p.Graph.Units[i].Shift = f.WeightPoint
+	}
+	for _, group := range p.Groups {
+		group.shift = f.WeightPoint
+	}
+	if p.Mixer != nil {
+		p.Mixer.Shift = f.WeightPoint
+	}
+	f.BiasPoint = f.ValuePoint
 	p.Format = f
 	p.Input.fix(f)
 	p.Output.fix(f)
 	return nil
 }
+
+func (f Format) quantised() bool { return f.WeightBits == 0 }
 
 // Level returns the integer that stands for a trained number.
 func (f Format) Level(number float32) int32 {

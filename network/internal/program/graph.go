@@ -5,6 +5,8 @@ type Graph struct {
 	// Units lists the hidden units in order of depth, and then the outputs.
 	Units   []Sum
 	Outputs int
+	// Bits is the width of the weights of a quantised program, and otherwise zero.
+	Bits int
 }
 
 // Sum is a value that is the activation of a weighted sum: a unit or a cell.
@@ -14,6 +16,8 @@ type Sum struct {
 	// Depth is equal for units that do not read one another.
 	Depth int32
 	Reads []int32
+	// Shift is the binary places of the weights, once the program is fixed.
+	Shift int
 	// Weights has one for each of Reads, and Bias has one. The cells of a group
 	// share theirs.
 	Weights, Bias Trained
@@ -65,9 +69,9 @@ func (s *Sum) mark(read []bool) {
 }
 
 func (s *Sum) result(m *machine) int64 {
-	sum := int64(s.Bias.Run[0].Level) << m.ValuePoint
+	sum := int64(s.Bias.Run[0].Level) << m.BiasPoint
 	for k, value := range s.Reads {
 		sum += int64(s.Weights.Run[k].Level) * m.values[value]
 	}
-	return activations[s.Activation].fixed(clamp(roundShift(sum, m.WeightPoint), 32), m.ValuePoint)
+	return activations[s.Activation].fixed(clamp(roundShift(sum, s.Shift), 32), m.ValuePoint)
 }

@@ -20,6 +20,8 @@ type Group struct {
 	Weights, Bias Trained
 	// Read marks the cells that are read.
 	Read []bool
+
+	shift int
 }
 
 // Tap is a value of the image or of an earlier group.
@@ -67,7 +69,7 @@ func (g *Group) Cells() []Sum {
 		for k, tap := range g.Taps {
 			reads[k] = g.Under(cell, tap)
 		}
-		cells = append(cells, Sum{Value: g.First + int32(cell), Activation: g.Activation, Reads: reads, Weights: g.Weights, Bias: g.Bias, Group: g})
+		cells = append(cells, Sum{Value: g.First + int32(cell), Activation: g.Activation, Reads: reads, Shift: g.shift, Weights: g.Weights, Bias: g.Bias, Group: g})
 	}
 	return cells
 }

@@ -83,7 +83,12 @@ func (in *Input) fix(f Format) {
 	}
 	for _, e := range in.Encodings {
 		ten := math.Pow10(in.Decimals[e.Column])
-		in.Rescalings = append(in.Rescalings, newRescaling(float64(e.Mean)*ten, math.Ldexp(float64(e.Scale)/ten, f.ValuePoint), 0))
+		origin, factor := float64(e.Mean)*ten, math.Ldexp(float64(e.Scale)/ten, f.ValuePoint)
+		if f.quantised() {
+			in.Rescalings = append(in.Rescalings, newShortRescaling(origin, factor))
+		} else {
+			in.Rescalings = append(in.Rescalings, newRescaling(origin, factor, 0, 31))
+		}
 	}
 }
 
@@ -105,13 +110,15 @@ func (in *Input) value(m *machine, input int) int64 {
 	}
 	place := int64(raw) - int64(e.Mean)
 	switch {
+	case in.BytePixels() && m.quantised():
+		return int64(raw)
 	case in.BytePixels():
 		// 0x10101 is 2²⁴ / 255.
 		return roundShift(int64(raw)*0x10101, 24-m.ValuePoint)
-	case e.Form == Ramp:
-		return clip((m.values[e.Sources[0]]-inSteps(e.Mean, one))*int64(4*e.Scale)/4, one)
-	case e.Form == Product:
-		return clip(m.values[e.Sources[0]]*m.values[e.Sources[1]]/one, InputBound*one)
+	case e.Sources != nil:
+		return e.derive(one, m.values[e.Sources[0]], m.values[e.Sources[len(e.Sources)-1]])
+	case e.Form == Scaled && !absent && m.quantised():
+		return in.scaledShort(input, raw)
 	case e.Form == Scaled && !absent:
 		x := in.Rescalings[input].apply(int64(raw))
 		if e.Log != (Log{}) {
@@ -128,6 +135,14 @@ func (in *Input) value(m *machine, input int) int64 {
 	default:
 		return 0
 	}
+}
+
+// derive computes a ramp from the first of its sources, or the product of both.
+func (e *Encoding) derive(one, first, last int64) int64 {
+	if e.Form == Ramp {
+		return clip((first-inSteps(e.Mean, one))*int64(4*e.Scale)/4, one)
+	}
+	return clip(first*last/one, InputBound*one)
 }
 
 func squash(x, one int64) int64 {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -12,6 +13,8 @@ type Mixer struct {
 	// Signs is a switchnet.Signs.
 	Signs                interface{ Negative(i int) bool }
 	Width, Block, Layers int
+	// Bits is the width of quantised weights, and Shift their binary places.
+	Bits, Shift int
 
 	// Padded is the length at which the Inputs repeat.
 	Inputs, Padded int
@@ -67,13 +70,16 @@ func (m *Mixer) connections() int {
 }
 
 func (m *Mixer) run(in *machine) {
-	values := in.values[:m.Width]
+	values, limit, transform := in.values[:m.Width], int64(math.MaxInt32), m.transform
+	if in.quantised() {
+		limit, transform = m.Limit(), m.transformShort
+	}
 	// Backwards, so that an input is repeated before its own sign changes.
 	for i := range slices.Backward(values) {
 		input, factor := m.Source(i)
-		values[i] = values[input] * int64(factor)
+		values[i] = clip(values[input]*int64(factor), limit)
 	}
-	m.transform(values)
+	transform(values)
 	sums := make([]int64, m.Width)
 	for layer := range m.Layers {
 		clear(sums)
@@ -87,25 +93,54 @@ func (m *Mixer) run(in *machine) {
 			}
 		}
 		for j, sum := range sums {
-			values[j] = clamp(roundShift(sum, in.WeightPoint), 32)
+			values[j] = clip(roundShift(sum, m.Shift), limit)
 		}
-		m.transform(values)
+		transform(values)
 	}
 }
 
 // transform is orthonormal: every second stage halves, and an odd stage out is
 // made up for by the root of a half.
 func (m *Mixer) transform(values []int64) {
+	m.butterflies(values, func(x int64, stage int) int64 { return clamp(x>>(stage%2), 32) })
+	for i := 0; m.Stages()%2 == 1 && i < len(values); i++ {
+		values[i] = roundShift(values[i]*46341, 16)
+	}
+}
+
+// transformShort is that of a quantised program, which shifts once at the end.
+func (m *Mixer) transformShort(values []int64) {
+	m.butterflies(values, func(x int64, _ int) int64 { return x })
+	for i, value := range values {
+		values[i] = clip(roundShift(value, m.TransformShift()), m.Limit())
+	}
+}
+
+func (m *Mixer) butterflies(values []int64, narrow func(x int64, stage int) int64) {
 	for stage := range m.Stages() {
 		half := 1 << stage
 		for pair := range slices.Chunk(values, 2*half) {
 			for i, a := range pair[:half] {
-				b := pair[i+half]
-				pair[i], pair[i+half] = clamp((a+b)>>(stage%2), 32), clamp((a-b)>>(stage%2), 32)
+				pair[i], pair[i+half] = narrow(a+pair[i+half], stage), narrow(a-pair[i+half], stage)
 			}
 		}
 	}
-	for i := 0; m.Stages()%2 == 1 && i < len(values); i++ {
-		values[i] = roundShift(values[i]*46341, 16)
+}
+
+// TransformShift scales a quantised transform, to orthonormal or just under.
+func (m *Mixer) TransformShift() int { return (m.Stages() + 1) / 2 }
+
+// Limit bounds the elements of a quantised mixer, so that a transform stays within 24 bits.
+func (m *Mixer) Limit() int64 { return min(MostValue, mostSum/int64(m.Width)) }
+
+// LevelBits is Bits, or fewer where a block's sum would otherwise overflow.
+func (m *Mixer) LevelBits() int {
+	return min(m.Bits, bits.Len(uint(mostSum/MostValue/max(m.Block, 1))))
+}
+
+func (m *Mixer) quantise() {
+	m.Shift = min(max(m.Shift, LeastShift(m.Bits)), LeastShift(m.Bits)+Shifts-1)
+	for i := range m.Weights.Run {
+		m.Weights.Run[i].Level = level(m.Weights.Run[i].Value, StepOf(m.Shift), m.LevelBits())
 	}
 }

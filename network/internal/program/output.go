@@ -13,6 +13,7 @@ type Output struct {
 	Rescaling Rescaling
 
 	count int
+	limit int64
 }
 
 func (o *Output) place(p *Program) { p.Output, o.count = o, p.Graph.Outputs }
@@ -22,11 +23,21 @@ func (*Output) connections() int   { return 0 }
 func (o *Output) fix(f Format) {
 	o.Decimals = decimalsFor(float64(o.Offset), float64(o.Factor))
 	ten := math.Pow10(o.Decimals)
-	o.Rescaling = newRescaling(0, math.Ldexp(float64(o.Factor)*ten, -f.ValuePoint), float64(o.Offset)*ten)
+	bits := 31
+	o.limit = math.MaxInt32
+	if f.quantised() {
+		bits, o.limit = 16, MostOutput
+	}
+	o.Rescaling = newRescaling(0, math.Ldexp(float64(o.Factor)*ten, -f.ValuePoint), float64(o.Offset)*ten, bits)
 }
 
 func (o *Output) run(m *machine) {
 	for _, result := range m.values[len(m.values)-o.count:] {
-		m.answers = append(m.answers, int32(clamp(o.Rescaling.apply(result), 32)))
+		m.answers = append(m.answers, o.Answer(result))
 	}
+}
+
+// Answer returns the integer answer for an output of a fixed program.
+func (o *Output) Answer(output int64) int32 {
+	return int32(clamp(o.Rescaling.apply(clip(output, o.limit)), 32))
 }

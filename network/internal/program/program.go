@@ -32,13 +32,14 @@ type Program struct {
 	// These are Ops by their type. Input and Output are nil without a schema.
 	Input  *Input
 	Mixer  *Mixer
+	Banks  []*Bank
 	Groups []*Group
 	Graph  *Graph
 	Output *Output
 
 	// Features counts the first values: the inputs, or a mixer's results.
 	Features int
-	// Read marks the values that a prediction needs.
+	// Read marks the values that the graph needs, itself or through groups.
 	Read []bool
 	// Format is zero until the program is fixed.
 	Format Format
@@ -78,8 +79,10 @@ func (p *Program) Finish() *Program {
 	return p
 }
 
-// ReadsInput reports whether a prediction needs an input. A mixer needs them all.
-func (p *Program) ReadsInput(input int) bool { return p.Mixer != nil || p.Read[input] }
+// ReadsInput reports whether a prediction needs an input. A mixer or a bank needs them all.
+func (p *Program) ReadsInput(input int) bool {
+	return p.Mixer != nil || len(p.Banks) > 0 || p.Read[input]
+}
 
 // Sums spells out the cells of groups that are read, and then the units.
 func (p *Program) Sums() []Sum {

@@ -34,8 +34,9 @@ type Rescaling struct {
 	Shift                      uint8
 }
 
-func newRescaling(origin, factor, offset float64) Rescaling {
-	shift := min(max(pointFor(math.Abs(factor), 31), 0), 61)
+// newRescaling has a multiplier of some bits, its sign included.
+func newRescaling(origin, factor, offset float64, bits int) Rescaling {
+	shift := min(max(pointFor(math.Abs(factor), bits), 0), 2*bits-2)
 	whole := math.Round(origin)
 	return Rescaling{toInt32(whole), toInt32(math.Ldexp(factor, shift)), toInt32(offset + (whole-origin)*factor), uint8(shift)}
 }
