@@ -23,7 +23,8 @@ var imageDigits = regexp.MustCompile(`^[01]{16}$`)
 func ParsePair(a, b string) (*Pair, error) {
 	images := []string{a, b}
 	for i, image := range images {
-		if images[i] = strings.NewReplacer("/", "", " ", "").Replace(image); !imageDigits.MatchString(images[i]) {
+		images[i] = strings.NewReplacer("/", "", " ", "").Replace(image)
+		if !imageDigits.MatchString(images[i]) {
 			return nil, fmt.Errorf("%q is not a 4×4 image; give 16 0s and 1s, row by row, as in 0110/1001/1001/0110", image)
 		}
 	}

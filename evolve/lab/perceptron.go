@@ -94,7 +94,8 @@ func newPerceptrons(threshold float32, rows ...[]float32) *perceptrons {
 func (p *perceptrons) fire(input []float32) []float32 {
 	outputs := p.forward(input)
 	for i, sum := range outputs {
-		if outputs[i] = 0; sum > 0 {
+		outputs[i] = 0
+		if sum > 0 {
 			outputs[i] = 1
 		}
 	}
