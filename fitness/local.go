@@ -79,7 +79,8 @@ func (t *trainer) score(result *Result) error {
 	case !t.job.Limit.Admits(result.Size):
 		return errNoFit
 	}
-	return nil
+	// A run that held an invalid network could not be read.
+	return t.net.Validate()
 }
 
 // selectionRows is how many of the validation rows may steer a search.

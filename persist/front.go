@@ -36,7 +36,7 @@ func (f Front) Pick() *Champion {
 		return nil
 	}
 	best := f[len(f)-1].Validation
-	return &f[slices.IndexFunc(f, func(c Champion) bool { return c.Validation.Loss <= best.Loss+best.LossError })]
+	return &f[slices.IndexFunc(f, func(c Champion) bool { return !(c.Validation.Loss > best.Loss+max(best.LossError, 0)) })]
 }
 
 // AtMost returns the member with the best validation loss at or below a size,

@@ -32,7 +32,7 @@ func read(path string) (_ Contents, commit uint64, _ error) {
 	if err != nil {
 		return Contents{}, 0, explainRead(path, err)
 	}
-	u := unpacker{frames: map[hash]frame{}}
+	u := newUnpacker()
 	var last frame
 	for _, value := range values {
 		last = frameAt(value)
@@ -45,7 +45,7 @@ func read(path string) (_ Contents, commit uint64, _ error) {
 		u.frames[last.hash()] = last
 	}
 	var root index
-	if last.kind() != indexRecord || !u.decode(last.hash(), &root, nil) {
+	if last.kind() != indexRecord || last.decode(&root) != nil {
 		return Contents{}, 0, explainRead(path, errNoIndex)
 	}
 	contents := u.contents(root)

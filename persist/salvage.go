@@ -29,17 +29,17 @@ func Salvage(path string) (*Remains, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := unpacker{frames: map[hash]frame{}}
+	u := newUnpacker()
 	byKind := map[recordKind][]hash{}
-	for at := bytes.Index(data, []byte(magic)); at >= 0; at = bytes.Index(data, []byte(magic)) {
-		if f := frameAt(data[at:]); f != nil && u.frames[f.hash()] == nil {
+	// A frame ends before the next begins, so each byte is hashed once, whatever lengths are claimed.
+	for piece := range bytes.SplitSeq(data, []byte(magic)) {
+		if f := frameAt(append([]byte(magic), piece...)); f != nil && u.frames[f.hash()] == nil {
 			if err := f.checkVersion(path); err != nil {
 				return nil, err
 			}
 			u.frames[f.hash()] = f
 			byKind[f.kind()] = append(byKind[f.kind()], f.hash())
 		}
-		data = data[at+len(magic):]
 	}
 	if len(u.frames) == 0 && !IsRunFile(path) {
 		return nil, fmt.Errorf("%s: %w", path, errForeign)
@@ -48,9 +48,9 @@ func Salvage(path string) (*Remains, error) {
 		return nil, fmt.Errorf("%s: no run's header is left in this file, so nothing in it can be used; restore a copy", path)
 	}
 	var newest index
-	for _, name := range byKind[indexRecord] {
-		if root := new(index); u.decode(name, root, nil) && root.Commit > newest.Commit {
-			newest = *root
+	for _, root := range unpack[index](u, byKind[indexRecord]...) {
+		if root.Commit > newest.Commit {
+			newest = root
 		}
 	}
 	newest.Header = byKind[headerRecord][0]
@@ -62,14 +62,14 @@ func Salvage(path string) (*Remains, error) {
 	if !remains.Whole {
 		maps.Copy(remains.Cells, u.latestCells(byKind[cellRecord]))
 	}
-	remains.Champions, remains.Members = u.champions(byKind[championRecord]), u.members(byKind[memberRecord])
+	remains.Champions, remains.Members = unpack[Champion](u, byKind[championRecord]...), unpack[Candidate](u, byKind[memberRecord]...)
 	return remains, nil
 }
 
 func (u *unpacker) latestCells(names []hash) map[string]*Cell {
 	cells, commits := map[string]*Cell{}, map[string]uint64{}
-	for _, name := range names {
-		if found := new(labelledCell); u.decode(name, found, &found.Network) && found.Commit > commits[found.Name] {
+	for _, found := range unpack[labelledCell](u, names...) {
+		if found.Commit > commits[found.Name] {
 			cells[found.Name], commits[found.Name] = &found.Cell, found.Commit
 		}
 	}

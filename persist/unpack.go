@@ -10,44 +10,65 @@ import (
 // counts, each record that it cannot find or decode.
 type unpacker struct {
 	frames map[hash]frame
-	lost   int
+	// decoded keeps an index that names one record many times from multiplying it.
+	decoded map[hash]any
+	lost    int
 }
 
-// decode fills in record from a frame, and net too unless it is nil.
-func (u *unpacker) decode(name hash, record any, net **network.Network) bool {
-	f := u.frames[name]
-	if f == nil {
-		u.lost++
-		return false
+func newUnpacker() *unpacker { return &unpacker{frames: map[hash]frame{}, decoded: map[hash]any{}} }
+
+func unpack[T any](u *unpacker, names ...hash) (records []T) {
+	for _, name := range names {
+		if f := u.frames[name]; f != nil {
+			var record T
+			if f.decode(&record) == nil {
+				u.decoded[name] = record
+			}
+			delete(u.frames, name)
+		}
+		if record, found := u.decoded[name].(T); found {
+			records = append(records, record)
+		} else {
+			u.lost++
+		}
 	}
+	return records
+}
+
+// decode fills in a record, with the network that follows it.
+func (f frame) decode(record any) error {
 	rest, err := decoder.UnmarshalFirst(f.payload(), record)
-	if err == nil && f[versionAt] == 1 {
-		err = upgradeVersion1(record, f.payload())
-	}
-	if err == nil && net != nil {
-		*net, err = wire.Decode(rest)
-	}
 	if err != nil {
-		u.lost++
+		return err
 	}
-	return err == nil
+	net, err := wire.Decode(rest)
+	switch record := record.(type) {
+	case **network.Network:
+		*record = net
+	case *Candidate:
+		record.Network = net
+	case *Champion:
+		record.Network = net
+	case *labelledCell:
+		record.Network = net
+	case *fitness.Result:
+		record.Network = net
+	}
+	if err == nil && f[versionAt] == 1 {
+		return upgradeVersion1(record, f.payload())
+	}
+	return err
 }
 
 func (u *unpacker) contents(root index) Contents {
-	c := Contents{Progress: root.Progress, Searches: map[string]Search{}, Cells: map[string]*Cell{}}
-	header := new(Header)
-	if u.decode(root.Header, header, nil) {
-		c.Header = header
-	}
-	for _, name := range root.Ancestors {
-		var net *network.Network
-		if u.decode(name, new(any), &net) {
-			c.Ancestors = append(c.Ancestors, net)
-		}
+	c := NewContents()
+	c.Progress, c.Ancestors = root.Progress, unpack[*network.Network](u, root.Ancestors...)
+	for _, header := range unpack[Header](u, root.Header) {
+		c.Header = &header
 	}
 	for title, name := range root.Cells {
-		if cell := new(Cell); u.decode(name, cell, &cell.Network) {
-			c.Cells[title] = cell
+		for _, cell := range unpack[labelledCell](u, name) {
+			c.Cells[title] = &cell.Cell
 		}
 	}
 	for title, packed := range root.Searches {
@@ -59,38 +80,18 @@ func (u *unpacker) contents(root index) Contents {
 func (u *unpacker) search(packed searchIndex) Search {
 	search := Search{State: packed.State, Journal: map[uint64]*fitness.Result{}}
 	if state := search.State; state != nil {
-		state.Archive = u.champions(packed.Archive)
+		state.Archive = unpack[Champion](u, packed.Archive...)
 		for _, names := range packed.Rungs {
-			state.Rungs = append(state.Rungs, u.members(names))
+			state.Rungs = append(state.Rungs, unpack[Candidate](u, names...))
 		}
 	}
 	for seed, name := range packed.Journal {
-		if result := new(fitness.Result); u.decode(name, result, &result.Network) {
-			search.Journal[seed] = result
+		for _, result := range unpack[fitness.Result](u, name) {
+			search.Journal[seed] = &result
 		}
 	}
-	for _, name := range packed.History {
-		if point := new(Point); u.decode(name, point, nil) {
-			search.History = append(search.History, point)
-		}
+	for _, point := range unpack[Point](u, packed.History...) {
+		search.History = append(search.History, &point)
 	}
 	return search
-}
-
-func (u *unpacker) champions(names []hash) (champions []Champion) {
-	for _, name := range names {
-		if champion := new(Champion); u.decode(name, champion, &champion.Network) {
-			champions = append(champions, *champion)
-		}
-	}
-	return champions
-}
-
-func (u *unpacker) members(names []hash) (members []Candidate) {
-	for _, name := range names {
-		if member := new(Candidate); u.decode(name, member, &member.Network) {
-			members = append(members, *member)
-		}
-	}
-	return members
 }

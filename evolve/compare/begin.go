@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -82,7 +83,8 @@ func settingsOf(snapshot *run.Snapshot) (settings Settings, err error) {
 	if snapshot.Kind != persist.StudyRun {
 		return settings, errors.New("the run is a search, not a study")
 	}
-	if err := json.Unmarshal(snapshot.Resolved, &settings); err != nil {
+	err = json.Unmarshal(snapshot.Resolved, &settings)
+	if err := cmp.Or(err, settings.validate()); err != nil {
 		return settings, fmt.Errorf("the study's settings cannot be read (%w); use the version of Coppice that wrote it", err)
 	}
 	return settings, nil

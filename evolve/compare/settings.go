@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -61,23 +62,29 @@ const (
 	maxWork  = 1e7
 )
 
+func (s Settings) validate() error {
+	unknown := slices.IndexFunc(s.Methods, func(name method.Name) bool { return !slices.Contains(Methods, name) })
+	switch {
+	case unknown >= 0:
+		return fmt.Errorf("there is no method %q; use some of %v", s.Methods[unknown], Methods)
+	case len(s.Methods) == 0:
+		return errors.New("a study needs a method; name some with --methods")
+	case s.Seeds < 1 || s.Seeds > maxSeeds:
+		return fmt.Errorf("--seeds is %d; use from 1 to %d", s.Seeds, maxSeeds)
+	case !(s.Work > 0 && s.Work <= maxWork):
+		return fmt.Errorf("--work is %v; use a number of seconds above 0 and up to %.0f", s.Work, maxWork)
+	}
+	return nil
+}
+
 // resolve checks the settings and fills in the sizes. What else the searches
 // leave open may depend on the size, so it is worked out for each cell.
 func (s Settings) resolve(data *dataset.Data) (Settings, error) {
 	search, err := s.Search.Resolve(data)
-	unknown := slices.IndexFunc(s.Methods, func(name method.Name) bool { return !slices.Contains(Methods, name) })
-	switch {
-	case err != nil:
+	if err := cmp.Or(err, s.validate()); err != nil {
 		return s, err
-	case unknown >= 0:
-		return s, fmt.Errorf("there is no method %q; use some of %v", s.Methods[unknown], Methods)
-	case len(s.Methods) == 0:
-		return s, errors.New("a study needs a method; name some with --methods")
-	case s.Seeds < 1 || s.Seeds > maxSeeds:
-		return s, fmt.Errorf("--seeds is %d; use from 1 to %d", s.Seeds, maxSeeds)
-	case !(s.Work > 0 && s.Work <= maxWork):
-		return s, fmt.Errorf("--work is %v; use a number of seconds above 0 and up to %.0f", s.Work, maxWork)
-	case data.Test.Rows == 0:
+	}
+	if data.Test.Rows == 0 {
 		return s, errors.New("the data has no test rows to compare on; give more rows, or --test")
 	}
 	asked := s.Methods

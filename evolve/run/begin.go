@@ -82,7 +82,7 @@ func (s *Session) create(task Task) error {
 		TrainRows: data.Train.Rows, ValidationRows: data.Validation.Rows, TestRows: data.Test.Rows,
 		Loss: task.Loss, From: task.From, Resolved: resolved, Asked: task.asked(),
 	}
-	s.settings, err = searchSettings(s.path, s.contents.Header)
+	s.settings, err = verify(s.path, s.contents)
 	return err
 }
 

@@ -19,16 +19,16 @@ func Salvage(damaged, path string) (_ *Snapshot, whole bool, _ error) {
 	if err != nil {
 		return nil, false, err
 	}
-	settings, err := searchSettings(damaged, remains.Header)
-	if err != nil {
-		return nil, false, err
-	}
 	contents := remains.Contents
 	if !remains.Whole {
 		contents.Searches = map[string]persist.Search{}
-		if contents.Header.Kind == persist.SearchRun {
+		if settings, _ := searchSettings(contents.Header); len(settings.Sizes) > 0 {
 			contents.Searches[mainSearch] = repair(remains, settings)
 		}
+	}
+	settings, err := verify(damaged, contents)
+	if err != nil {
+		return nil, false, err
 	}
 	if contents.Progress.Program == "" {
 		// The index is lost, and with it the data's path, but not how to read it.
@@ -58,7 +58,7 @@ func repair(remains *persist.Remains, settings evolve.Settings) persist.Search {
 	}
 	slices.SortStableFunc(survivors, func(a, b persist.Candidate) int { return cmp.Compare(a.Validation.Loss, b.Validation.Loss) })
 	latest := slices.MaxFunc(survivors, func(a, b persist.Candidate) int { return a.Born - b.Born }).Born
-	if search.State == nil {
+	if search.State == nil || len(search.State.Rungs) != len(settings.Sizes) {
 		search.State = &persist.State{Improved: latest, Rungs: make([][]persist.Candidate, len(settings.Sizes))}
 	}
 	// Candidates are named by their generation, so none that is known may come again.

@@ -59,7 +59,7 @@ func Open(path string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.settings, err = searchSettings(path, s.contents.Header)
+	s.settings, err = verify(path, s.contents)
 	if err != nil {
 		s.Close()
 		return nil, err

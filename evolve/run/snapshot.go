@@ -2,8 +2,6 @@ package run
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/fitness"
@@ -39,7 +37,7 @@ func Read(path string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := searchSettings(path, contents.Header)
+	settings, err := verify(path, contents)
 	if err != nil {
 		return nil, err
 	}
@@ -58,15 +56,6 @@ func newSnapshot(contents persist.Contents, settings evolve.Settings, inUse bool
 		s.Stop = persist.Killed
 	}
 	return s
-}
-
-func searchSettings(path string, header *persist.Header) (settings evolve.Settings, err error) {
-	if header != nil && header.Kind == persist.SearchRun {
-		if err := json.Unmarshal(header.Resolved, &settings); err != nil {
-			return settings, fmt.Errorf("%s: its settings cannot be read (%w); use the version of Coppice that wrote it", path, err)
-		}
-	}
-	return settings, nil
 }
 
 // Front returns a search's front, which is empty until the founders are trained.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -56,4 +57,32 @@ func asJSON(t *testing.T, net *network.Network) string {
 		t.Fatal(err)
 	}
 	return strings.ReplaceAll(string(text), "null", "[]")
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, name := range []string{"fruit", "grouped", "mixed"} {
+		model, err := network.LoadModel("../testdata/" + name + ".json")
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(wire.Append(nil, model.Network))
+	}
+	f.Add([]byte("\xa1\x66hidden\x9a\x7f\xff\xff\xff"))
+	f.Add([]byte("\xa1\x66hidden\x81\xa0\xff\xff\xff\x7f"))
+	f.Fuzz(func(t *testing.T, packed []byte) {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		net, err := wire.Decode(packed)
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20+1000*uint64(len(packed)) {
+			t.Errorf("%d bytes took %d of memory", len(packed), allocated)
+		}
+		if err != nil || net.Validate() != nil {
+			return
+		}
+		again, err := wire.Decode(wire.Append(nil, net))
+		if err != nil || asJSON(t, again) != asJSON(t, net) {
+			t.Errorf("the network changed on its way: %v", err)
+		}
+	})
 }
