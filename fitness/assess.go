@@ -23,6 +23,9 @@ func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Ass
 	if schema.Task == network.Classify {
 		assessment.Confusion = predicted.confusion()
 	}
+	if schema.Task == network.Classify && part.Groups != nil {
+		assessment.EffectiveRows = effectiveRows(predicted.headlines(net.Gain), part.Groups)
+	}
 	return assessment
 }
 
@@ -117,8 +120,13 @@ func (p predictions) assess(gain float32) Assessment {
 	if rows == 0 {
 		return result
 	}
-	loss, variance := stat.PopMeanVariance(p.losses(gain, rows), nil)
-	result.Score.Loss, result.Score.LossError = loss, math.Sqrt(max(variance, 0)/float64(max(rows-1, 1)))
+	losses := p.losses(gain, rows)
+	variance := varianceOfMean(losses)
+	if p.part.Groups != nil {
+		// A few groups can agree by luck, but never tell more than their rows would apart.
+		variance = max(variance, varianceOfMean(byGroup(losses, p.part.Groups)))
+	}
+	result.Score.Loss, result.Score.LossError = stat.Mean(losses, nil), math.Sqrt(variance)
 	if result.Score.Task == network.Regress {
 		p.assessValues(&result, gain)
 	} else {

@@ -12,13 +12,23 @@ import (
 // score's Headline: 1 for a right class and 0 for a wrong one, or 1 less the
 // squared error over the targets' variance. Two networks can be paired on them.
 func RowHeadlines(net *network.Network, schema *network.Schema, part dataset.Part) []float64 {
+	return predict(network.Compile(net), part, newObjective(schema, nil)).headlines(net.Gain)
+}
+
+// GroupHeadlines is RowHeadlines with a figure for each group instead, where the rows come in several.
+func GroupHeadlines(net *network.Network, schema *network.Schema, part dataset.Part) []float64 {
+	return byGroup(RowHeadlines(net, schema, part), part.Groups)
+}
+
+func (p predictions) headlines(gain float32) []float64 {
 	var figures, targets []float64
-	for i, outputs := range predict(network.Compile(net), part, newObjective(schema, nil)).outputs {
-		tile := &part.Tiles[i]
+	schema := p.loss.schema
+	for i, outputs := range p.outputs {
+		tile := &p.part.Tiles[i]
 		for row, target := range tile.Targets[:tile.Rows] {
 			figure := 1.0
 			if schema.Task == network.Regress {
-				figure = float64(net.Gain*outputs[0][row] - target)
+				figure = float64(gain*outputs[0][row] - target)
 			} else if likeliest(outputs, row) != int(target) {
 				figure = 0
 			}

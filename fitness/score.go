@@ -10,7 +10,7 @@ import (
 type Score struct {
 	Task network.Task `json:"task"`
 	// Loss is the mean cross-entropy, or the mean squared error in the
-	// target's own units. LossError is its standard error.
+	// target's own units. LossError is its standard error, over groups where rows come in groups.
 	Loss      float64 `json:"loss"`
 	LossError float64 `json:"loss_error"`
 	Accuracy  float64 `json:"accuracy"`
@@ -47,6 +47,8 @@ func (s Score) MarshalJSON() ([]byte, error) { return json.Marshal(s.Figures()) 
 type Assessment struct {
 	Score Score `cbor:"score"`
 	Rows  int   `cbor:"rows"`
+	// EffectiveRows is how many independent rows the accuracy is worth. It is 0 unless the rows come in groups.
+	EffectiveRows int `cbor:"effective_rows,omitzero"`
 	// Confusion counts rows by true class, then by predicted class.
 	Confusion [][]int `cbor:"confusion"`
 	// Sample holds the true and the predicted value of a regression's first rows.

@@ -8,6 +8,41 @@ type Split struct {
 	// Reading is as the user gave it, with Test relative to the data's folder.
 	Reading Reading `json:"reading,omitzero"`
 	Layout  Layout  `json:"layout,omitzero"`
+	// Division is zero where the rows were dealt at random with no other way considered.
+	Division Division `json:"division,omitzero"`
+}
+
+// Division says which rows were held out, and why.
+type Division struct {
+	By SplitBy `json:"by"`
+	// Column holds the groups or the times, if one does.
+	Column string `json:"column,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// SplitBy is a way to choose the rows that are held out.
+type SplitBy string
+
+// The ways.
+const (
+	AtRandom  SplitBy = "random"
+	ByGroup   SplitBy = "group"
+	ByTime    SplitBy = "time"
+	ByStretch SplitBy = "stretch"
+)
+
+// IsRandom reports whether rows were dealt one by one, as if they had nothing to do with each other.
+func (d Division) IsRandom() bool { return d.By == "" || d.By == AtRandom }
+
+// String gives the way and its reason in one line.
+func (d Division) String() string {
+	switch {
+	case d.By == "":
+		return "at random"
+	case d.By == AtRandom:
+		return "at random: " + d.Reason
+	}
+	return "by " + string(d.By) + ": " + d.Reason
 }
 
 // Reading says how to read data. The zero value works everything out. Columns
@@ -18,6 +53,10 @@ type Reading struct {
 	Target string   `toml:"target,omitempty" json:"target,omitempty"`
 	Ignore []string `toml:"ignore,omitempty" json:"ignore,omitempty"`
 	Task   Task     `toml:"task,omitempty" json:"task,omitempty"`
+	// Group is the column whose values each stay on one side of the split, and
+	// Order the one along which held-out rows come last. Either may be "none".
+	Group string `toml:"group,omitempty" json:"group,omitempty"`
+	Order string `toml:"order,omitempty" json:"order,omitempty"`
 	// Shape makes each row an image: HEIGHTxWIDTH or HEIGHTxWIDTHxCHANNELS.
 	Shape string `toml:"shape,omitempty" json:"shape,omitempty"`
 	// Categories and Numbers are columns to read as such, whatever they look like.

@@ -28,7 +28,7 @@ type Cell struct {
 	CPUSeconds float64 `json:"cpu_seconds"`
 	// Tuning has the settings that a method chose, unless it is a search.
 	Tuning *method.Tuning `json:"tuning,omitempty"`
-	// Rows holds fitness.RowHeadlines of the test rows.
+	// Rows holds fitness.GroupHeadlines of the test rows.
 	Rows     []float64        `json:"rows,omitempty"`
 	Topology inspect.Topology `json:"topology,omitzero"`
 	// Geometry is there for images, except for the dense reference.
@@ -77,7 +77,7 @@ func (c *Cell) conclude(data *dataset.Data) {
 	}
 	c.Champion.Test = fitness.Assess(net, &data.Schema, data.Test)
 	c.Champion.Ranges = fitness.Ranges(net, data.Train)
-	c.Rows, c.Topology = fitness.RowHeadlines(net, &data.Schema, data.Test), inspect.TopologyOf(net)
+	c.Rows, c.Topology = fitness.GroupHeadlines(net, &data.Schema, data.Test), inspect.TopologyOf(net)
 	if data.Schema.IsImage() && c.Key.Method != method.Dense && !c.Key.Reinit {
 		c.Geometry = new(inspect.GeometryOf(net, data.Schema.Shape))
 	}

@@ -25,7 +25,8 @@ type Study struct {
 	// Notes say what a reader must know to judge the rest, a sentence each.
 	Notes []string
 
-	rows estimate.Rows
+	rows     estimate.Rows
+	testRows int
 }
 
 // Read returns the results in a study's snapshot. It needs no data.
@@ -38,7 +39,7 @@ func Read(snapshot *run.Snapshot) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Study{Settings: settings, Planned: len(cells), Cells: slices.DeleteFunc(cells, func(c *Cell) bool { return !c.Done })}
+	s := &Study{Settings: settings, testRows: snapshot.TestRows, Planned: len(cells), Cells: slices.DeleteFunc(cells, func(c *Cell) bool { return !c.Done })}
 	if snapshot.Exhaustive {
 		s.rows = estimate.Whole
 	} else if snapshot.Schema.Task == network.Classify {
@@ -115,6 +116,13 @@ func (s *Study) note(snapshot *run.Snapshot) {
 	}
 	if snapshot.TestRows < fewRows && !snapshot.Exhaustive {
 		add("There are too few test rows, %d, to tell any but large differences.", snapshot.TestRows)
+	}
+	if found := slices.IndexFunc(s.Cells, func(c *Cell) bool { return c.Rows != nil }); found >= 0 && !snapshot.Split.Division.IsRandom() {
+		if groups := len(s.Cells[found].Rows); groups < snapshot.TestRows {
+			add("The test rows are not independent, so the intervals count the %d groups or stretches that they come in.", groups)
+		} else {
+			add("The intervals count test rows. If those are all of one group, they do not show how another would score.")
+		}
 	}
 	var unequal, failed []string
 	for _, summary := range s.Summaries {

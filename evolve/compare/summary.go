@@ -85,12 +85,16 @@ func (s *Study) summarise(name method.Name, size int) Summary {
 	return summary
 }
 
+func (s *Study) estimate(table [][]float64) estimate.Estimate {
+	return estimate.Of(table, s.rows).Pooling(s.testRows)
+}
+
 func (s *Study) testInterval(cells []*Cell) Interval {
 	var table [][]float64
 	for _, cell := range cells {
 		table = append(table, cell.Rows)
 	}
-	interval := estimate.Of(table, s.rows).Interval(missChance)
+	interval := s.estimate(table).Interval(missChance)
 	interval.High = min(interval.High, 1)
 	if s.rows == estimate.Marked {
 		interval.Low = max(interval.Low, 0)

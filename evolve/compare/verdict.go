@@ -57,7 +57,7 @@ func (s *Study) judge() {
 			differences = append(differences, floats.SubTo(make([]float64, len(pair[0].Rows)), pair[0].Rows, pair[1].Rows))
 		}
 		if len(differences) > 0 {
-			verdict := decide(differences, s.rows, len(rivals))
+			verdict := decide(s.estimate(differences), len(differences), s.rows, len(rivals))
 			verdict.Size, verdict.Method, verdict.Rival = rival.Size, first, rival.Method
 			s.Verdicts = append(s.Verdicts, verdict)
 		}
@@ -66,10 +66,10 @@ func (s *Study) judge() {
 
 // decide judges one of several comparisons. Bonferroni's correction is used,
 // not Holm's, since only it gives intervals that always agree with the verdicts.
-func decide(differences [][]float64, rows estimate.Rows, comparisons int) Verdict {
-	e, chance := estimate.Of(differences, rows), missChance/float64(comparisons)
+func decide(e estimate.Estimate, seeds int, rows estimate.Rows, comparisons int) Verdict {
+	chance := missChance / float64(comparisons)
 	interval := e.Interval(chance)
-	v := Verdict{Seeds: len(differences), Difference: e.Mean, Low: interval.Low, High: interval.High, Outcome: Unclear}
+	v := Verdict{Seeds: seeds, Difference: e.Mean, Low: interval.Low, High: interval.High, Outcome: Unclear}
 	if math.Abs(v.Difference) < 1e-12 {
 		v.Difference = 0 // What rounding leaves of a tie has no sign.
 	}

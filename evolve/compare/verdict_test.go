@@ -57,7 +57,7 @@ func (s simulation) alarms(t *testing.T, rows estimate.Rows) float64 {
 					line[row] = first[seed][row] - line[row]
 				}
 			}
-			if decide(differences, rows, s.rivals).Outcome != Unclear {
+			if decide(estimate.Of(differences, rows), len(differences), rows, s.rivals).Outcome != Unclear {
 				alarms++
 				break
 			}
@@ -118,7 +118,7 @@ func TestVerdictsSayWhatTheyLack(t *testing.T) {
 		{[]int{2, 2, 2, 2, 2}, Unclear, "too few test rows"},
 		{[]int{1, 0, 0}, Unclear, "too few test rows"},
 	} {
-		if got := decide(table(c.wins...), estimate.Marked, 1); got.Outcome != c.outcome || got.Doubt != c.doubt {
+		if got := decide(estimate.Of(table(c.wins...), estimate.Marked), len(c.wins), estimate.Marked, 1); got.Outcome != c.outcome || got.Doubt != c.doubt {
 			t.Errorf("%v: %+v, want %s and %q", c.wins, got, c.outcome, c.doubt)
 		}
 	}

@@ -61,6 +61,7 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 	}
 	labels.images = s.schema.IsImage()
 	raw, markers := make([]float32, len(r.kept)), inputMarkers(reading, &s.schema)
+	s.roles, s.clues = r, newClues(names, r)
 	err = a.Each(func(row arrays.Row) error {
 		kept := len(labels.rows)
 		if err := labels.add([]string{labelOf(row, r.target)}, row.Line); err != nil || len(labels.rows) == kept {
@@ -78,6 +79,7 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 			}
 		}
 		s.main.add(raw, s.schema.IsImage())
+		s.clues.addValues(row.Values)
 		return nil
 	})
 	if err != nil {
@@ -116,6 +118,8 @@ func arrayRoles(a *arrays.Source, names []string, reading Reading) (roles, error
 		return roles{}, fmt.Errorf("%s: the data comes with its labels; leave out --target", a.Path)
 	case a.Shape.Len() > 0 && len(reading.Ignore) > 0:
 		return roles{}, fmt.Errorf("%s: images keep every pixel; leave out --ignore", a.Path)
+	case a.Shape.Len() > 0 && slices.ContainsFunc([]string{reading.Group, reading.Order}, namesColumn):
+		return roles{}, fmt.Errorf("%s: images have no column for --group or --order; leave it out, and give the images to hold out as --test", a.Path)
 	case len(reading.Categories) > 0:
 		return roles{}, fmt.Errorf("%s: only a table of text can have --categories; leave it out, or save the data as CSV", a.Path)
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 )
 
 const absent = -1
@@ -132,3 +133,5 @@ func quoteSome(names []string) string {
 	}
 	return strings.Join(quoted, ", ")
 }
+
+func sequence[T int | int32](n int) []T { return split.Sequence[T](n) }

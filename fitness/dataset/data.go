@@ -22,6 +22,9 @@ type Data struct {
 type Part struct {
 	Rows  int
 	Tiles []Tile
+	// Groups numbers the group or the stretch of each held-out row, from 0. It is nil
+	// where rows have nothing to do with each other.
+	Groups []int32
 }
 
 // Tile is up to kernel.Rows rows with their targets. Only a part's last tile

@@ -23,15 +23,16 @@ func (s *Set) hashRows() {
 			fmt.Fprintf(content, "%d %q\n", i, column.Categories)
 		}
 	}
+	s.plan.Digest(content)
 	groupOf := make(map[[16]byte]int32, s.main.len())
 	s.main.digest(content, func(row int32, inputs [16]byte) {
 		group, seen := groupOf[inputs]
 		if !seen {
-			group = int32(len(s.groups))
+			group = int32(len(s.copies))
 			groupOf[inputs] = group
-			s.groups = append(s.groups, nil)
+			s.copies = append(s.copies, nil)
 		}
-		s.groups[group] = append(s.groups[group], row)
+		s.copies[group] = append(s.copies[group], row)
 	})
 	shared := 0
 	s.test.digest(content, func(_ int32, inputs [16]byte) {

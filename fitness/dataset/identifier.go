@@ -29,11 +29,7 @@ func (s *Set) leaveOutRowNumbers(r roles) {
 			continue
 		}
 		used--
-		column.Kind = network.Unused
-		s.notes.leaveOut(column.Name, "an identifier or a row number (--numbers keeps it)")
-		for _, raw := range s.main.floats {
-			raw[i] = float32(math.NaN())
-		}
+		s.leaveOut(i, "an identifier or a row number (--numbers keeps it)")
 	}
 }
 
@@ -66,7 +62,8 @@ func (s *Set) identifies(column int) bool {
 		values = append(values, value)
 	}
 	slices.Sort(values)
-	if values = slices.Compact(values); len(values) < 2 {
+	values = slices.Compact(values)
+	if len(values) < 2 {
 		return false
 	}
 	low, high := values[0], values[len(values)-1]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
 	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
 
@@ -27,8 +28,8 @@ func Read(path string, reading Reading) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	named := slices.Concat([]string{reading.Target}, reading.Ignore, reading.Categories, reading.Numbers)
-	expected := delimited.Expected{Names: slices.DeleteFunc(named, func(name string) bool { return name == "" || isPlace(name) })}
+	named := slices.Concat([]string{reading.Target, reading.Group, reading.Order}, reading.Ignore, reading.Categories, reading.Numbers)
+	expected := delimited.Expected{Names: slices.DeleteFunc(named, func(name string) bool { return !namesColumn(name) || isPlace(name) })}
 	in, err := open(path, reading, arrays.Options{Target: reading.Target, Shape: shape, Training: true}, expected)
 	if err != nil {
 		return nil, err
@@ -50,7 +51,7 @@ func Read(path string, reading Reading) (*Set, error) {
 
 // FromRows makes a set of rows in memory, which it copies. NaN is a missing
 // value. Names are the columns' and may be nil. Of the reading, Task, Shape,
-// Ignore and Numbers apply; targets that are strings are always classes.
+// Ignore, Numbers, Group and Order apply; targets that are strings are always classes.
 func FromRows[Value float32 | float64, Target string | int | float32 | float64](
 	name string, names []string, inputs [][]Value, targets []Target, reading Reading,
 ) (*Set, error) {
@@ -85,6 +86,13 @@ func (s *Set) read(in input, reading Reading, shape network.Shape) (err error) {
 	} else {
 		err = s.readArray(in.array, reading)
 	}
+	heldOut := []split.Side{split.Validation, split.Test}
+	if reading.Test != "" || in.array != nil && in.array.Test != nil {
+		heldOut = heldOut[:1]
+	}
+	if err == nil {
+		err = s.planSplit(reading, heldOut)
+	}
 	if err == nil {
 		err = s.readTest(in, reading)
 	}
@@ -92,7 +100,7 @@ func (s *Set) read(in input, reading Reading, shape network.Shape) (err error) {
 		return err
 	}
 	s.hashRows()
-	return s.planSplit()
+	return s.planCopies()
 }
 
 // readTest reads a separate test set as a model would read it, so that it has
@@ -121,6 +129,9 @@ func (s *Set) readTest(main input, reading Reading) (err error) {
 		return nil
 	}
 	s.test, err = r.collect(test)
+	if shared := s.clues.shared(s.plan.Column, s.test.groups); shared > 0 {
+		r.notes.addf("values of %q that also occur in the training data: %d", s.plan.Column, shared)
+	}
 	for _, note := range r.notes {
 		s.notes.addf("in the test set, %s", note)
 	}

@@ -20,6 +20,8 @@ type Row struct {
 	// Kept holds the text of the columns that ScanKeeping was asked for.
 	Kept   []string
 	target float32
+	// group is the cell that says whose row it is, or empty.
+	group string
 }
 
 // Scan streams the rows of any source as a model reads them, and returns notes
@@ -58,7 +60,10 @@ func Encode(path string, reading Reading, schema *network.Schema, split *network
 	if err != nil {
 		return Part{}, nil, err
 	}
-	return newTiler(schema, schema).part(&all, sequence[int32](all.len())), r.notes.shortened(), nil
+	order := sequence[int32](all.len())
+	part := newTiler(schema, schema).part(&all, order)
+	part.Groups = all.units(order, split.Division)
+	return part, r.notes.shortened(), nil
 }
 
 // Resplit divides data as a model's recipe did, and refuses any other data.
@@ -70,6 +75,7 @@ func Resplit(path string, reading Reading, split *network.Split) (*Data, error) 
 	recorded := split.Reading
 	reading.Target, reading.Task, reading.Shape = cmp.Or(reading.Target, recorded.Target), recorded.Task, recorded.Shape
 	reading.Categories, reading.Numbers = recorded.Categories, recorded.Numbers
+	reading.Group, reading.Order = recorded.Group, recorded.Order
 	reading.FirstRelease = recorded.FirstRelease
 	reading.Missing = append(reading.Missing, recorded.Missing...)
 	if reading.Ignore == nil {

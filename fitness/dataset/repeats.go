@@ -4,41 +4,41 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
 
-const (
-	// fewestRows leaves a row each for validation and test.
-	fewestRows = heldOutShare
-	// A larger truth table has rows to spare for a split.
-	largestTruthTable = 1 << 12
-)
+// A larger truth table has rows to spare for a split.
+const largestTruthTable = 1 << 12
 
-// planSplit decides what the split does about rows with equal inputs.
+// planCopies decides what a random split does about rows with equal inputs.
 //
 // Copies normally stay together, or the test would reward learning by heart.
 // But where the inputs can take only a few combinations, as in a survey of
 // yes/no questions, new rows will repeat them too, and holding a combination
 // out would only hide it from training.
-func (s *Set) planSplit() error {
-	rows, distinct := s.main.len(), len(s.groups)
+func (s *Set) planCopies() error {
+	rows, distinct := s.main.len(), len(s.copies)
 	switch {
+	case !s.plan.IsRandom():
+		return nil
 	case rows == distinct && s.isTruthTable():
 		s.exhaustive = true
 		s.notes.addf("this is a whole truth table, so all its rows are trained on and scored, with no split")
-	case rows < fewestRows:
+	case rows < split.FewestRows:
 		return fmt.Errorf("%s: only %d rows, too few to split for training, validation and test; add rows", s.path, rows)
 	case rows == distinct:
-	case s.rowsThatFit() <= heldOut(rows) || s.repeatsByNature():
+	case s.rowsThatFit() <= split.HeldOut(rows) || s.repeatsByNature():
 		s.notes.addf("the inputs take only %d combinations, so equal rows fall on all sides of the split", distinct)
 		all := sequence[int32](rows)
-		s.groups = make([][]int32, rows)
-		for row := range s.groups {
-			s.groups[row] = all[row : row+1]
+		s.copies = make([][]int32, rows)
+		for row := range s.copies {
+			s.copies[row] = all[row : row+1]
 		}
 	default:
 		s.notes.addf("duplicate rows, each kept on the same side of the split as its original: %d", rows-distinct)
 	}
+	s.plan.Groups = s.copies
 	return nil
 }
 
@@ -46,7 +46,7 @@ func (s *Set) planSplit() error {
 // allow little else: the rows fill much of the grid of their values, or are
 // all yes or no, as categories are once someone has encoded them.
 func (s *Set) repeatsByNature() bool {
-	rows, distinct := s.main.len(), len(s.groups)
+	rows, distinct := s.main.len(), len(s.copies)
 	if s.schema.IsImage() || 2*distinct > rows {
 		return false
 	}
@@ -64,8 +64,8 @@ func (s *Set) isBinary() bool {
 
 // rowsThatFit counts the rows whose group is small enough to be held out.
 func (s *Set) rowsThatFit() (rows int) {
-	for _, group := range s.groups {
-		if len(group) <= heldOut(s.main.len()) {
+	for _, group := range s.copies {
+		if len(group) <= split.HeldOut(s.main.len()) {
 			rows += len(group)
 		}
 	}
@@ -93,12 +93,13 @@ func (s *Set) combinations(limit int) int {
 // levels counts a column's distinct values, as far as just past limit.
 func (s *Set) levels(column, limit int) int {
 	seen := map[float32]bool{}
-	for _, group := range s.groups {
+	for _, group := range s.copies {
 		value := s.main.floats[group[0]][column]
 		if isMissing(value) {
 			value = float32(math.Inf(1))
 		}
-		if seen[value] = true; len(seen) > limit {
+		seen[value] = true
+		if len(seen) > limit {
 			break
 		}
 	}

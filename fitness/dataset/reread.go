@@ -10,6 +10,7 @@ import (
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
 	"github.com/coppice/coppice/fitness/dataset/internal/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
 
@@ -21,7 +22,9 @@ type rereader struct {
 	// scoring needs the target, and drops the rows without one.
 	scoring bool
 	// keep names the columns for Row.Kept.
-	keep    []string
+	keep []string
+	// grouped says that the source has the model's column of groups.
+	grouped bool
 	dropped int
 	notes   notes
 }
@@ -71,6 +74,9 @@ func (r *rereader) collect(in input) (all rows, err error) {
 	err = r.each(in, func(row Row) error {
 		all.add(row.Raw, r.schema.IsImage())
 		all.targets = append(all.targets, row.target)
+		if r.grouped {
+			all.groups = append(all.groups, split.Identify(row.group))
+		}
 		return source.CheckSize(all.len(), len(row.Raw))
 	})
 	return all, err
@@ -134,7 +140,12 @@ func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error 
 		target = r.targetParser(style, sample(b.target))
 	}
 	row := Row{Raw: make([]float32, len(columns)), Kept: make([]string, len(kept))}
+	group := newIndex(t.Path, nameColumns(t.Names, t.Width)).byName(r.split.Division.Column)
+	r.grouped = r.split.Division.By == network.ByGroup && group != absent
 	err = t.Each(func(text delimited.Row) (err error) {
+		if r.grouped {
+			row.group = text.Cells[group]
+		}
 		if r.scoring && text.Blank() {
 			return nil
 		} else if r.scoring {

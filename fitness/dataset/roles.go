@@ -14,8 +14,25 @@ import (
 type roles struct {
 	target int
 	// kept are the places of the raw row's columns.
-	kept   []int
-	forced map[int]network.Kind
+	kept    []int
+	ignored []int
+	forced  map[int]network.Kind
+	// group and order are the places that --group and --order name, or absent.
+	group, order int
+}
+
+func (r roles) asks(place int) bool { return place == r.group || place == r.order }
+
+func isNone(reference string) bool { return strings.EqualFold(reference, "none") }
+
+func namesColumn(reference string) bool { return reference != "" && !isNone(reference) }
+
+// findOptional resolves a flag that may be left out or be none.
+func (x index) findOptional(flag, reference string) (int, error) {
+	if !namesColumn(reference) {
+		return absent, nil
+	}
+	return x.find(flag, reference)
 }
 
 // assignRoles applies the flags. It asks defaultTarget only if they name no target.
@@ -24,8 +41,16 @@ func assignRoles(x index, reading Reading, defaultTarget func(candidates []int) 
 	if err != nil {
 		return r, err
 	}
+	if r.group, err = x.findOptional("--group", reading.Group); err != nil {
+		return r, err
+	}
+	if r.order, err = x.findOptional("--order", reading.Order); err != nil {
+		return r, err
+	}
 	for place := range x.names {
-		if !slices.Contains(ignored, place) {
+		if slices.Contains(ignored, place) || place == r.group {
+			r.ignored = append(r.ignored, place)
+		} else {
 			r.kept = append(r.kept, place)
 		}
 	}
@@ -43,7 +68,14 @@ func assignRoles(x index, reading Reading, defaultTarget func(candidates []int) 
 	if slices.Contains(ignored, r.target) {
 		return r, fmt.Errorf("%s: the target %s is also in --ignore; take it out there", x.path, cell.Quote(x.names[r.target]))
 	}
-	if r.kept = slices.DeleteFunc(r.kept, func(place int) bool { return place == r.target }); len(r.kept) == 0 {
+	if r.target != absent && r.asks(r.target) {
+		return r, fmt.Errorf("%s: the target %s cannot decide the split; give --group or --order another column", x.path, cell.Quote(x.names[r.target]))
+	}
+	if r.group != absent && r.group == r.order {
+		return r, fmt.Errorf("%s: column %s is in both --group and --order; choose one", x.path, cell.Quote(x.names[r.group]))
+	}
+	r.kept = slices.DeleteFunc(r.kept, func(place int) bool { return place == r.target })
+	if len(r.kept) == 0 {
 		return r, fmt.Errorf("%s: only the target is left, with no column to predict it from; add columns or ignore fewer", x.path)
 	}
 	r.forced = map[int]network.Kind{}

@@ -8,6 +8,15 @@ type rows struct {
 	bytes  [][]uint8
 	// targets are class indices, or values in their own units.
 	targets []float32
+	// groups identifies the group of each row that was read for a model, if the source says.
+	groups []float64
+}
+
+func (r *rows) at(row int32, column int) float32 {
+	if r.bytes != nil {
+		return float32(r.bytes[row][column])
+	}
+	return r.floats[row][column]
 }
 
 func (r *rows) len() int { return len(r.targets) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
 
@@ -28,20 +29,30 @@ type Set struct {
 	missing []int
 	// dropped counts the main rows that had no target.
 	dropped int
-	// groups are the main rows that have to stay together, being duplicates.
-	groups [][]int32
+	// copies lists the main rows that have equal inputs.
+	copies [][]int32
+
+	roles roles
+	clues clues
+	// leftOut lists the columns that were read but are no input.
+	leftOut []int
+	table   *split.Table
+	plan    *split.Plan
 }
 
 // Split divides the rows, fits the schema on the training rows and lays all
 // three parts out in tiles. The seed decides which rows go where, and their order.
 func (s *Set) Split(seed uint64) (*Data, error) {
 	parts := s.divide(seed)
-	schema, notes, err := s.fit(parts.train)
+	schema, notes, err := s.fit(parts[split.Train].Rows)
 	if err != nil {
 		return nil, err
 	}
 	if inputs := len(schema.Encodings()); int64(inputs)*int64(s.main.len()) > source.MaxValues || inputs > network.MaxInputs {
 		return nil, fmt.Errorf("%s: with an input for each category, %d rows of %d inputs are past the limits; --ignore a column of many categories", s.path, s.main.len(), inputs)
+	}
+	if spare := s.main.len() + s.test.len() - len(parts[split.Train].Rows) - len(parts[split.Validation].Rows) - len(parts[split.Test].Rows); spare > 0 {
+		notes.addf("rows on no side of the split, as they lie in a gap or are more than scoring needs: %d", spare)
 	}
 	recipe := s.recipe
 	recipe.Seed = seed
@@ -50,14 +61,19 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 		test = &s.test
 	}
 	tiler := newTiler(&s.schema, &schema)
+	lay := func(r *rows, side split.Side) Part {
+		part := tiler.part(r, parts[side].Rows)
+		part.Groups = parts[side].Units
+		return part
+	}
 	return &Data{
 		Name:       s.name,
 		Schema:     schema,
 		Split:      recipe,
 		Exhaustive: s.exhaustive,
-		Train:      tiler.part(&s.main, parts.train),
-		Validation: tiler.part(&s.main, parts.validation),
-		Test:       tiler.part(test, parts.test),
+		Train:      lay(&s.main, split.Train),
+		Validation: lay(&s.main, split.Validation),
+		Test:       lay(test, split.Test),
 		Notes:      slices.Concat(s.notes, notes).shortened(),
 	}, nil
 }

@@ -28,7 +28,7 @@ func uneven(t *testing.T, rows int) *Set {
 	return set
 }
 
-func split(t *testing.T, set *Set, seed uint64) *Data {
+func mustSplit(t *testing.T, set *Set, seed uint64) *Data {
 	data, err := set.Split(seed)
 	if err != nil {
 		t.Fatal(err)
@@ -38,7 +38,7 @@ func split(t *testing.T, set *Set, seed uint64) *Data {
 
 func TestPartsAreDisjointAndStratifiedThroughout(t *testing.T) {
 	for rows, want := range map[int][3]int{1000: {600, 200, 200}, 40000: {28000, 6000, 6000}} {
-		data := split(t, uneven(t, rows), 1)
+		data := mustSplit(t, uneven(t, rows), 1)
 		var all []float32
 		for i, part := range []Part{data.Train, data.Validation, data.Test} {
 			if all = append(all, part.column(0)...); part.Rows != want[i] {
@@ -62,7 +62,7 @@ func TestPartsAreDisjointAndStratifiedThroughout(t *testing.T) {
 
 func TestTheSeedAloneDecides(t *testing.T) {
 	set := uneven(t, 200)
-	first, other, again := split(t, set, 1), split(t, set, 2), split(t, uneven(t, 200), 1)
+	first, other, again := mustSplit(t, set, 1), mustSplit(t, set, 2), mustSplit(t, uneven(t, 200), 1)
 	if !reflect.DeepEqual(first, again) || reflect.DeepEqual(first.Test, other.Test) || first.Split.DataHash != other.Split.DataHash {
 		t.Error("want the same split from the same seed, and another split of the same content from another")
 	}

@@ -37,11 +37,17 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 			c.target().style = style.Literal()
 		}
 	}
+	s.roles, s.clues = r, newTextClues(names, r, style, func(place int) *cell.Tally { return sampleColumn(t, place, style.IsMissing) })
 	err = t.Each(func(row delimited.Row) error {
 		if row.Blank() {
 			return nil
 		}
-		return c.add(row.Cells, row.Line)
+		kept := len(c.rows)
+		if err := c.add(row.Cells, row.Line); err != nil || len(c.rows) == kept {
+			return err
+		}
+		s.clues.addCells(row.Cells, style)
+		return nil
 	})
 	if err != nil {
 		return err

@@ -65,6 +65,7 @@ type dataSummary struct {
 		Train      int `json:"train"`
 		Validation int `json:"validation"`
 		Test       int `json:"test"`
+		network.Division
 	} `json:"split"`
 	Columns []columnSummary `json:"columns"`
 	Hash    string          `json:"hash"`
@@ -90,6 +91,7 @@ func summariseData(data *dataset.Data, census dataset.Census) *dataSummary {
 		Columns: []columnSummary{}, Notes: append([]string{}, data.Notes...),
 	}
 	s.Split.Train, s.Split.Validation, s.Split.Test = data.Train.Rows, data.Validation.Rows, data.Test.Rows
+	s.Split.Division = data.Split.Division
 	for i, column := range schema.Columns {
 		if column.Kind == network.Unused {
 			s.Features--
@@ -112,7 +114,7 @@ func (s *dataSummary) String() string {
 	if s.Task == network.Regress {
 		goal = fmt.Sprintf("mean %.6g, spread %.4g", schema.TargetMean, schema.TargetSpread)
 	}
-	split := describeSplit(s.Split.Train, s.Split.Validation, s.Split.Test)
+	split := describeSplit(s.Split.Train, s.Split.Validation, s.Split.Test) + "\n        " + printable(s.Split.Division.String())
 	if s.data.Exhaustive {
 		split = "none"
 	}

@@ -68,6 +68,9 @@ func (p *progress) notify(line string) {
 // announceRun says what the data is, and whether the run can go on bit for bit. saved is nil for a new run.
 func (p *progress) announceRun(data *dataset.Data, saved, now *run.Snapshot) {
 	p.say("%s: %s", now.Name, describeData(now.Header))
+	if !data.Split.Division.IsRandom() {
+		p.say("split %s", data.Split.Division)
+	}
 	for _, note := range data.Notes {
 		p.say("%s", note)
 	}

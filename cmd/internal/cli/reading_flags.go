@@ -10,6 +10,8 @@ import (
 func addReadingFlags(cmd *cobra.Command) *dataset.Reading {
 	reading, flags := addFileFlags(cmd), cmd.Flags()
 	flags.StringVar(&reading.Test, "test", "", "`DATA` to use as the test set")
+	flags.StringVar(&reading.Group, "group", "", "keep rows with one value of this `COLUMN|none` on one side of the split (default: detected)")
+	flags.StringVar(&reading.Order, "order", "", "hold out the rows that come last in this `COLUMN|none` (default: detected)")
 	flags.StringVar((*string)(&reading.Task), "task", "", "the task, `classify|regress` (default: by the target's values)")
 	flags.StringVar(&reading.Shape, "shape", "", "read rows as images, or scale images, to `HxW[xC]`")
 	flags.StringSliceVar(&reading.Categories, "categories", nil, "`COLUMNS` to read as categories, such as numeric codes, or a target with a class named NA")

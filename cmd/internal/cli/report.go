@@ -95,6 +95,9 @@ func (c *reportCommand) read() (report.Subject, error) {
 		return report.Subject{}, err
 	}
 	subject := report.Subject{Snapshot: snapshot, Path: c.path, Status: describeStop(snapshot), Data: describeData(snapshot.Header)}
+	if !snapshot.Exhaustive {
+		subject.Data += ". Split " + snapshot.Split.Division.String()
+	}
 	if snapshot.Kind == persist.StudyRun {
 		if subject.Command, err = studyCommand(snapshot); err != nil {
 			return subject, fmt.Errorf("%s: %w", c.path, err)

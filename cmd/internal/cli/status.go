@@ -50,6 +50,9 @@ func statusText(path string, s *run.Snapshot) string {
 	seconds := func(s float64) string { return roughly(time.Duration(s * float64(time.Second))) }
 	line(string(s.Kind), "%s, %s", path, describeStop(s))
 	line("data", "%s: %s", s.Name, describeData(s.Header))
+	if !s.Exhaustive {
+		line("split", "%s", s.Split.Division)
+	}
 	if s.Kind == persist.SearchRun {
 		line("settings", "seed %d, %s", s.Settings.Seed, describeLadder(s))
 		line("progress", "%s", describeProgress(s))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -12,27 +13,28 @@ import (
 )
 
 type statusJSON struct {
-	Kind          persist.Kind    `json:"kind"`
-	Data          string          `json:"data"`
-	Running       bool            `json:"running"`
-	Stop          persist.Stop    `json:"stop"`
-	Failure       string          `json:"failure,omitempty"`
-	Generation    int             `json:"generation"`
-	Evaluations   int             `json:"evaluations"`
-	Failures      int             `json:"failures"`
-	FailureReason string          `json:"failure_reason,omitempty"`
-	Work          float64         `json:"work"`
-	Digest        string          `json:"digest"`
-	Version       string          `json:"version"`
-	Kernel        string          `json:"kernel"`
-	Seconds       float64         `json:"seconds"`
-	CPUSeconds    float64         `json:"cpu_seconds"`
-	Workers       []workerJSON    `json:"workers"`
-	Pick          string          `json:"pick"`
-	Front         []championJSON  `json:"front"`
-	Families      []championJSON  `json:"families"`
-	Settings      json.RawMessage `json:"settings"`
-	History       []pointJSON     `json:"history"`
+	Kind          persist.Kind     `json:"kind"`
+	Data          string           `json:"data"`
+	Split         network.Division `json:"split"`
+	Running       bool             `json:"running"`
+	Stop          persist.Stop     `json:"stop"`
+	Failure       string           `json:"failure,omitempty"`
+	Generation    int              `json:"generation"`
+	Evaluations   int              `json:"evaluations"`
+	Failures      int              `json:"failures"`
+	FailureReason string           `json:"failure_reason,omitempty"`
+	Work          float64          `json:"work"`
+	Digest        string           `json:"digest"`
+	Version       string           `json:"version"`
+	Kernel        string           `json:"kernel"`
+	Seconds       float64          `json:"seconds"`
+	CPUSeconds    float64          `json:"cpu_seconds"`
+	Workers       []workerJSON     `json:"workers"`
+	Pick          string           `json:"pick"`
+	Front         []championJSON   `json:"front"`
+	Families      []championJSON   `json:"families"`
+	Settings      json.RawMessage  `json:"settings"`
+	History       []pointJSON      `json:"history"`
 }
 
 type workerJSON struct {
@@ -64,6 +66,8 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 		Evaluations: len(s.Journal), Front: championsJSON(front), Settings: s.Resolved,
 		Workers: []workerJSON{}, Families: []championJSON{}, History: []pointJSON{},
 	}
+	status.Split = s.Split.Division
+	status.Split.By = cmp.Or(status.Split.By, network.AtRandom)
 	for _, name := range slices.Sorted(maps.Keys(s.Workers)) {
 		status.Workers = append(status.Workers, workerJSON{name, s.Workers[name]})
 	}

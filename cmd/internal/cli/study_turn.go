@@ -91,6 +91,9 @@ func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error
 func (t *studyTurn) print(view *progress, path string, ended *run.Snapshot) error {
 	out := t.cmd.OutOrStdout()
 	heading := fmt.Sprintf("\nThe study %s. It is saved in %s.\n", describeStop(ended), printable(path))
+	if !ended.Exhaustive {
+		heading += fmt.Sprintf("Its data is split %s.\n", printable(ended.Split.Division.String()))
+	}
 	// The study is safe, so output that nobody reads is no failure.
 	study, err := printStudy(out, ended, heading, *t.asJSON)
 	if study == nil {

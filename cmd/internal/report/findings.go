@@ -85,7 +85,7 @@ func answerOf(pick *persist.Champion, exhaustive bool) (facts []fact) {
 	case test.Task == network.Regress:
 		facts = []fact{{"test RMSE", fmt.Sprintf("%.4g", test.RMSE)}}
 	case !exhaustive && pick.Test.Rows > 0:
-		low, high := wilson(test.Accuracy, pick.Test.Rows)
+		low, high := wilson(test.Accuracy, cmp.Or(pick.Test.EffectiveRows, pick.Test.Rows))
 		facts = []fact{
 			{"its 95% interval", fmt.Sprintf("%.1f–%.1f%%", 100*low, 100*high)},
 			{"balanced accuracy", fmt.Sprintf("%.2f%%", 100*test.BalancedAccuracy)},

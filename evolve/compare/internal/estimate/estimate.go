@@ -71,6 +71,14 @@ func Of(table [][]float64, kind Rows) Estimate {
 	return e
 }
 
+// Pooling says how many rows the table's columns stand for, where each is a group of them.
+func (e Estimate) Pooling(rows int) Estimate {
+	if rows > 0 {
+		e.grain = min(e.grain, 1/float64(rows))
+	}
+	return e
+}
+
 // Interval is a mean and the bounds that the true mean is likely to lie within.
 type Interval struct {
 	Mean float64 `json:"mean"`

@@ -1,0 +1,157 @@
+package split
+
+import (
+	"cmp"
+	"encoding/binary"
+	"hash"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/coppice/coppice/network"
+)
+
+const (
+	// FewestRows leaves a row each for validation and test, which take one in so many, up to maxHeldOut.
+	FewestRows = 5
+	maxHeldOut = 6000
+	// A regression is stratified by this many quantiles of its target.
+	regressionStrata = 10
+)
+
+// Plan is how a table is to be divided.
+type Plan struct {
+	network.Division
+	// Groups are the rows that stay on one side. In a random split the caller
+	// sets them, to the copies of each row.
+	Groups [][]int32
+	// LeftOut gives the reason for each column that must be no input.
+	LeftOut map[int]string
+	Notes   []string
+
+	// sides are set where no seed has a say in them.
+	sides []Side
+	// units numbers the groups or blocks of rows that an interval counts as one.
+	units []int32
+}
+
+// Part lists rows in a shuffled order, with the unit of each if they are not independent.
+type Part struct{ Rows, Units []int32 }
+
+// HeldOut is how many of so many rows go to validation, and how many to test.
+func HeldOut(rows int) int { return min((rows+FewestRows/2)/FewestRows, maxHeldOut) }
+
+// Digest adds what decides the sides, besides the seed and the raw rows, to the data's hash.
+func (p *Plan) Digest(content hash.Hash) {
+	// Neither a hash nor a list of fixed-size numbers can make this fail.
+	_ = binary.Write(content, binary.LittleEndian, p.units)
+	_ = binary.Write(content, binary.LittleEndian, p.sides)
+}
+
+// Divide returns the rows of each side.
+func (p *Plan) Divide(t *Table, seed uint64) (parts [inGap]Part) {
+	random, strata := stream(seed, Train), t.strata()
+	var rows [inGap + 1][]int32
+	switch {
+	case p.sides != nil:
+		for row, side := range p.sides {
+			rows[side] = append(rows[side], int32(row))
+		}
+	case p.units != nil:
+		sides, _ := t.dealGroups(p.Groups, strata, random)
+		for group, side := range sides {
+			rows[side] = append(rows[side], p.Groups[group]...)
+		}
+	default:
+		rows = t.dealCopies(p.Groups, strata, random)
+	}
+	for side := range inGap {
+		part := &parts[side]
+		part.Rows = shuffleEvenly(rows[side], strata, random)
+		if side == Train || p.units == nil {
+			continue
+		}
+		part.Rows = part.Rows[:min(len(part.Rows), maxHeldOut)]
+		part.Units = Number(part.Rows, func(row int32) float64 { return float64(p.units[row]) })
+	}
+	return parts
+}
+
+// Shuffle orders all rows of a table that is one side by itself.
+func Shuffle(t *Table, side Side, seed uint64) []int32 {
+	return shuffleEvenly(Sequence[int32](t.len()), t.strata(), stream(seed, side))
+}
+
+// stream gives each side its own numbers, so that one given apart cannot influence the others.
+func stream(seed uint64, side Side) *rand.Rand {
+	return rand.New(rand.NewPCG(seed, [...]uint64{Train: 1, Test: 2, Validation: 3}[side]))
+}
+
+// dealCopies deals rows out at random, each along with its copies.
+func (t *Table) dealCopies(groups [][]int32, strata []int32, random *rand.Rand) (rows [inGap + 1][]int32) {
+	// Holding out from the far end leaves each class's first row for training.
+	for _, i := range slices.Backward(shuffleGroups(groups, strata, random)) {
+		side := Train
+		for _, held := range t.HeldOut {
+			if len(rows[held])+len(groups[i]) <= HeldOut(t.len()) {
+				side = held
+			}
+		}
+		rows[side] = append(rows[side], groups[i]...)
+	}
+	return rows
+}
+
+// shuffleGroups orders groups evenly by the stratum of their first row.
+func shuffleGroups(groups [][]int32, strata []int32, random *rand.Rand) []int32 {
+	groupStrata := make([]int32, len(groups))
+	for i, group := range groups {
+		groupStrata[i] = strata[group[0]]
+	}
+	return shuffleEvenly(Sequence[int32](len(groups)), groupStrata, random)
+}
+
+// strata gives each row its class, or the quantile of its value.
+func (t *Table) strata() []int32 {
+	strata := make([]int32, t.len())
+	if t.Classes > 0 {
+		for row, class := range t.Targets {
+			strata[row] = int32(class)
+		}
+		return strata
+	}
+	sorted := slices.Sorted(slices.Values(t.Targets))
+	for row, value := range t.Targets {
+		rank, _ := slices.BinarySearch(sorted, value)
+		strata[row] = int32(rank * regressionStrata / len(sorted))
+	}
+	return strata
+}
+
+// shuffleEvenly shuffles items in place so that each stratum is spread evenly
+// along them, which makes every stretch of the result a stratified sample.
+func shuffleEvenly(items, strata []int32, random *rand.Rand) []int32 {
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	total, seen := map[int32]int{}, map[int32]int{}
+	for _, item := range items {
+		total[strata[item]]++
+	}
+	type placed struct {
+		place float64
+		item  int32
+	}
+	order := make([]placed, len(items))
+	for i, item := range items {
+		stratum := strata[item]
+		// Whole numbers up to the division, so that every processor rounds alike.
+		const jitter = 1 << 20
+		order[i] = placed{float64(seen[stratum]*2*jitter+random.IntN(jitter)) / float64(total[stratum]), item}
+		seen[stratum]++
+	}
+	slices.SortFunc(order, func(a, b placed) int {
+		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.item, b.item))
+	})
+	for i := range order {
+		items[i] = order[i].item
+	}
+	return items
+}
