@@ -36,6 +36,8 @@ type Plan struct {
 // at path unless that is empty. If the file exists, its run continues.
 //
 // When ctx ends, Search saves and returns ctx's cause along with the snapshot.
+// It does not wait for an evaluation that is slow to stop, so the plan's data and
+// loss may still be in use for a little while.
 func Search(ctx context.Context, path string, plan Plan) (*Snapshot, error) {
 	session, err := Open(path)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/evolve/grace"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/persist"
@@ -15,6 +16,9 @@ import (
 
 // checkpointEvery is a variable so that tests can kill a process in many a commit.
 var checkpointEvery = time.Second
+
+// stopGrace leaves most of two seconds for the last checkpoint.
+const stopGrace = 300 * time.Millisecond
 
 var errOutOfTime = errors.New("out of time")
 
@@ -94,7 +98,8 @@ func (s *Session) Costs() Costs {
 
 // Run calls work, and commits a checkpoint at the start, about once a second and at the end.
 // The context that work gets ends with ctx, at the time limit unless that is
-// zero, or when a checkpoint fails; work must then return promptly.
+// zero, or when a checkpoint fails. If work has not returned a moment later, as
+// when it is scoring many rows, Run saves what was done and returns without it.
 //
 // Run returns nil if work or the time ran out, and ctx's cause if that ended first.
 func (s *Session) Run(ctx context.Context, limit time.Duration, work func(context.Context) (persist.Stop, error)) error {
@@ -111,7 +116,7 @@ func (s *Session) Run(ctx context.Context, limit time.Duration, work func(contex
 		saveErr = s.keepSaving(working)
 		cancel(saveErr)
 	})
-	stop, err := work(working)
+	stop, err := grace.Wait(working, stopGrace, func() (persist.Stop, error) { return work(working) })
 	cause := context.Cause(working)
 	cancel(nil)
 	saver.Wait()

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/coppice/coppice/evolve/grace"
 	"github.com/coppice/coppice/fitness/remote"
 )
 
@@ -58,7 +60,7 @@ func wantsMachines(flags *pflag.FlagSet) bool {
 // open starts the coordinator of the run at path, which the caller has locked,
 // or returns nil if the flags ask for none. cores is zero for every core, and
 // width is the most jobs that the run has at once, or zero if that varies.
-func (f *machineFlags) open(view *progress, path string, cores, width int) (*remote.Coordinator, error) {
+func (f *machineFlags) open(ctx context.Context, limit timeLimit, view *progress, path string, cores, width int) (*remote.Coordinator, error) {
 	if f.start == nil {
 		return nil, nil
 	}
@@ -66,9 +68,17 @@ func (f *machineFlags) open(view *progress, path string, cores, width int) (*rem
 		cores = cmp.Or(cores, runtime.GOMAXPROCS(0))
 	}
 	leaveRoomForMessages(cores)
-	coordinator, err := f.start(remote.Options{JoinFile: path + ".join", Cores: cores, Width: width, Notify: view.notify})
+	if f.flags.Changed("nats") {
+		var cancel context.CancelFunc
+		ctx, cancel = limit.bound(ctx, "the time was up before the NATS cluster answered")
+		defer cancel()
+	}
+	coordinator, err := grace.Wait(ctx, 0, func() (*remote.Coordinator, error) {
+		coordinator, err := f.start(remote.Options{JoinFile: path + ".join", Cores: cores, Width: width, Notify: view.notify})
+		return coordinator, badInput(err)
+	})
 	if err != nil {
-		return nil, badInput(err)
+		return nil, err
 	}
 	view.listsWorkers = true
 	view.notify(fmt.Sprintf("Workers can join at %s with: coppice worker --join %s", coordinator.Address(), shellWord(path+".join")))
@@ -76,6 +86,16 @@ func (f *machineFlags) open(view *progress, path string, cores, width int) (*rem
 		view.notify("With --workers 0, nothing is trained until one does")
 	}
 	return coordinator, nil
+}
+
+// closeSoon does not wait for a cluster or a job that is slow to respond. The next coordinator clears up.
+func closeSoon(coordinator *remote.Coordinator) {
+	ctx, cancel := context.WithTimeout(context.Background(), leavingGrace)
+	defer cancel()
+	_, _ = grace.Wait(ctx, 0, func() (any, error) {
+		coordinator.Close()
+		return nil, nil
+	})
 }
 
 // again spells out the flags that would bring the same workers back. A URL may hold a password.

@@ -4,21 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
-	"time"
 
+	"github.com/coppice/coppice/evolve/grace"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/persist"
 )
-
-// readingGrace is how far reading the data may run past --time.
-const readingGrace = time.Second
 
 // dataArgument returns the source that a command's optional argument names.
 func dataArgument(args []string) (string, error) {
@@ -31,32 +27,21 @@ func dataArgument(args []string) (string, error) {
 	return args[0], nil
 }
 
-// loadUntil loads data, and then makes its origin mean the same from any folder.
-// It gives up when ctx ends or, unless that is zero, at the time limit.
-func loadUntil(ctx context.Context, limit time.Duration, origin *persist.Origin, splitSeed uint64) (*dataset.Data, error) {
+// loadUntil loads data, and makes its origin mean the same from any folder.
+// It gives up when ctx ends, or soon after the time limit.
+func loadUntil(ctx context.Context, limit timeLimit, origin *persist.Origin, splitSeed uint64) (*dataset.Data, error) {
 	// A built-in set is slow only while it is downloaded, which would have to start again.
-	if limit > 0 && !dataset.IsBuiltIn(origin.Source) {
+	if !dataset.IsBuiltIn(origin.Source) {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit+readingGrace,
-			fmt.Errorf("%s: the time was up before the data was read; give a longer --time", origin.Source))
+		ctx, cancel = limit.bound(ctx, origin.Source+": the time was up before the data was read")
 		defer cancel()
 	}
-	var (
-		data   *dataset.Data
-		loaded = make(chan error, 1)
-	)
-	go func() {
-		var err error
-		data, err = dataset.Load(origin.Source, origin.Reading, splitSeed)
-		loaded <- err
-	}()
-	select {
-	case err := <-loaded:
-		origin.Source, origin.Reading.Test = absoluteSource(origin.Source), absoluteSource(origin.Reading.Test)
+	source, reading := origin.Source, origin.Reading
+	origin.Source, origin.Reading.Test = absoluteSource(source), absoluteSource(reading.Test)
+	return grace.Wait(ctx, 0, func() (*dataset.Data, error) {
+		data, err := dataset.Load(source, reading, splitSeed)
 		return data, badInput(err)
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
+	})
 }
 
 // locateData returns where a saved run's data is now.

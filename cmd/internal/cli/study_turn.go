@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -46,18 +47,20 @@ func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error
 			return err
 		}
 	}
-	ctx, release := untilSignal(t.cmd.Context())
-	defer release()
+	limit := timeLimit{time.Now(), t.budget.Time}
 	session, err := run.Open(path)
 	if err != nil {
 		return badInput(err)
 	}
 	defer session.Close()
+	ctx, release := untilSignal(t.cmd.Context())
+	defer release()
 	saved := session.Snapshot()
 	if saved != nil {
 		plan.Origin.Reading.FirstRelease = saved.Split.Reading.FirstRelease
 	}
-	if plan.Data, err = loadUntil(ctx, t.budget.Time, &plan.Origin, splitSeed); err != nil {
+	plan.Data, err = loadUntil(ctx, limit, &plan.Origin, splitSeed)
+	if err != nil {
 		return err
 	}
 	runner, err := compare.Begin(session, plan)
@@ -68,12 +71,12 @@ func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error
 	view := newProgress(t.cmd.ErrOrStderr(), false)
 	workers := cmp.Or(t.budget.Workers, runtime.GOMAXPROCS(0))
 	evaluator, slots := run.LocalPool(plan.Data, nil, workers), func() int { return workers }
-	coordinator, err := t.machines.open(view, path, t.budget.Workers, 0)
+	coordinator, err := t.machines.open(ctx, limit, view, path, t.budget.Workers, 0)
 	if err != nil {
 		return err
 	}
 	if coordinator != nil {
-		defer coordinator.Close()
+		defer closeSoon(coordinator)
 		evaluator, slots = coordinator.Evaluator(plan.Data), coordinator.Cores
 	}
 	view.announceRun(plan.Data, saved, session.Snapshot())

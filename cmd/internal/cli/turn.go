@@ -32,20 +32,22 @@ type planner func(saved *run.Snapshot) (plan run.Plan, splitSeed uint64, err err
 // take searches until the budget or a signal says stop, and prints the outcome.
 func (t *turn) take(path string, makePlan planner) error {
 	began := time.Now()
-	ctx, release := untilSignal(t.cmd.Context())
-	defer release()
 	// The lock comes before the data, so that a refusal never waits for a long read.
 	session, err := run.Open(path)
 	if err != nil {
 		return badInput(err)
 	}
 	defer session.Close()
+	ctx, release := untilSignal(t.cmd.Context())
+	defer release()
 	saved := session.Snapshot()
 	plan, splitSeed, err := makePlan(saved)
 	if err != nil {
 		return err
 	}
-	if plan.Data, err = loadUntil(ctx, plan.Budget.Time, &plan.Origin, splitSeed); err != nil {
+	limit := timeLimit{began, plan.Budget.Time}
+	plan.Data, err = loadUntil(ctx, limit, &plan.Origin, splitSeed)
+	if err != nil {
 		return err
 	}
 	plan.Budget = plan.Budget.OrDefault(plan.Data)
@@ -55,12 +57,12 @@ func (t *turn) take(path string, makePlan planner) error {
 
 	view := newProgress(t.cmd.ErrOrStderr(), *t.debug)
 	evaluator := run.LocalPool(plan.Data, nil, plan.Budget.Workers)
-	coordinator, err := t.machines.open(view, path, plan.Budget.Workers, session.Snapshot().Settings.Width())
+	coordinator, err := t.machines.open(ctx, limit, view, path, plan.Budget.Workers, session.Snapshot().Settings.Width())
 	if err != nil {
 		return err
 	}
 	if coordinator != nil {
-		defer coordinator.Close()
+		defer closeSoon(coordinator)
 		evaluator = coordinator.Evaluator(plan.Data)
 	}
 	view.announceSearch(path, plan, saved, session.Snapshot())

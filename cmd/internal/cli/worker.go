@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coppice/coppice/evolve/grace"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/fitness/remote"
 )
@@ -61,7 +62,7 @@ func (c *workerCommand) run(cmd *cobra.Command, _ []string) error {
 
 	ctx, release := untilSignal(cmd.Context())
 	defer release()
-	err := worker.Serve(ctx)
+	_, err := grace.Wait(ctx, leavingGrace, func() (any, error) { return nil, worker.Serve(ctx) })
 	if errors.Is(err, remote.ErrRefused) {
 		return badInput(err)
 	}
