@@ -9,6 +9,10 @@ type Size struct {
 	Bytes int `json:"bytes"`
 	// Parameters is the count of distinct trained numbers.
 	Parameters int `json:"parameters"`
+	// Flash and RAM are the bytes that the integer C needs on a Cortex-M0, code
+	// included. A search knows them only for quantised networks.
+	Flash int `json:"flash,omitzero"`
+	RAM   int `json:"ram,omitzero"`
 }
 
 // Measure names the size that a search keeps down.

@@ -1,8 +1,12 @@
 package pack
 
-import "github.com/coppice/coppice/network"
+import (
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/internal/program"
+)
 
-// Cost is about how many bytes one more of each part would add to a network.
+// Cost is about how many bytes one more of each part would add to a network. A
+// quantised one has only Untied, Unit and Number, and its mixer's weights take the same room on or off.
 type Cost struct {
 	// Untied and Tied are connections of a unit.
 	Untied, Tied float64
@@ -17,6 +21,9 @@ type Cost struct {
 
 // Costs estimates the marginal bytes of a trimmed network's parts.
 func Costs(net *network.Network, schema *network.Schema) Cost {
+	if net.Bits > 0 {
+		return packQuantised(net.Lower(schema), false).costs()
+	}
 	// What a network does not have yet is priced at these usual widths.
 	const usualCode, usualCount, usualSide, usualOffset, savedByGaps = 6, 6, 5, 7, 2
 	p := newPlan(net.Lower(schema)).alignAddresses()
@@ -39,4 +46,24 @@ func Costs(net *network.Network, schema *network.Schema) Cost {
 		Tap:    float64(b.Owner+b.Offset+b.Code)/8 + number,
 		Number: number,
 	}
+}
+
+// costs prices a connection at the mean of those that there are, gaps and fillers included.
+func (q *Quantised) costs() Cost {
+	graph := q.Program.Graph
+	// One connection with a usual gap stands in where there are none.
+	const usualGap = 3
+	terms, termBits, unitBits := 1, graph.Bits+usualGap, ShiftBits+graph.Bits+program.ExtraBiasBits
+	for _, region := range q.Graph.Regions() {
+		unitBits += region.Count.Bits() + region.GapBits.Bits() + region.AddressBits/2
+		for _, run := range region.runs {
+			terms += len(run.terms)
+			termBits += run.count * (graph.Bits + run.gapBits)
+		}
+	}
+	cost := Cost{Untied: float64(termBits) / float64(terms) / 8, Unit: float64(unitBits) / 8}
+	if mixer := q.Program.Mixer; mixer != nil {
+		cost.Number = float64(mixer.Bits) / 8
+	}
+	return cost
 }

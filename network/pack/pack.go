@@ -68,13 +68,16 @@ func (l *Layout) NumberBytes() int {
 // Measure returns the sizes of a trimmed network without building its table.
 func Measure(net *network.Network, schema *network.Schema) network.Size {
 	lowered := net.Lower(schema)
+	size := network.Size{Connections: lowered.Connections(), Parameters: lowered.Parameters()}
+	if lowered.Quantised() {
+		q := packQuantised(lowered, false)
+		size.Bytes, size.Flash, size.RAM = q.Bytes, q.Flash(), q.RAM()
+		return size
+	}
 	e := encoder{plan: newPlan(lowered).alignAddresses()}
 	e.encode()
-	return network.Size{
-		Connections: lowered.Connections(),
-		Bytes:       (e.bits+7)/8 + max(e.numbers*e.NumberBytes()+e.scalings*4, Overhang),
-		Parameters:  lowered.Parameters(),
-	}
+	size.Bytes = (e.bits+7)/8 + max(e.numbers*e.NumberBytes()+e.scalings*4, Overhang)
+	return size
 }
 
 // Round rounds every weight and bias to eight significant bits, a change of at

@@ -1,0 +1,49 @@
+package pack
+
+import "github.com/coppice/coppice/network/internal/program"
+
+// quantisedOverhang is how many bytes follow the fields, so that a reader may load three at once.
+const quantisedOverhang = 2
+
+// Quantised is the table of a quantised network, with all that its reader has to
+// know beforehand. No width in it depends on a trained value.
+type Quantised struct {
+	Program *program.Program
+	// Table holds the banks' descriptors and their data. From the byte FieldsAt
+	// come the fields of the inputs, the mixer and the units.
+	Table           []byte
+	Bytes, FieldsAt int
+
+	Inputs InputFields
+	Stack  Stack
+	Graph  GraphFields
+}
+
+// PackQuantised rounds and packs the quantised program of a trimmed network.
+func PackQuantised(lowered *program.Program) *Quantised { return packQuantised(lowered, true) }
+
+func packQuantised(lowered *program.Program, storing bool) *Quantised {
+	q := &Quantised{Program: lowered.Quantise()}
+	q.Inputs.plan(lowered.Input)
+	q.Stack.plan(lowered.Banks)
+	q.Graph.plan(q)
+	q.encodeFields(&stream{ranging: true})
+	s := &stream{storing: storing}
+	q.Stack.encode(s)
+	q.FieldsAt = s.bits / 8
+	q.encodeFields(s)
+	s.align()
+	s.raw(0, 8*quantisedOverhang)
+	q.Table, q.Bytes = s.bytes, s.bits/8
+	return q
+}
+
+func (q *Quantised) encodeFields(s *stream) {
+	q.Inputs.encode(s, q.Program.Input)
+	if mixer := q.Program.Mixer; mixer != nil {
+		for _, weight := range mixer.Weights.Run {
+			s.level(weight.Level, mixer.LevelBits())
+		}
+	}
+	q.Graph.encode(s, q.Program.Graph)
+}
