@@ -66,6 +66,7 @@ var choices = map[network.SplitBy][]choice{
 		{name: "an identifier that decides the target", column: "order_id", unused: "order_id", make: func(m maker) sheet {
 			return m.table("order_id", format("%d", cycle(25)), "a", m.noise(), "y", m.around(cycle(25), 0.2))
 		}},
+		{name: "four batches", column: "batch_id", unused: "batch_id", make: func(m maker) sheet { return m.prints("batch_id", format("%d", cycle(4)), cycle(4), 0.1) }},
 		{name: "codes under any name", column: "Tier", unused: "Tier", make: func(m maker) sheet { return m.prints("Tier", format("K%d", cycle(24)), cycle(24), 0.4) }},
 		{name: "numbers with no header", column: "column 1", unused: "column 1",
 			make: func(m maker) sheet {
@@ -127,6 +128,9 @@ var choices = map[network.SplitBy][]choice{
 		{name: "recordings with no name", make: func(m maker) sheet { return m.prints("d", m.around(m.block(16), 0.05), m.block(16), 0.05) }},
 		{name: "triplets", make: func(m maker) sheet { return m.prints("d", m.around(m.block(m.rows/3), 0.02), m.block(m.rows/3), 0.02) }},
 		{name: "recordings sorted by class", make: func(m maker) sheet { return sortedOn(4, m.prints("d", m.around(m.block(16), 0.02), m.block(16), 0.05)) }},
+		{name: "a log with a noisy channel", make: func(m maker) sheet {
+			return m.table("a", m.around(m.block(12), 0.02), "b", m.around(m.block(12), 0.02), "c", m.noise(), "y", m.around(m.block(12), 0.1))
+		}},
 		{name: "one long log", make: func(m maker) sheet {
 			wave := func(period float64) cells {
 				return m.plus(0, 100, func(row int) any { return math.Sin(float64(row) * period / float64(m.rows)) }, 1)

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// Fewer values than manyGroups are a category, unless the column's name says otherwise.
+	// Fewer values than manyGroups are more likely a category.
 	manyGroups = 6
-	// These are the least correlations within groups, under a name such as device and one such as store_id.
-	tellsSome, tellsMuch = 0.2, 0.4
+	// These are the least correlations within groups. The less a name says, the more its rows must.
+	tellsSome, tellsMuch, tellsMost = 0.2, 0.4, 0.7
 )
 
 // candidate is a column whose values may be groups.
@@ -79,13 +79,19 @@ func (g *gauge) judge(c *candidate) {
 			alike = append(alike, gather(group, func(row int32) float64 { return float64(g.class(row)) })...)
 		}
 	}
-	tells := g.inputs.without(c.column).correlation(g.fellows(alike), g.classmate)
-	// Under a silent name, a code that decides the target alone is just a useful category.
-	if c.naming > silent {
-		tells = max(tells, g.targetCorrelation(g.fellows(c.groups)))
+	inputs, target := g.inputs.without(c.column).correlation(g.fellows(alike), g.classmate), g.targetCorrelation(g.fellows(c.groups))
+	many, holds := len(c.groups) >= manyGroups, false
+	switch {
+	case c.naming >= thing:
+		holds = max(inputs, target) >= tellsSome
+	case column.Forced != "":
+	case c.naming == identifier:
+		holds = many && max(inputs, target) >= tellsMuch || !inWords && inputs >= tellsMost
+	default:
+		// Under a silent name, a code that decides the target alone is just a useful category.
+		holds = many && inputs >= tellsMuch || min(inputs, target) >= tellsMost
 	}
-	many := len(c.groups) >= manyGroups
-	if c.naming >= thing && tells >= tellsSome || many && column.Forced == "" && tells >= tellsMuch {
+	if holds {
 		c.reason, c.doubtful = "its rows resemble each other", c.naming == thing && inWords && !many
 	}
 }

@@ -40,7 +40,8 @@ func (g *gauge) findOverlap(adjacent []pair) (w windows, found bool) {
 // compare counts the values that recur a hop earlier in the next row, and those
 // that do not. Zeros and level stretches would recur anywhere, and are no hits.
 func (w windows) compare(p pair) (hits, misses int) {
-	const mostCompared = 128
+	// The first few suffice, and are of one channel where a row has several in turn.
+	const mostCompared = 16
 	if w.backwards {
 		p.a, p.b = p.b, p.a
 	}

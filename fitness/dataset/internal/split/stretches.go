@@ -12,6 +12,7 @@ func (g *gauge) byNeighbours(p *Plan) {
 	adjacent := g.neighbours(g.all, 1)
 	// Sorting or counting makes neighbours alike in any table.
 	varying := slices.DeleteFunc(slices.Clone(g.inputs), func(x axis) bool { return sweeps(x.value, adjacent) })
+	varying = g.smoothest(varying, adjacent)
 	l, reason := timeline{order: g.all}, "neighbouring rows are overlapping windows"
 	var starts []bool
 	if w, overlap := g.findOverlap(adjacent); overlap {
@@ -25,6 +26,22 @@ func (g *gauge) byNeighbours(p *Plan) {
 		l.gap = max(l.gap, g.fading(g.all, varying))
 		g.holdOutEnd(p, l, varying, network.ByStretch, reason)
 	}
+}
+
+// smoothest leaves out the noisy inputs of a log, which would hide how closely the
+// others follow their neighbours. Those must be most, and the target must follow too.
+func (g *gauge) smoothest(s space, adjacent []pair) space {
+	if g.targetCorrelation(adjacent) < tellsMost {
+		return s
+	}
+	smooth := slices.DeleteFunc(slices.Clone(s), func(x axis) bool {
+		_, alike := g.nearlyAlike(space{x}, adjacent)
+		return !alike
+	})
+	if len(smooth) < 2 || 2*len(smooth) < len(s) {
+		return s
+	}
+	return smooth
 }
 
 // merelySorted reports whether neighbours are alike because the table is sorted
