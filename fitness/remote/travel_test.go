@@ -17,7 +17,7 @@ import (
 	"github.com/coppice/coppice/network/networktest"
 )
 
-// fill sets every exported field, so that one added later is covered as well.
+// fill sets every field, so that one added later is covered as well.
 func fill(value reflect.Value, random *rand.Rand) {
 	if net, ok := value.Addr().Interface().(**network.Network); ok {
 		*net = networktest.Random(random, networktest.Options{})
@@ -29,9 +29,10 @@ func fill(value reflect.Value, random *rand.Rand) {
 	switch value.Kind() {
 	case reflect.Struct:
 		for field, inner := range value.Fields() {
-			if field.IsExported() {
-				fill(inner, random)
+			if !field.IsExported() {
+				panic(fmt.Sprintf("%v.%s is not exported, so workers would not get it", value.Type(), field.Name))
 			}
+			fill(inner, random)
 		}
 	case reflect.Pointer:
 		value.Set(reflect.New(value.Type().Elem()))
@@ -39,6 +40,10 @@ func fill(value reflect.Value, random *rand.Rand) {
 	case reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 1, 1))
 		fill(value.Index(0), random)
+	case reflect.Array:
+		for i := range value.Len() {
+			fill(value.Index(i), random)
+		}
 	case reflect.String:
 		value.SetString("not UTF-8: \xff")
 	case reflect.Bool:
@@ -88,8 +93,9 @@ func TestEveryFieldTravels(t *testing.T) {
 }
 
 func TestDataTravelsWithoutItsTestRows(t *testing.T) {
-	for _, name := range []string{"digits", "spirals", "xor"} {
-		want := *load(t, name, 1)
+	var filled dataset.Data
+	fill(reflect.ValueOf(&filled).Elem(), rand.New(rand.NewPCG(1, 0)))
+	for name, want := range map[string]dataset.Data{"every field": filled, "digits": *load(t, "digits", 1), "xor": *load(t, "xor", 1)} {
 		got, err := decodeData(encodeData(&want))
 		check(t, err)
 		want.Name, want.Notes, want.Split, want.Test = "", nil, network.Split{}, dataset.Part{}
