@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 func expectRefusal(t *testing.T, h *testWorker, reason string) {
@@ -150,8 +152,10 @@ func TestJoinStrings(t *testing.T) {
 		"localhost:1":          {run: rand.Text(), servers: []string{"tls://me:secret@localhost:1"}},
 	} {
 		text := join.secretText()
-		if parsed, err := ParseJoin("\ufeff " + text + "\r\n"); err != nil || parsed.secretText() != text || fmt.Sprint(parsed) != want {
-			t.Errorf("%s gave %v, %v", text, parsed, err)
+		for _, saved := range []string{"\ufeff " + text + "\r\n", must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))} {
+			if parsed, err := ParseJoin(saved); err != nil || parsed.secretText() != text || fmt.Sprint(parsed) != want {
+				t.Errorf("%q gave %v, %v", saved, parsed, err)
+			}
 		}
 		for _, damaged := range []string{"", text[1:], text[:30], text[:20] + text[21:], text + " x"} {
 			if _, err := ParseJoin(damaged); err == nil {

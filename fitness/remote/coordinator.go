@@ -57,7 +57,7 @@ func start(conn *nats.Conn, join, earlier Join, options Options, stopServer func
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
 	onDenial(conn, func(err error) { c.cancel(fmt.Errorf("%s: %w", join, err)) })
 	conn.SetClosedHandler(func(*nats.Conn) {
-		c.cancel(fmt.Errorf("%s has closed the connection for good (%v); see the server's log", join, conn.LastError()))
+		c.cancel(fmt.Errorf("%s has closed the connection for good (%w); see the server's log", join, cmp.Or(conn.LastError(), nats.ErrConnectionClosed)))
 	})
 	conn.SetDisconnectErrHandler(func(_ *nats.Conn, err error) {
 		if err != nil && c.ctx.Err() == nil {

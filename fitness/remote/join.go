@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Join is all that a worker needs to reach a run. It holds secrets, so only
@@ -29,7 +32,8 @@ var (
 // ParseJoin reads a join string. Its error quotes none of it.
 func ParseJoin(text string) (Join, error) {
 	var join Join
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // What is undecodable matches no pattern.
+	text = strings.TrimSpace(text)
 	if parts := embeddedJoin.FindStringSubmatch(text); parts != nil {
 		join = Join{token: parts[1], pin: parts[2], servers: strings.Split(parts[3], ",")}
 	} else if parts := clusterJoin.FindStringSubmatch(text); parts != nil {
