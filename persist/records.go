@@ -49,7 +49,7 @@ type Champion struct {
 	// Ranges holds the least and greatest value of each cell that is read and each unit.
 	Ranges []network.Range `cbor:"ranges"`
 	// Importance is measured on the validation rows. A champion of the first release has none until its run resumes.
-	Importance []fitness.Effect `cbor:"importance"`
+	Importance []fitness.Effect `cbor:"importance,omitzero"`
 }
 
 // Tally counts the children of one mutation.

@@ -25,13 +25,17 @@ var stopPhrases = map[persist.Stop]string{
 }
 
 func describeStop(s *run.Snapshot) string {
-	switch {
-	case s.Running:
+	if s.Running {
 		return "running"
-	case s.Stop == persist.Failed:
-		return "stopped: " + printable(s.Failure)
 	}
-	return "stopped: " + stopPhrases[s.Stop]
+	return "stopped: " + stopReason(s)
+}
+
+func stopReason(s *run.Snapshot) string {
+	if s.Stop == persist.Failed {
+		return printable(s.Failure)
+	}
+	return stopPhrases[s.Stop]
 }
 
 func describeData(h *persist.Header) string {

@@ -94,19 +94,20 @@ func (c *reportCommand) read() (report.Subject, error) {
 	if err != nil {
 		return report.Subject{}, err
 	}
-	subject := report.Subject{Snapshot: snapshot, Path: c.path, Status: describeStop(snapshot), Data: describeData(snapshot.Header)}
+	subject := report.Subject{Snapshot: snapshot, Path: c.path, Data: describeData(snapshot.Header), Ending: stopReason(snapshot)}
 	if !snapshot.Exhaustive {
 		subject.Data += ". Split " + snapshot.Split.Division.String()
 	}
 	if snapshot.Kind == persist.StudyRun {
-		if subject.Command, err = studyCommand(snapshot); err != nil {
-			return subject, fmt.Errorf("%s: %w", c.path, err)
-		}
+		subject.Command, err = studyCommand(snapshot)
+	} else {
+		subject.Reached = describeProgress(snapshot)
 	}
-	if c.pick != "" {
-		if subject.Chosen, err = (choice{id: c.pick}).from(snapshot); err != nil {
-			return subject, fmt.Errorf("%s: %w", c.path, err)
-		}
+	if err == nil && c.pick != "" {
+		subject.Chosen, err = choice{id: c.pick}.from(snapshot)
+	}
+	if err != nil {
+		return subject, fmt.Errorf("%s: %w", c.path, err)
 	}
 	return subject, nil
 }

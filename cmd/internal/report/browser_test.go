@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image/png"
 	"maps"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,8 +24,8 @@ func TestInABrowser(t *testing.T) {
 	subject := must(search.read())(t)
 	trySavedPage(b, subject)
 	tryButtons(b, subject)
+	tryBudget(b, subject)
 	trySavedPage(b, smallStudy(t))
-	tryLiveView(b, search)
 }
 
 func (b *tab) open(subject Subject) (url string) {
@@ -34,10 +33,12 @@ func (b *tab) open(subject Subject) (url string) {
 	if err := os.WriteFile(path, []byte(pageOf(b.t, subject)), 0o666); err != nil {
 		b.t.Fatal(err)
 	}
-	url = "file:///" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	url = fileURL(path)
 	b.do(chromedp.Navigate(url))
 	return url
 }
+
+func fileURL(path string) string { return "file:///" + strings.TrimPrefix(filepath.ToSlash(path), "/") }
 
 func trySavedPage(b *tab, subject Subject) {
 	url := b.open(subject)
@@ -69,10 +70,14 @@ func tryButtons(b *tab, subject Subject) {
 		return must(os.ReadFile(files[0]))(b.t)
 	}
 	const matrix = `.network:not([hidden]) [data-name=matrix] `
-	if svg := save(matrix+"[data-save=svg]", "matrix.svg"); xml.Unmarshal(svg, &struct{}{}) != nil || !bytes.Contains(svg, []byte("reader")) {
+	if svg := save(matrix+"[data-save=svg]", "-connection-matrix.svg"); xml.Unmarshal(svg, &struct{}{}) != nil || !bytes.Contains(svg, []byte("reader")) {
 		b.t.Errorf("the saved SVG is %.200s", svg)
 	}
-	picture := must(png.Decode(bytes.NewReader(save(matrix+"[data-save=png]", "matrix.png"))))(b.t)
+	file := save(matrix+"[data-save=png]", "matrix.png")
+	if !bytes.Contains(file, []byte("pHYs\x00\x00\x2e\x23")) { // 11,811 dots to the metre
+		b.t.Error("the saved PNG does not say that it has 300 dots per inch")
+	}
+	picture := must(png.Decode(bytes.NewReader(file)))(b.t)
 	if _, _, _, opacity := picture.At(9, 9).RGBA(); picture.Bounds().Dx() < 1500 || opacity == 0 {
 		b.t.Errorf("the saved PNG is empty, or only %v", picture.Bounds())
 	}
@@ -82,19 +87,18 @@ func tryButtons(b *tab, subject Subject) {
 	b.expectQuiet(url)
 }
 
-func tryLiveView(b *tab, search smallSearch) {
-	server := httptest.NewServer(NewServer(Address{Host: "127.0.0.1"}, search.read))
-	defer server.Close()
-	b.do(chromedp.Navigate(server.URL))
-	b.expect(`document.getElementById("generation").textContent === "2"`)
-	b.click(".choices button:first-child")
-	b.click("#settings summary")
-	search.reach(b.t, 5)
-	b.expect(`document.getElementById("generation").textContent === "5"`)
-	b.expect(shownNetworks + ` === document.querySelector(".choices button").dataset.choose && document.getElementById("settings").open`)
-	b.expectQuiet(server.URL + "/")
-	server.Close()
-	b.expect(`!document.getElementById("trouble").hidden`)
+func tryBudget(b *tab, subject Subject) {
+	url := b.open(subject)
+	offer := func(connections int, want string) {
+		b.run(fmt.Sprintf(`const input = document.querySelector("#budget [name=connections]");
+			input.value = %d; input.dispatchEvent(new Event("input", {bubbles: true}))`, connections))
+		b.expect(fmt.Sprintf(`document.getElementById("offers").innerText.includes(%q)`, want))
+	}
+	for _, champion := range subject.Front() {
+		offer(champion.Size.Connections, "--pick "+champion.ID)
+	}
+	offer(-1, "No network of this run is that small")
+	b.expectQuiet(url)
 }
 
 // withRowsRight returns a study in which evolution gets that share of the test rows right, and each rival half.

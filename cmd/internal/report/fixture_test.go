@@ -59,7 +59,7 @@ func (s smallSearch) reach(t testing.TB, generation int) {
 
 func (s smallSearch) read() (Subject, error) {
 	snapshot, err := run.Read(s.path)
-	return Subject{Snapshot: snapshot, Path: s.path, Status: hostile, Data: hostile}, err
+	return Subject{Snapshot: snapshot, Path: s.path, Data: hostile, Reached: hostile, Ending: hostile}, err
 }
 
 func smallStudy(t testing.TB) Subject {

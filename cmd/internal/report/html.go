@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/coppice/coppice/cmd/internal/report/chart"
 	"github.com/coppice/coppice/cmd/internal/words"
 )
 
@@ -18,14 +19,20 @@ var (
 	templateFiles embed.FS
 	//go:embed page/page.css
 	styles string
-	//go:embed page/page.js
-	script string
+	//go:embed page/choose.js
+	chooseScript string
+	//go:embed page/save.js
+	saveScript string
+	//go:embed page/place.js
+	placeScript string
+	//go:embed page/live.js
+	liveScript string
 )
 
 // templates are parsed on first use, so that no other command pays for them.
 var templates = sync.OnceValue(func() *template.Template {
 	// A browser hashes the script with Unix line ends, whatever a checkout gave it.
-	script := strings.ReplaceAll(script, "\r", "")
+	script := strings.ReplaceAll(`"use strict";`+chooseScript+saveScript+placeScript+liveScript, "\r", "")
 	sum := sha256.Sum256([]byte(script))
 	policy := "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; " +
 		"script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
@@ -33,9 +40,10 @@ var templates = sync.OnceValue(func() *template.Template {
 		"policy":    func() string { return policy },
 		"styles":    func() template.CSS { return template.CSS(styles) },
 		"script":    func() template.JS { return template.JS(script) },
+		"pngLabels": func() string { return base64.StdEncoding.EncodeToString(chart.PNGLabels()) },
 		"printable": words.Printable, "thousands": words.Thousands, "plural": words.Plural,
 		"headline": words.Headline, "headlineName": words.HeadlineName, "loss": words.Loss, "shell": words.Shell,
-		"score": words.Score, "difference": words.Difference, "percent": words.Percent,
+		"score": words.Score, "difference": words.Difference, "percent": words.Percent, "capitalised": capitalised,
 		"whole": func(x float64) string { return words.Thousands(int(math.Round(x))) },
 	}).ParseFS(templateFiles, "page/*.html"))
 })

@@ -43,9 +43,12 @@ func shareBar(name string, count, tried int) chart.Bar {
 	return bar
 }
 
+// z95 is how many standard errors a 95% interval reaches each way.
+const z95 = 1.96
+
 // wilson returns a 95% interval for a share, which stays sensible for few trials.
 func wilson(share float64, trials int) (low, high float64) {
-	const z = 1.96
+	const z = z95
 	n := float64(trials)
 	centre, half := (n*share+z*z/2)/(n+z*z), z*math.Sqrt(n*share*(1-share)+z*z/4)/(n+z*z)
 	return max(centre-half, 0), min(centre+half, 1)

@@ -24,7 +24,7 @@ type recipe struct {
 }
 
 func searchRecipe(s Subject) (recipe, error) {
-	r := recipe{File: s.Name + ".toml", Facts: costsOf(s)}
+	r := recipe{File: s.Name + ".toml", Facts: recordOf(s)}
 	r.Command = fmt.Sprintf("coppice search --config %s --run %s", words.Shell(r.File), words.Shell(s.Name+".again.coppice"))
 	config := struct {
 		Data    string          `toml:"data"`
@@ -54,7 +54,7 @@ func searchRecipe(s Subject) (recipe, error) {
 }
 
 func studyRecipe(s Subject, read *compare.Study) (recipe, error) {
-	r := recipe{Command: s.Command, Facts: append(costsOf(s), fact{"digest", read.Digest()})}
+	r := recipe{Command: s.Command, Facts: append(recordOf(s), fact{"digest", read.Digest()})}
 	if slices.ContainsFunc(read.Cells, func(c *compare.Cell) bool { return c.Key.Reinit }) {
 		r.Command += " --reinit"
 	}
@@ -66,7 +66,7 @@ func studyRecipe(s Subject, read *compare.Study) (recipe, error) {
 	return r, err
 }
 
-func costsOf(s Subject) []fact {
+func recordOf(s Subject) []fact {
 	span := func(seconds float64) string {
 		return time.Duration(seconds * float64(time.Second)).Round(100 * time.Millisecond).String()
 	}

@@ -15,8 +15,8 @@ type Subject struct {
 	*run.Snapshot
 	// Path is the run file as the user named it.
 	Path string
-	// Status and Data describe the run and its data, in a line each.
-	Status, Data string
+	// Data describes the rows, Reached says how far a search has come, and Ending why the run is not going on.
+	Data, Reached, Ending string
 	// Command repeats a study, which has no config file.
 	Command string
 	// Chosen is the network to show first, or nil for the default pick.

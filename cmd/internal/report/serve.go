@@ -47,6 +47,8 @@ func (s *Server) URL() string {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// By this a page tells its own server from one that holds a copy of it.
+	w.Header().Set("Coppice-Live", "1")
 	switch {
 	case s.token != "" && subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(s.token)) != 1:
 		http.Error(w, "the token is missing or out of date; use the whole address that coppice report printed", http.StatusForbidden)
@@ -65,6 +67,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 	page, tag, err := s.current()
 	if err != nil {
+		w.Header().Set("Refresh", "2") // A browser that asks too early has no script to ask again.
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
@@ -86,7 +89,7 @@ func (s *Server) current() (page []byte, tag string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	if s.report == nil || subject.Seconds != s.report.Seconds || subject.Status != s.report.Status {
+	if s.report == nil || subject.Seconds != s.report.Seconds || subject.Reached != s.report.Reached || subject.Ending != s.report.Ending {
 		if err := s.rebuild(subject); err != nil {
 			return nil, "", err
 		}

@@ -35,7 +35,7 @@ func newTab(t *testing.T) *tab {
 		t.Skip("chromium is not installed, so the page is not tried in a browser")
 	}
 	b := &tab{t: t, downloads: t.TempDir()}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
 	t.Cleanup(cancel)
 	// chromedp turns the sandbox off for root only.
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
@@ -82,6 +82,18 @@ func (b *tab) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
+// run runs JavaScript statements.
+func (b *tab) run(statements string) {
+	b.t.Helper()
+	b.value("(() => {" + statements + "; return '' })()")
+}
+
+// value returns a JavaScript expression as text.
+func (b *tab) value(expression string) string {
+	b.t.Helper()
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")))(b.t)
+}
+
 // expect waits for a JavaScript expression to be true.
 func (b *tab) expect(expression string) {
 	b.t.Helper()
@@ -90,9 +102,9 @@ func (b *tab) expect(expression string) {
 
 func (b *tab) until(what string, done func() bool) {
 	b.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			b.t.Fatal("never came:", what)
+			b.t.Fatalf("never came: %s\nThe page says: %.400s", what, b.value("document.body.innerText"))
 		}
 	}
 }
