@@ -27,7 +27,7 @@ type workspace struct {
 // Prediction is the answer for one row.
 type Prediction struct {
 	// Scores holds a score for each class, in the schema's order, or else the
-	// one predicted value in the target's units.
+	// one predicted value in the target's units, less any Schema.TargetOffset.
 	Scores []float32
 	// Class is the index of the first highest score, and Label its name. For a
 	// regression they are 0 and empty.

@@ -26,6 +26,8 @@ type Schema struct {
 	// An image has a Shape, and its inputs are pixel·PixelScale.
 	Shape      Shape   `json:"shape,omitzero"`
 	PixelScale float32 `json:"pixel_scale,omitempty"`
+	// DimImages says that the data had images so dark that they look like those on a smaller scale.
+	DimImages bool `json:"dim_images,omitempty"`
 	// Columns are the data's, in its order, without the target and those that
 	// the user ignored. An image has them only if it came from a table.
 	Columns []Column `json:"columns,omitempty"`
@@ -64,10 +66,18 @@ type Column struct {
 	Mean   float32 `json:"mean,omitempty"`
 	Scale  float32 `json:"scale,omitempty"`
 	Log    Log     `json:"log,omitzero"`
+	// Straight, unless zero, gives a column with a Log one more input, without it.
+	Straight Scaling `json:"straight,omitzero"`
 	// Fence, unless zero, makes a value outside it a missing cell. It keeps out a sentinel such as -999.
 	Fence Range `json:"fence,omitzero"`
 	// MarksMissing adds an input that tells a missing cell from an average one.
 	MarksMissing bool `json:"marks_missing,omitempty"`
+}
+
+// Scaling turns a value into (value − Mean)·Scale.
+type Scaling struct {
+	Mean  float32 `json:"mean"`
+	Scale float32 `json:"scale"`
 }
 
 // The units under which a cell's raw value is not the number that it shows.

@@ -58,7 +58,7 @@ func (s *Schema) validateEncodings() error {
 	if len(s.Derived) > 0 && s.IsImage() {
 		return errors.New("an image has no derived inputs")
 	}
-	plain := len(s.plainEncodings())
+	plain := s.PlainInputs()
 	for i, derived := range s.Derived {
 		if err := derived.validate(s.Columns, plain); err != nil {
 			return fmt.Errorf("derived input %d %w", i, err)
@@ -71,6 +71,8 @@ func (c *Column) validateEncoding() error {
 	switch log := c.Log; {
 	case !finite(c.Mean) || !finite(c.Scale):
 		return fmt.Errorf("has the mean %v and the scale %v", c.Mean, c.Scale)
+	case !finite(c.Straight.Mean) || !finite(c.Straight.Scale):
+		return fmt.Errorf("has the straight mean %v and scale %v", c.Straight.Mean, c.Straight.Scale)
 	case !finite(c.Fence.Low) || !finite(c.Fence.High) || c.Fence.Low > c.Fence.High:
 		return fmt.Errorf("has a fence from %v to %v", c.Fence.Low, c.Fence.High)
 	case c.Rare < 0 || c.Rare > len(c.Categories):

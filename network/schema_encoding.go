@@ -18,6 +18,7 @@ const (
 	InputBound, KnotSteps         = program.InputBound, program.KnotSteps
 	LeastSteepness, MostSteepness = program.LeastSteepness, program.MostSteepness
 	CodeSteps, MostCode           = program.CodeSteps, program.MostCode
+	MostOctaves                   = program.MostOctaves
 )
 
 // Squash is x from -2 to 2, and gains 1 with each doubling beyond.
@@ -41,6 +42,12 @@ func (s *Schema) Encodings() Encodings {
 	return encodings
 }
 
+// Inputs is the number of inputs that a network takes.
+func (s *Schema) Inputs() int { return s.PlainInputs() + len(s.Derived) }
+
+// PlainInputs is the number of inputs that come before the Derived.
+func (s *Schema) PlainInputs() int { return len(s.plainEncodings()) }
+
 func (s *Schema) plainEncodings() (encodings Encodings) {
 	var bound float32
 	if s.Clipped {
@@ -61,6 +68,9 @@ func (s *Schema) plainEncodings() (encodings Encodings) {
 				encodings = append(encodings, Encoding{Column: i, Form: Equals, Mean: float32(category)})
 			}
 		default:
+			if column.Straight != (Scaling{}) {
+				encodings = append(encodings, Encoding{Column: i, Mean: column.Straight.Mean, Scale: column.Straight.Scale, Bound: bound, Fence: column.Fence})
+			}
 			encodings = append(encodings, Encoding{Column: i, Mean: column.Mean, Scale: column.Scale, Bound: bound, Log: column.Log, Fence: column.Fence})
 		}
 		if column.MarksMissing {

@@ -29,7 +29,7 @@ func everyEncoding() *network.Model {
 
 func TestEncodingsWorkedOutByHand(t *testing.T) {
 	schema, nan := everyEncoding().Schema, float32(math.NaN())
-	names := []string{"heat", "heat is missing", "amount", "town = Ely", "heat at 21.5", "heat × amount", "heat = 22", "code of town"}
+	names := []string{"heat", "heat is missing", "log of amount", "town = Ely", "heat at 21.5", "heat × log of amount", "heat = 22", "code of town"}
 	if got := schema.InputNames(); !slices.Equal(got, names) {
 		t.Errorf("got the names %q", got)
 	}

@@ -28,10 +28,13 @@ func (s *Schema) InputNames() []string {
 		case Code:
 			names = append(names, "code of "+column.Name)
 		case Ramp:
-			names = append(names, fmt.Sprintf("%s at %.4g", names[e.Sources[0]], float64(encodings[e.Sources[0]].Invert(e.Mean))+column.Offset))
+			names = append(names, fmt.Sprintf("%s at %.4g", column.Name, float64(encodings[e.Sources[0]].Invert(e.Mean))+column.Offset))
 		case Product:
 			names = append(names, names[e.Sources[0]]+" × "+names[e.Sources[1]])
 		default:
+			if e.Log != (Log{}) {
+				column.Name = "log of " + column.Name
+			}
 			names = append(names, column.Name)
 		}
 	}

@@ -34,6 +34,9 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 	if a.Labelled && slices.Equal(reading.Categories, []string{labelName}) {
 		a.Classes, reading.Categories = true, nil
 	}
+	if a.Labelled && !slices.Contains(a.Names, labelName) {
+		reading.Numbers = slices.DeleteFunc(slices.Clone(reading.Numbers), func(name string) bool { return name == labelName })
+	}
 	width := a.Width
 	if a.Sparse {
 		width = max(width, s.schema.Shape.Len())
@@ -62,6 +65,7 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 	labels.images = s.schema.IsImage()
 	raw, markers := make([]float32, len(r.kept)), inputMarkers(reading, &s.schema)
 	s.roles, s.clues = r, newClues(names, r)
+	lost := make([]lostDigits, len(s.missing))
 	err = a.Each(func(row arrays.Row) error {
 		kept := len(labels.rows)
 		if err := labels.add([]string{labelOf(row, r.target)}, row.Line); err != nil || len(labels.rows) == kept {
@@ -70,12 +74,14 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 		if err := source.CheckSize(len(labels.rows), len(raw)); err != nil {
 			return source.Wrap(a.Path, err)
 		}
-		if err := gather(raw, a, row, r.kept, markers); err != nil {
+		if err := gather(raw, a, row, r.kept, markers, nil); err != nil {
 			return err
 		}
 		for i := range s.missing {
 			if isMissing(raw[i]) {
 				s.missing[i]++
+			} else if r.kept[i] < len(row.Values) {
+				lost[i].round(len(labels.rows)-1, row.Values[r.kept[i]])
 			}
 		}
 		s.main.add(raw, s.schema.IsImage())
@@ -89,6 +95,10 @@ func (s *Set) readArray(a *arrays.Source, reading Reading) error {
 	if err != nil {
 		return err
 	}
+	for i := 0; i < len(lost) && !s.schema.IsImage() && !reading.FirstRelease; i++ {
+		s.schema.Columns[i].Offset = lost[i].takeOffset(s.main.floats, i)
+	}
+	s.main.lines = labelled.lines
 	s.main.targets, s.dropped, s.notes = labelled.targets, labels.dropped, slices.Concat(s.notes, labels.notes)
 	if r.target != absent {
 		if err := s.questionLastColumn(labels.target(), r); err != nil {
@@ -179,7 +189,11 @@ func labelOf(row arrays.Row, target int) string {
 	if target == absent {
 		return row.Label
 	}
-	return strconv.FormatFloat(float64(row.Values[target]), 'f', -1, 32)
+	value, bits := row.Values[target], 64
+	if float64(float32(value)) == value {
+		bits = 32
+	}
+	return strconv.FormatFloat(value, 'f', -1, bits)
 }
 
 // inputMarkers spares pixels, which may well equal the marker of a missing label.
@@ -190,21 +204,23 @@ func inputMarkers(reading Reading, schema *network.Schema) cell.Markers {
 	return cell.NewMarkers(reading)
 }
 
-// gather copies values to a raw row from their places. One past the end of a
+// gather copies values to a raw row from their places, less their columns' offsets. One past the end of a
 // sparse row is zero, and one that is absent is missing.
-func gather(raw []float32, a *arrays.Source, row arrays.Row, places []int, markers cell.Markers) error {
+func gather(raw []float32, a *arrays.Source, row arrays.Row, places []int, markers cell.Markers, columns []network.Column) error {
 	for i, place := range places {
 		switch {
 		case place == absent:
 			raw[i] = float32(math.NaN())
 		case place >= len(row.Values):
 			raw[i] = 0
-		case len(markers) > 0 && markers.Has(float64(row.Values[place])):
+		case len(markers) > 0 && markers.Has(row.Values[place]):
 			raw[i] = float32(math.NaN())
 		case row.Values[place] > math.MaxFloat32 || row.Values[place] < -math.MaxFloat32:
 			return fmt.Errorf("%s: the value in row %d, column %d is infinite or too large; correct it, or make it NaN to mark it as missing", a.Path, row.Line, place+1)
+		case i < len(columns):
+			raw[i] = float32(row.Values[place] - columns[i].Offset)
 		default:
-			raw[i] = row.Values[place]
+			raw[i] = float32(row.Values[place])
 		}
 	}
 	return nil

@@ -58,11 +58,11 @@ func newTextClues(names []string, r roles, style *cell.Style, sample func(place 
 // lenient reads a stray word as a missing cell, since an ignored column may hold anything.
 func lenient(parser *cell.Parser) func(text string) float64 {
 	return func(text string) float64 {
-		value, err := parser.Parse(text)
+		value, err := parser.Exact(text)
 		if err != nil {
 			return math.NaN()
 		}
-		return float64(value)
+		return value
 	}
 }
 
@@ -80,12 +80,12 @@ func (cs clues) addCells(cells []string, style *cell.Style) {
 	}
 }
 
-func (cs clues) addValues(values []float32) {
+func (cs clues) addValues(values []float64) {
 	for _, c := range cs {
 		c.Exact = append(c.Exact, 0)
 		// A sparse row ends at its last value.
 		if c.place < len(values) {
-			c.Exact[len(c.Exact)-1] = float64(values[c.place])
+			c.Exact[len(c.Exact)-1] = values[c.place]
 		}
 	}
 }

@@ -33,6 +33,7 @@ type collector struct {
 	// The last column is the target.
 	columns []*column
 	rows    [][]float32
+	lines   []int32
 	// dropped counts the rows that had no target, and doubtful those of their
 	// cells that may be the name of a class after all.
 	dropped  int
@@ -52,6 +53,7 @@ type column struct {
 	parser  *cell.Parser
 	enough  int
 	missing int
+	lost    lostDigits
 }
 
 func newCollector(path string, style *cell.Style, reading Reading, names []string, r roles) *collector {
@@ -68,7 +70,7 @@ func newCollector(path string, style *cell.Style, reading Reading, names []strin
 
 func (c *collector) target() *column { return c.columns[len(c.columns)-1] }
 
-func (c *collector) add(cells []string, line int) (err error) {
+func (c *collector) add(cells []string, line int) error {
 	if err := source.CheckSize(len(c.rows)+c.dropped+1, len(c.columns)-1); err != nil {
 		return fmt.Errorf("%s:%d: %w", c.path, line, err)
 	}
@@ -79,16 +81,18 @@ func (c *collector) add(cells []string, line int) (err error) {
 		return nil
 	}
 	row := make([]float32, len(c.columns))
-	c.rows = append(c.rows, row)
+	c.rows, c.lines = append(c.rows, row), append(c.lines, int32(line))
 	for i, column := range c.columns {
 		switch text := cells[column.place]; {
 		case column.style.IsMissing(text):
 			row[i] = float32(math.NaN())
 			column.missing++
 		case column.parser != nil:
-			if row[i], err = column.parser.Parse(text); err != nil {
+			number, err := column.parser.Exact(text)
+			if err != nil {
 				return c.errCell(column, line, text, err)
 			}
+			row[i] = column.lost.round(len(c.rows)-1, number)
 		default:
 			if row[i] = float32(column.tally.Add(text, line)); len(column.tally.Entries) > column.enough {
 				if err := c.settle(i, false); err != nil {
@@ -118,9 +122,12 @@ func (c *collector) finish() (rows, error) {
 				return rows{}, err
 			}
 		}
+		if !c.reading.FirstRelease && (!c.images || column == c.target()) {
+			column.Offset = column.lost.takeOffset(c.rows, i)
+		}
 	}
 	last := len(c.columns) - 1
-	r := rows{floats: c.rows, targets: make([]float32, len(c.rows))}
+	r := rows{floats: c.rows, lines: c.lines, targets: make([]float32, len(c.rows))}
 	for i, row := range c.rows {
 		r.floats[i], r.targets[i] = row[:last], row[last]
 	}
@@ -177,9 +184,9 @@ func (c *collector) settle(i int, whole bool) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, row := range c.rows {
+	for r, row := range c.rows {
 		if !isMissing(row[i]) {
-			row[i] = values[int(row[i])]
+			row[i] = column.lost.round(r, values[int(row[i])])
 		}
 	}
 	column.tally = nil
@@ -200,14 +207,14 @@ func (c *collector) settleInput(column *column, whole bool) error {
 }
 
 // parseTally gives the column its parser, and returns the value of each entry.
-func (c *collector) parseTally(column *column) (values []float32, err error) {
+func (c *collector) parseTally(column *column) (values []float64, err error) {
 	column.parser = column.style.Parser(column.Column, column.tally)
 	if column.Kind == network.Date {
 		column.FirstYear = column.parser.ChooseCentury(column.tally)
 	}
-	values = make([]float32, len(column.tally.Entries))
+	values = make([]float64, len(column.tally.Entries))
 	for i, entry := range column.tally.Entries {
-		if values[i], err = column.parser.Parse(entry.Text); err != nil {
+		if values[i], err = column.parser.Exact(entry.Text); err != nil {
 			return nil, c.errCell(column, entry.Line, entry.Text, err)
 		}
 	}

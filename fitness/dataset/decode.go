@@ -37,6 +37,8 @@ func decodeRow(schema *network.Schema, encodings network.Encodings, tile *networ
 		switch x := tile.Floats[input][r]; {
 		case e.Form == network.Scaled && (x != 0 || schema.IsImage() || schema.Columns[e.Column].MarksMissing):
 			raw[e.Column] = e.Invert(x)
+		case e.Log != network.Log{} && schema.Columns[e.Column].Straight != network.Scaling{}:
+			// The straight input before it has told whether the cell is missing.
 		case e.Form == network.Scaled, e.Form == network.Missing && x != 0:
 			// Without a mark, the mean and a missing cell look alike, and the
 			// mean of a yes/no column is no value that a row could hold.

@@ -6,90 +6,115 @@ import (
 	"math"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 	"github.com/coppice/coppice/network"
 )
 
-// maxCategories bounds the inputs of one column. Rarer categories are treated
-// like those never seen.
-const maxCategories = 100
+const (
+	// maxCategories of a column have an input each. Rarer ones, up to maxCoded,
+	// show only in a code, and the rest are treated like those never seen.
+	maxCategories, maxCoded = 100, 1000
+	// In a table of more than narrowColumns, or a very long one, a logarithm replaces the straight scale instead of joining it.
+	narrowColumns = 100
+)
 
 // fit completes the schema from the training rows, and says what it left out.
 func (s *Set) fit(train []int32) (schema network.Schema, notes notes, err error) {
 	schema = s.schema
 	if schema.Task == network.Regress {
-		var target moments
-		for _, row := range train {
-			target.add(s.main.targets[row])
+		targets := make([]float64, len(train))
+		for i, row := range train {
+			targets[i] = float64(s.main.targets[row])
 		}
-		schema.TargetMean, schema.TargetSpread = float32(target.mean()), float32(target.spread())
+		target := tails.MomentsOf(targets)
+		schema.TargetMean, schema.TargetSpread = float32(target.Mean()), float32(target.Spread())
 		if schema.TargetSpread == 0 {
 			return schema, nil, fmt.Errorf("%s: the target %q is the same in all training rows; add rows or pass another --target", s.path, schema.Target)
 		}
 	}
-	varies := false
 	if schema.IsImage() {
-		brightest := s.main.largest(train)
-		schema.PixelScale, varies = 1/brightest, brightest >= smallestSpread
-	} else {
-		schema.Columns, notes = s.fitColumns(train)
-		varies = len(schema.Encodings()) > 0
+		return s.fitPixels(schema, train)
 	}
-	if !varies {
-		return schema, nil, fmt.Errorf("%s: no column varies among the training rows, so there is nothing to learn from; check --target and --ignore", s.path)
+	schema.Columns, schema.Clipped = slices.Clone(schema.Columns), !s.recipe.Reading.FirstRelease
+	values := make([]float64, 0, len(train))
+	for i := range schema.Columns {
+		column := &schema.Columns[i]
+		if column.Kind == network.Unused {
+			continue
+		}
+		values = s.main.appendPresent(values[:0], i, train)
+		column.MarksMissing = len(values) > 0 && len(values) < len(train)
+		s.fitColumn(column, values, &notes)
+	}
+	if schema.Inputs() == 0 {
+		return schema, nil, s.errNothingVaries()
 	}
 	return schema, notes, nil
 }
 
-// smallestSpread keeps a scale, which is the inverse of a spread, finite.
-const smallestSpread = 1e-37
+func (s *Set) errNothingVaries() error {
+	return fmt.Errorf("%s: no column varies among the training rows, so there is nothing to learn from; check --target and --ignore", s.path)
+}
 
-func (s *Set) fitColumns(train []int32) (columns []network.Column, notes notes) {
-	columns = slices.Clone(s.schema.Columns)
-	stats := make([]moments, len(columns))
-	counts := make([][]int, len(columns))
-	for i, column := range columns {
-		counts[i] = make([]int, len(column.Categories))
-	}
-	for _, row := range train {
-		for i, value := range s.main.floats[row] {
-			if isMissing(value) {
-				continue
-			}
-			stats[i].add(value)
-			if len(counts[i]) > 0 {
-				counts[i][int(value)]++
-			}
+// appendPresent appends a column's values in the chosen rows, but for the missing.
+func (r *rows) appendPresent(values []float64, column int, chosen []int32) []float64 {
+	for _, row := range chosen {
+		if value := r.floats[row][column]; !isMissing(value) {
+			values = append(values, float64(value))
 		}
 	}
-	for i := range columns {
-		column, stat := &columns[i], &stats[i]
-		if column.Kind == network.Unused {
-			continue
+	return values
+}
+
+func (s *Set) fitColumn(column *network.Column, values []float64, notes *notes) {
+	moments := tails.MomentsOf(values)
+	switch constant := moments.Spread() < tails.SmallestSpread; {
+	case constant && !column.MarksMissing:
+		*column = network.Column{Name: column.Name, Kind: network.Unused}
+		notes.leaveOut(column.Name, "constant in the training rows")
+	case column.Kind == network.Category:
+		s.fitCategories(column, values)
+	case constant:
+		column.Mean, column.Scale = float32(moments.Mean()), 1
+	case s.recipe.Reading.FirstRelease:
+		column.Mean, column.Scale = float32(moments.Mean()), float32(1/moments.Spread())
+	default:
+		straight := network.Scaling{Mean: float32(moments.Mean()), Scale: float32(moments.BoundedScale())}
+		column.Mean, column.Scale = straight.Mean, straight.Scale
+		logged, log, heavy := tails.FitLog(values)
+		if !heavy {
+			return
 		}
-		constant := stat.spread() < smallestSpread
-		column.MarksMissing = stat.count > 0 && stat.count < len(train)
-		switch {
-		case constant && !column.MarksMissing:
-			*column = network.Column{Name: column.Name, Kind: network.Unused}
-			notes.leaveOut(column.Name, "constant in the training rows")
-		case column.Kind == network.Category:
-			column.Categories = commonest(column.Categories, counts[i])
-			if len(column.Categories) > maxCategories {
-				notes.addf("column %q has %d categories: the commonest %d are used", column.Name, len(column.Categories), maxCategories)
-				column.Categories = column.Categories[:maxCategories]
+		// The integer export has to tell a value at the fence from one past it.
+		for _, limit := range []float32{column.Fence.Low, column.Fence.High} {
+			if size := max(limit, -limit); size < math.MaxFloat32 {
+				log.Largest = max(log.Largest, size)
 			}
-			slices.Sort(column.Categories)
-		case constant:
-			column.Mean, column.Scale = float32(stat.mean()), 1
-		default:
-			column.Mean, column.Scale = float32(stat.mean()), float32(1/stat.spread())
+		}
+		column.Mean, column.Scale, column.Log = logged.Mean, logged.Scale, log
+		if len(s.schema.Columns) <= narrowColumns && s.values() <= derivedValues {
+			column.Straight = straight
 		}
 	}
-	return columns, notes
+}
+
+func (s *Set) fitCategories(column *network.Column, values []float64) {
+	names := commonest(column.Categories, values)
+	own := min(len(names), maxCategories)
+	column.Categories = names[:own]
+	if !s.recipe.Reading.FirstRelease {
+		column.Categories = names[:min(len(names), maxCoded)]
+		column.Rare = len(column.Categories) - own
+	}
+	slices.Sort(column.Categories[:own])
 }
 
 // commonest lists the categories that occur, the most frequent first.
-func commonest(categories []string, counts []int) []string {
+func commonest(categories []string, values []float64) []string {
+	counts := make([]int, len(categories))
+	for _, value := range values {
+		counts[int(value)]++
+	}
 	order := slices.DeleteFunc(sequence[int32](len(categories)), func(i int32) bool { return counts[i] == 0 })
 	slices.SortFunc(order, func(a, b int32) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(categories[a], categories[b]))
@@ -99,51 +124,4 @@ func commonest(categories []string, counts []int) []string {
 		names[i] = categories[category]
 	}
 	return names
-}
-
-// largest is the greatest magnitude in the chosen rows.
-func (r *rows) largest(chosen []int32) float32 {
-	var largest float32
-	for _, row := range chosen {
-		if r.bytes != nil {
-			if largest = max(largest, float32(slices.Max(r.bytes[row]))); largest == math.MaxUint8 {
-				break
-			}
-			continue
-		}
-		for _, value := range r.floats[row] {
-			if !isMissing(value) {
-				largest = max(largest, value, -value)
-			}
-		}
-	}
-	return largest
-}
-
-// moments sums values relative to the first, which keeps the spread exact for
-// a constant and accurate far from zero.
-type moments struct {
-	count               int
-	first, sum, squares float64
-}
-
-func (m *moments) add(value float32) {
-	if m.count == 0 {
-		m.first = float64(value)
-	}
-	offset := float64(value) - m.first
-	m.count++
-	m.sum += offset
-	// The conversion forbids a fused multiply-add, which only some processors would use.
-	m.squares += float64(offset * offset)
-}
-
-func (m *moments) mean() float64 { return m.first + m.sum/float64(m.count) }
-
-func (m *moments) spread() float64 {
-	if m.count == 0 {
-		return 0
-	}
-	n := float64(m.count)
-	return math.Sqrt(max(m.squares-m.sum*m.sum/n, 0) / n)
 }

@@ -22,6 +22,12 @@ func (s *Set) hashRows() {
 		if column.Kind == network.Category {
 			fmt.Fprintf(content, "%d %q\n", i, column.Categories)
 		}
+		if column.Offset != 0 && column.Kind != network.Unused {
+			fmt.Fprintf(content, "%d less %v\n", i, column.Offset)
+		}
+	}
+	if s.schema.TargetOffset != 0 {
+		fmt.Fprintf(content, "target less %v\n", s.schema.TargetOffset)
 	}
 	s.plan.Digest(content)
 	groupOf := make(map[[16]byte]int32, s.main.len())

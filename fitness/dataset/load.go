@@ -86,6 +86,10 @@ func (s *Set) read(in input, reading Reading, shape network.Shape) (err error) {
 	} else {
 		err = s.readArray(in.array, reading)
 	}
+	if err == nil {
+		s.noteOffsets()
+		err = s.clearJunk()
+	}
 	heldOut := []split.Side{split.Validation, split.Test}
 	if reading.Test != "" || in.array != nil && in.array.Test != nil {
 		heldOut = heldOut[:1]

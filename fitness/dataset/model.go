@@ -20,6 +20,7 @@ type Row struct {
 	// Kept holds the text of the columns that ScanKeeping was asked for.
 	Kept   []string
 	target float32
+	line   int
 	// group is the cell that says whose row it is, or empty.
 	group string
 }

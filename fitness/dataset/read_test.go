@@ -211,19 +211,15 @@ func TestRowNumbersWithGapsAreLeftOut(t *testing.T) {
 	}
 }
 
-func TestDetailThatAFloatCannotHoldIsNotLostInSilence(t *testing.T) {
+func TestAnUnreadDateIsNamedAndLongCodesAreClasses(t *testing.T) {
 	content := generate("stamp,when,wide,odd,code", 60, func(row int, random *rand.Rand) string {
 		return fmt.Sprintf("%d,2024-03-01 10:00:%02d,%d,week %02d of the year 2024,%d", 1700000000+5*row, row, 1700000000+random.IntN(1e6), row, 20240101+row%3)
 	})
 	data := load(t, content, Reading{Target: "code"})
-	wantNote(t, data.Notes, `"stamp" loses its detail, since numbers are held to 7 digits; subtract 1700000000 from it`)
-	wantNote(t, data.Notes, `"when" loses its detail`)
 	wantNote(t, data.Notes, `"odd" is left out: it is dates in a form that is not read`)
 	if notes := strings.Join(data.Notes, "\n"); strings.Contains(notes, "wide") || len(data.Schema.Classes) != 3 {
 		t.Errorf("got the classes %q and the notes %s", data.Schema.Classes, notes)
 	}
-	_, err := Load(save(t, content), Reading{Target: "stamp"}, 1)
-	wantError(t, err, `the target "stamp" loses its detail`)
 }
 
 func TestACategoryIsNeverTakenForASummary(t *testing.T) {

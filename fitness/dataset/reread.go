@@ -54,7 +54,7 @@ func (r *rereader) open(path string) (input, error) {
 
 func (r *rereader) targetColumn() network.Column {
 	if r.schema.Task == network.Regress {
-		return network.Column{Name: r.schema.Target, Kind: network.Number, Unit: r.split.Layout.TargetUnit}
+		return network.Column{Name: r.schema.Target, Kind: network.Number, Unit: r.split.Layout.TargetUnit, Offset: r.schema.TargetOffset}
 	}
 	return network.Column{Name: r.schema.Target, Kind: network.Category, Categories: r.schema.Classes}
 }
@@ -73,28 +73,40 @@ func (r *rereader) targetParser(style *cell.Style, sample *cell.Tally) *cell.Par
 func (r *rereader) collect(in input) (all rows, err error) {
 	err = r.each(in, func(row Row) error {
 		all.add(row.Raw, r.schema.IsImage())
-		all.targets = append(all.targets, row.target)
+		all.targets, all.lines = append(all.targets, row.target), append(all.lines, int32(row.line))
 		if r.grouped {
 			all.groups = append(all.groups, split.Identify(row.group))
 		}
 		return source.CheckSize(all.len(), len(row.Raw))
 	})
+	if err != nil {
+		return all, err
+	}
+	recipe := *r.split
+	recipe.Reading.Numbers = slices.Concat(recipe.Reading.Numbers, r.reading.Numbers)
+	kept, err := soundTargets(in.path(), &all, r.schema, &recipe, &r.notes)
+	all.keep(kept)
 	return all, err
 }
 
 // each visits the rows, and then those of any test set that came with them.
 func (r *rereader) each(in input, visit func(Row) error) (err error) {
-	visited, path := false, ""
-	counted := func(row Row) error {
+	visited, path, far := false, in.path(), newFarCells(r.schema)
+	counted, finish := guardExposure(path, r.schema, func(row Row) error {
 		visited = true
+		far.add(row.Raw)
 		return visit(row)
-	}
+	})
 	if in.table != nil {
-		path, err = in.table.Path, r.eachOfTable(in.table, counted)
+		err = r.eachOfTable(in.table, counted)
 	}
 	for a := in.array; a != nil && err == nil; a = a.Test {
 		path, err = a.Path, r.eachOfArray(a, counted)
 	}
+	if err == nil {
+		err = finish()
+	}
+	far.note(&r.notes)
 	r.notes.dropped(r.dropped)
 	switch {
 	case err != nil || visited:
@@ -160,6 +172,7 @@ func (r *rereader) eachOfTable(t *delimited.Table, visit func(Row) error) error 
 				return errCell(t.Path, text.Line, columns[i].Name, text.Cells[place], err)
 			}
 		}
+		row.line = text.Line
 		for i, place := range kept {
 			row.Kept[i] = text.Cells[place]
 		}
@@ -217,10 +230,17 @@ func (r *rereader) eachOfArray(a *arrays.Source, visit func(Row) error) error {
 				return err
 			}
 		}
-		if err := gather(row.Raw, a, values, b.places, markers); err != nil {
+		if err := gather(row.Raw, a, values, b.places, markers, r.schema.Columns); err != nil {
 			return err
 		}
-		row.File = values.File
+		row.File, row.line = values.File, values.Line
 		return visit(row)
 	})
+}
+
+func (in input) path() string {
+	if in.table != nil {
+		return in.table.Path
+	}
+	return in.array.Path
 }

@@ -8,6 +8,8 @@ type rows struct {
 	bytes  [][]uint8
 	// targets are class indices, or values in their own units.
 	targets []float32
+	// lines gives each row's line in a text, or else its number from 1.
+	lines []int32
 	// groups identifies the group of each row that was read for a model, if the source says.
 	groups []float64
 }
@@ -29,15 +31,34 @@ func (r *rows) add(raw []float32, image bool) {
 			return
 		}
 		for _, pixels := range r.bytes {
-			row := make([]float32, len(pixels))
-			for i, pixel := range pixels {
-				row[i] = float32(pixel)
-			}
-			r.floats = append(r.floats, row)
+			r.floats = append(r.floats, widen(pixels))
 		}
 		r.bytes = nil
 	}
 	r.floats = append(r.floats, slices.Clone(raw))
+}
+
+// keep drops all rows but the chosen.
+func (r *rows) keep(chosen []int32) {
+	*r = rows{
+		floats: subset(r.floats, chosen), bytes: subset(r.bytes, chosen),
+		targets: subset(r.targets, chosen), lines: subset(r.lines, chosen), groups: subset(r.groups, chosen),
+	}
+}
+
+func subset[T any](all []T, chosen []int32) (picked []T) {
+	for i := 0; i < len(chosen) && all != nil; i++ {
+		picked = append(picked, all[chosen[i]])
+	}
+	return picked
+}
+
+func widen(pixels []uint8) []float32 {
+	row := make([]float32, len(pixels))
+	for i, pixel := range pixels {
+		row[i] = float32(pixel)
+	}
+	return row
 }
 
 func asBytes(raw []float32) ([]uint8, bool) {

@@ -48,6 +48,7 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	forgetUncoded(&schema, &notes)
 	if inputs := len(schema.Encodings()); int64(inputs)*int64(s.main.len()) > source.MaxValues || inputs > network.MaxInputs {
 		return nil, fmt.Errorf("%s: with an input for each category, %d rows of %d inputs are past the limits; --ignore a column of many categories", s.path, s.main.len(), inputs)
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 	"unsafe"
 
 	"github.com/fxamacker/cbor/v2"
@@ -108,15 +110,16 @@ func TestFewCombinationsAreAllTrainedOn(t *testing.T) {
 
 func TestOnlyTrainingRowsAreFitted(t *testing.T) {
 	data := load(t, generate("a,kind,y", 100, func(row int, random *rand.Rand) string {
-		return fmt.Sprintf("%v,k%d,%v", math.Exp(3*random.Float64()), row%45, random.NormFloat64())
+		return fmt.Sprintf("%v,k%d,%v", math.Exp(random.Float64()), row%45, random.NormFloat64())
 	}), Reading{})
 	for _, input := range []int{0, -1} {
-		var m moments
+		var values []float64
 		for _, value := range data.Train.column(input) {
-			m.add(value)
+			values = append(values, float64(value))
 		}
-		if math.Abs(m.mean()) > 1e-5 || math.Abs(m.spread()-1) > 1e-5 {
-			t.Errorf("column %d of the training rows has mean %v and spread %v", input, m.mean(), m.spread())
+		m := tails.MomentsOf(values)
+		if math.Abs(m.Mean()) > 1e-5 || math.Abs(m.Spread()-1) > 1e-5 {
+			t.Errorf("column %d of the training rows has mean %v and spread %v", input, m.Mean(), m.Spread())
 		}
 	}
 	categories := data.Schema.Columns[1].Categories

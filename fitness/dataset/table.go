@@ -86,11 +86,6 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 		return s.makeImages()
 	}
 	s.leaveOutRowNumbers(r)
-	for i, column := range inputs {
-		if blur := column.parser.Blur(); blur != "" && s.schema.Columns[i].Kind != network.Unused {
-			s.notes.addf("column %q %s", column.Name, blur)
-		}
-	}
 	return nil
 }
 
@@ -115,7 +110,7 @@ func (s *Set) makeImages() error {
 			return fmt.Errorf("%s: column %s does not hold numbers, so it cannot be a pixel; --ignore it or leave out --shape", s.path, cell.Quote(column.Name))
 		}
 	}
-	images := rows{targets: s.main.targets}
+	images := rows{targets: s.main.targets, lines: s.main.lines}
 	for i, raw := range s.main.floats {
 		images.add(raw, true)
 		s.main.floats[i] = nil

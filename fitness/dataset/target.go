@@ -45,20 +45,22 @@ func (c *collector) settleTarget(whole bool) error {
 	return nil
 }
 
-func (c *collector) lookLikeClasses(values []float32) bool {
-	if slices.ContainsFunc(values, func(value float32) bool { return float64(value) != math.Trunc(float64(value)) }) {
+func (c *collector) lookLikeClasses(values []float64) bool {
+	if slices.ContainsFunc(values, func(value float64) bool { return !nearlyWhole(value) }) {
 		return false
 	}
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(values))))
-	if c.target().parser.Blur() != "" {
-		distinct = len(values)
-	}
 	const rowsPerLabel = 5
 	name := strings.ToLower(c.target().Name)
 	if (c.images || c.named && (name == "class" || name == "label")) && distinct <= maxClasses && rowsPerLabel*distinct <= len(c.rows) {
 		return true
 	}
 	return distinct <= 2 || distinct <= fewClasses && 2*distinct <= len(c.rows)
+}
+
+// nearlyWhole allows for the rounding in a label that was computed, but not for the fraction of a timestamp.
+func nearlyWhole(value float64) bool {
+	return math.Abs(value-math.Round(value)) <= min(0x1p-24*math.Abs(value), 1e-6)
 }
 
 var twoCapitals = regexp.MustCompile(`^[A-Z]{2}$`)
@@ -92,9 +94,7 @@ func (s *Set) adoptTarget(target *column) error {
 	s.recipe.Layout.TargetUnit = target.Unit
 	if target.Kind == network.Number {
 		s.schema.Task = network.Regress
-		if blur := target.parser.Blur(); blur != "" {
-			return fmt.Errorf("%s: the target %s %s", s.path, cell.Quote(target.Name), blur)
-		}
+		s.schema.TargetOffset = target.Offset
 		s.dropTotals()
 		if slices.Min(s.main.targets) == slices.Max(s.main.targets) {
 			return fmt.Errorf("%s: the target %s has only one value; check --target", s.path, cell.Quote(target.Name))

@@ -3,26 +3,22 @@ package dataset
 import (
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 )
 
 // tiler encodes raw rows and transposes them into tiles.
 type tiler struct {
-	schema    *network.Schema
-	encodings network.Encodings
+	schema  *network.Schema
+	numbers categoryNumbers
+	// The rows of a part take these encodings in turn.
+	folds []network.Encodings
 }
 
 // newTiler serves rows whose categories are numbered as in read.
 func newTiler(read, fitted *network.Schema) tiler {
-	encodings := fitted.Encodings()
-	for i, encoding := range encodings {
-		if encoding.Form == network.Equals {
-			category := fitted.Columns[encoding.Column].Categories[int(encoding.Mean)]
-			encodings[i].Mean = float32(slices.Index(read.Columns[encoding.Column].Categories, category))
-		}
-	}
-	return tiler{fitted, encodings}
+	return tiler{fitted, renumbering(read, fitted), []network.Encodings{fitted.Encodings()}}
 }
 
 func (t tiler) part(r *rows, order []int32) Part {
@@ -42,7 +38,7 @@ func (t tiler) part(r *rows, order []int32) Part {
 
 func (t tiler) inputs(r *rows, chosen []int32) network.Tile {
 	if r.bytes != nil {
-		lanes := make([][kernel.Rows]uint8, len(t.encodings))
+		lanes := make([][kernel.Rows]uint8, len(t.folds[0]))
 		for i, row := range chosen {
 			for input, pixel := range r.bytes[row] {
 				lanes[input][i] = pixel
@@ -50,12 +46,43 @@ func (t tiler) inputs(r *rows, chosen []int32) network.Tile {
 		}
 		return network.Tile{Bytes: lanes, Scale: t.schema.PixelScale}
 	}
-	lanes := make([]kernel.Lane, len(t.encodings))
+	lanes, raw := make([]kernel.Lane, len(t.folds[0])), make([]float32, t.schema.RawWidth())
 	for i, row := range chosen {
-		raw := r.floats[row]
-		for input := range t.encodings {
-			lanes[input][i] = t.encodings.Encode(input, raw)
+		copy(raw, r.floats[row])
+		t.numbers.apply(raw)
+		// The folds divide a tile's rows, so a row's place in its tile gives its fold.
+		encodings := t.folds[i%len(t.folds)]
+		for input := range encodings {
+			lanes[input][i] = encodings.Encode(input, raw)
 		}
 	}
 	return network.Tile{Floats: lanes}
+}
+
+// categoryNumbers gives, by column, a fitted schema's number for each category as it was read.
+type categoryNumbers map[int][]float32
+
+func renumbering(read, fitted *network.Schema) categoryNumbers {
+	numbers := categoryNumbers{}
+	for i, column := range fitted.Columns {
+		// Numbered from 1, so that one which is not listed comes out as unseen.
+		places := map[string]int{}
+		for place, category := range column.Categories {
+			places[category] = place - cell.Unseen
+		}
+		for _, category := range read.Columns[i].Categories {
+			numbers[i] = append(numbers[i], float32(places[category]+cell.Unseen))
+		}
+	}
+	return numbers
+}
+
+// apply renumbers a raw row in place, and returns it.
+func (numbers categoryNumbers) apply(raw []float32) []float32 {
+	for column, fitted := range numbers {
+		if raw[column] >= 0 {
+			raw[column] = fitted[int(raw[column])]
+		}
+	}
+	return raw
 }

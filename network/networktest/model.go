@@ -52,6 +52,9 @@ func randomColumn(rng *rand.Rand, name string, maxInputs int) network.Column {
 		switch rng.IntN(4) {
 		case 0:
 			column.Log = network.Log{Centre: randomSteps(rng, 2), Slope: 1 + randomSteps(rng, 0.5), Largest: float32(100 * spread)}
+			if maxInputs > 1 {
+				column.Straight = network.Scaling{Mean: column.Mean, Scale: column.Scale / 4}
+			}
 		case 1:
 			column.Fence = network.Range{Low: column.Mean - float32(spread), High: column.Mean + float32(20*spread)}
 		case 2:

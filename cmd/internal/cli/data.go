@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -84,7 +85,7 @@ type columnSummary struct {
 func summariseData(data *dataset.Data, census dataset.Census) *dataSummary {
 	schema := &data.Schema
 	s := &dataSummary{
-		Rows: census.Rows, Features: schema.RawWidth(), Inputs: len(schema.Encodings()), Shape: schema.Shape,
+		Rows: census.Rows, Features: schema.RawWidth(), Inputs: schema.Inputs(), Shape: schema.Shape,
 		Target: schema.Target, Task: schema.Task, Hash: data.Split.DataHash, data: data,
 		// Lists stay lists in JSON when they are empty.
 		Classes: append([]string{}, schema.Classes...), ClassRows: append([]int{}, census.ClassRows...),
@@ -112,7 +113,7 @@ func (s *dataSummary) String() string {
 	}
 	goal := fmt.Sprintf("%d classes", len(s.Classes))
 	if s.Task == network.Regress {
-		goal = fmt.Sprintf("mean %.6g, spread %.4g", schema.TargetMean, schema.TargetSpread)
+		goal = fmt.Sprintf("mean %s, spread %.4g", showMean(schema.TargetMean, schema.TargetOffset), schema.TargetSpread)
 	}
 	split := describeSplit(s.Split.Train, s.Split.Validation, s.Split.Test) + "\n        " + printable(s.Split.Division.String())
 	if s.data.Exhaustive {
@@ -141,16 +142,36 @@ func (s *dataSummary) String() string {
 	return text.String()
 }
 
+// showMean gives a mean six digits of its own, after those of any offset.
+func showMean(mean float32, offset float64) string {
+	short, _ := strconv.ParseFloat(fmt.Sprintf("%.6g", mean), 64)
+	return fmt.Sprintf("%.15g", short+offset)
+}
+
 func describeColumn(column network.Column) string {
+	straight := column.Straight
+	if column.Log == (network.Log{}) {
+		straight = network.Scaling{Mean: column.Mean, Scale: column.Scale}
+	}
 	switch column.Kind {
 	case network.Number:
 		unit := column.Unit
 		if example := network.Conversion(unit); example != "" {
 			unit = "(" + example + ")"
 		}
-		return strings.TrimSpace(fmt.Sprintf("mean %.6g, spread %.4g %s", column.Mean, 1/column.Scale, unit))
+		if straight.Scale == 0 {
+			return strings.TrimSpace("a heavy tail " + unit)
+		}
+		text := strings.TrimSpace(fmt.Sprintf("mean %s, spread %.4g %s", showMean(straight.Mean, column.Offset), 1/straight.Scale, unit))
+		if column.Log != (network.Log{}) {
+			text += "; a heavy tail"
+		}
+		return text
 	case network.Date:
-		return fmt.Sprintf("around %s, spread %.5g days", time.Unix(0, 0).UTC().AddDate(0, 0, int(column.Mean)).Format(time.DateOnly), 1/column.Scale)
+		if straight.Scale == 0 {
+			return "a heavy tail"
+		}
+		return fmt.Sprintf("around %s, spread %.5g days", time.Unix(0, 0).UTC().AddDate(0, 0, int(float64(straight.Mean)+column.Offset)).Format(time.DateOnly), 1/straight.Scale)
 	case network.Flag:
 		return fmt.Sprintf("%.0f%% yes", 100*column.Mean)
 	case network.Category:

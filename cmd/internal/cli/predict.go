@@ -42,7 +42,7 @@ standard input.`,
 		if err != nil {
 			return badInput(err)
 		}
-		out := &predictions{w: cmd.OutOrStdout(), predictor: predictor, classes: model.Schema.Classes, keep: *keep, probabilities: *probabilities}
+		out := &predictions{w: cmd.OutOrStdout(), predictor: predictor, classes: model.Schema.Classes, offset: model.Schema.TargetOffset, keep: *keep, probabilities: *probabilities}
 		if file, ok := out.w.(*os.File); ok {
 			out.terminal = term.IsTerminal(int(file.Fd()))
 		}
@@ -64,6 +64,7 @@ standard input.`,
 type predictions struct {
 	w                       io.Writer
 	predictor               *network.Predictor
+	offset                  float64
 	classes, keep           []string
 	probabilities, terminal bool
 
@@ -130,6 +131,9 @@ func (p *predictions) header() string {
 func (p *predictions) line(answer network.Prediction, copied []string) string {
 	if len(p.classes) == 0 {
 		answer.Label = strconv.FormatFloat(float64(answer.Scores[0]), 'f', -1, 32)
+		if p.offset != 0 {
+			answer.Label = strconv.FormatFloat(float64(answer.Scores[0])+p.offset, 'f', -1, 64)
+		}
 	}
 	cells := []string{p.cell(answer.Label)}
 	for _, text := range copied {

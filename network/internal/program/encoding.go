@@ -57,6 +57,9 @@ type Range struct {
 	High float32 `json:"high"`
 }
 
+// Excludes reports whether a value is outside a range that is not zero.
+func (r Range) Excludes(x float32) bool { return r != Range{} && (x < r.Low || x > r.High) }
+
 // Log tames a heavy tail: x becomes (Squash(x) − Centre)·Slope. The zero value leaves x alone.
 type Log struct {
 	Centre float32 `json:"centre"`
@@ -92,7 +95,7 @@ func (all Encodings) Encode(input int, row []float32) float32 {
 }
 
 func (e *Encoding) encode(raw float32) float32 {
-	missing := raw != raw || e.Fence != Range{} && (raw < e.Fence.Low || raw > e.Fence.High)
+	missing := raw != raw || e.Fence.Excludes(raw)
 	switch {
 	case e.Form == Scaled && !missing:
 		x := (raw - e.Mean) * e.Scale

@@ -50,7 +50,7 @@ func TestSourcesAreRead(t *testing.T) {
 		{"one of several sets", "e-digits-train-images-idx3-ubyte", extended, Options{Training: true}, "{1 1 1} tested 2[1] 4[3]"},
 		{"one of several sets, to be scored", "e-digits-train-images-idx3-ubyte", extended, Options{}, "{1 1 1} 2[1]"},
 		{"LIBSVM with few of its indices", "a", files{"a": []byte("1 7:5\n2 2000000000:6")}, Options{}, "{0 0 0} 1[5 0] 2[0 6]"},
-		{"pixels of 16 bits", "", deep, Options{}, "{1 2 1} a[2 2.003891]"},
+		{"pixels of 16 bits", "", deep, Options{}, "{1 2 1} a[2 2.0038910505836576]"},
 		{"pixels of 16 bits in the first release", "", deep, Options{FirstRelease: true}, "{1 2 1} a[2 2]"},
 		{"an array alone", "a.npy", files{"a.npy": twoRows}, Options{}, "{0 0 0} [1 2] [3 4]"},
 		{"X beside y", "X_train.npy", files{"X_train.npy": twoRows, "y_train.npy": twoLabels}, Options{}, "{0 0 0} 7[1 2] -1[3 4]"},
@@ -134,7 +134,7 @@ func TestBadSourcesAreNamed(t *testing.T) {
 	}
 }
 
-func convert[T uint8 | int16 | int64 | float32 | float64](values []float32) any {
+func convert[T uint8 | int16 | int64 | float32 | float64](values []float64) any {
 	converted := make([]T, len(values))
 	for i, value := range values {
 		converted[i] = T(value)
@@ -147,7 +147,7 @@ func TestEveryLayoutOfAnArrayGivesTheSameImages(t *testing.T) {
 	types := []struct {
 		descr   string
 		least   int
-		convert func([]float32) any
+		convert func([]float64) any
 	}{{"|u1", 0, convert[uint8]}, {">i2", -100, convert[int16]}, {"<i8", -100, convert[int64]}, {">f4", -100, convert[float32]}, {"<f8", -100, convert[float64]}}
 	for range 60 {
 		element, fortran := types[random.IntN(len(types))], random.IntN(2) == 0
@@ -159,18 +159,18 @@ func TestEveryLayoutOfAnArrayGivesTheSameImages(t *testing.T) {
 		if fortran {
 			slices.Reverse(slowestFirst)
 		}
-		want, stored := make([]float32, sizes[0]*shape.Len()), make([]float32, sizes[0]*shape.Len())
+		want, stored := make([]float64, sizes[0]*shape.Len()), make([]float64, sizes[0]*shape.Len())
 		for i := range want {
 			row, column, channel := shape.Position(i % shape.Len())
 			place, index := 0, []int{i / shape.Len(), row, column, channel}
 			for _, axis := range slowestFirst {
 				place = place*sizes[axis] + index[axis]
 			}
-			want[i] = float32(element.least + random.IntN(256))
+			want[i] = float64(element.least + random.IntN(256))
 			stored[place] = want[i]
 		}
 		s, rows, err := files{"a": npy(element.descr, fortran, element.convert(stored), dimensions...)}.rows(t, "a", Options{})
-		var got []float32
+		var got []float64
 		for _, row := range rows {
 			got = append(got, row.Values...)
 		}
@@ -185,7 +185,7 @@ func TestSparseLinesKeepTheirValues(t *testing.T) {
 	for range 200 {
 		text, want := "-1", []entry{}
 		for index := random.IntN(3); index < 30; index += 1 + random.IntN(20) {
-			want = append(want, entry{index, float32(random.NormFloat64())})
+			want = append(want, entry{index, random.NormFloat64()})
 			text += fmt.Sprintf("%s%d:%v", []string{" ", "\t", "  "}[random.IntN(3)], index, want[len(want)-1].value)
 		}
 		if label, got, err := parseSparse(text, nil); err != nil || label != "-1" || !slices.Equal(got, want) {

@@ -36,7 +36,7 @@ func openImages(path string, pictures []picture, options Options) (*Source, erro
 	}
 	labelled := slices.ContainsFunc(pictures, func(p picture) bool { return p.class != "" })
 	each := func(visit func(Row) error) error {
-		values := make([]float32, shape.Len())
+		values := make([]float64, shape.Len())
 		for i, p := range pictures {
 			if err := decode(p.path, shape, values, !options.FirstRelease); err != nil {
 				return err
@@ -101,7 +101,7 @@ func isGrey(model color.Model) bool {
 
 // decode draws an image as viewers show it: upright, and over white. If deep
 // is set, pixels of 16 bits keep their detail, as fractions between 0 and 255.
-func decode(path string, shape network.Shape, values []float32, deep bool) error {
+func decode(path string, shape network.Shape, values []float64, deep bool) error {
 	file, err := source.Open(path)
 	if err != nil {
 		return err
@@ -131,11 +131,11 @@ func decode(path string, shape network.Shape, values []float32, deep bool) error
 		at := turn.stored(image.Pt(pixel%shape.Width, pixel/shape.Width), frame.Max)
 		switch c := canvas.RGBA64At(at.X, at.Y); {
 		case shape.Channels == 3:
-			values[3*pixel], values[3*pixel+1], values[3*pixel+2] = float32(c.R)/level, float32(c.G)/level, float32(c.B)/level
+			values[3*pixel], values[3*pixel+1], values[3*pixel+2] = float64(c.R)/level, float64(c.G)/level, float64(c.B)/level
 		case deep:
-			values[pixel] = float32(color.Gray16Model.Convert(c).(color.Gray16).Y) / level
+			values[pixel] = float64(color.Gray16Model.Convert(c).(color.Gray16).Y) / level
 		default:
-			values[pixel] = float32(color.GrayModel.Convert(c).(color.Gray).Y)
+			values[pixel] = float64(color.GrayModel.Convert(c).(color.Gray).Y)
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ import (
 
 type entry struct {
 	index int
-	value float32
+	value float64
 }
 
 // mostUnused is how many columns that no row uses are held all the same, so that
@@ -49,7 +49,7 @@ func openLIBSVM(path string, options Options) (*Source, error) {
 		placeOf[index] = place
 	}
 	s.Each = func(visit func(Row) error) error {
-		values := make([]float32, s.Width)
+		values := make([]float64, s.Width)
 		return eachSparse(path, options.Encoding, func(line int, label string, entries []entry) error {
 			clear(values)
 			for _, e := range entries {
@@ -139,7 +139,7 @@ func parseSparse(text string, entries []entry) (label string, _ []entry, err err
 		case len(entries) > 0 && int(index) <= entries[len(entries)-1].index:
 			return "", nil, fmt.Errorf("%s is out of order; a LIBSVM line has rising indices", cell.Quote(field))
 		}
-		entries = append(entries, entry{int(index), float32(value)})
+		entries = append(entries, entry{int(index), value})
 	}
 	return label, entries, nil
 }

@@ -34,7 +34,7 @@ func join(inputs, labels *tensor) (*Source, error) {
 			}
 		}
 		var row Row
-		return inputs.eachRow(func(values []float32) error {
+		return inputs.eachRow(func(values []float64) error {
 			if labels != nil {
 				row.Label = names[row.Line]
 			}
@@ -84,27 +84,27 @@ func (t *tensor) geometry() (shape network.Shape, places []int) {
 	return shape, places
 }
 
-func (t *tensor) eachRow(visit func(values []float32) error) error {
+func (t *tensor) eachRow(visit func(values []float64) error) error {
 	_, places := t.geometry()
-	values := make([]float32, len(places))
+	values := make([]float64, len(places))
 	if !t.fortran {
 		return t.eachBlock(t.rows(), len(places), func(block []byte) error {
 			for i, place := range places {
 				if t.kind == 'u' && t.size == 1 {
-					values[i] = float32(block[place])
+					values[i] = float64(block[place])
 				} else {
-					values[i] = float32(t.number(block[place*t.size:]))
+					values[i] = t.number(block[place*t.size:])
 				}
 			}
 			return visit(values)
 		})
 	}
 	// The file holds column after column, so no row is whole until the end.
-	var columns [][]float32
+	var columns [][]float64
 	err := t.eachBlock(len(places), t.rows(), func(block []byte) error {
-		column := make([]float32, t.rows())
+		column := make([]float64, t.rows())
 		for row := range column {
-			column[row] = float32(t.number(block[row*t.size:]))
+			column[row] = t.number(block[row*t.size:])
 		}
 		columns = append(columns, column)
 		return nil
@@ -135,15 +135,15 @@ func (t *tensor) labels() (labels []string, err error) {
 	const qmnistWidth = 8
 	mayBeQMNIST, oneHot := t.idx && t.width() == qmnistWidth, true
 	var firsts []string
-	err = t.eachRow(func(values []float32) error {
+	err = t.eachRow(func(values []float64) error {
 		if mayBeQMNIST {
-			firsts = append(firsts, strconv.FormatFloat(float64(values[0]), 'f', -1, 32))
+			firsts = append(firsts, strconv.FormatFloat(values[0], 'f', -1, 32))
 		}
 		hot := slices.Index(values, 1)
 		if hot >= 0 {
 			values[hot] = 0
 		}
-		oneHot = oneHot && hot >= 0 && !slices.ContainsFunc(values, func(value float32) bool { return value != 0 })
+		oneHot = oneHot && hot >= 0 && !slices.ContainsFunc(values, func(value float64) bool { return value != 0 })
 		if !oneHot && !mayBeQMNIST {
 			return errSeveral
 		}

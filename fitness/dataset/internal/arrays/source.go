@@ -40,13 +40,13 @@ func InMemory[T uint8 | float32 | float64](name string, rows [][]T, labels []str
 		s.Width = len(rows[0])
 	}
 	s.Each = func(visit func(Row) error) error {
-		values := make([]float32, s.Width)
+		values := make([]float64, s.Width)
 		for i, row := range rows {
 			if len(row) != len(values) {
 				return fmt.Errorf("%s: row %d has %d values, but the first has %d; make them equally long", name, i+1, len(row), len(values))
 			}
 			for column, value := range row {
-				values[column] = float32(value)
+				values[column] = float64(value)
 			}
 			if err := visit(Row{Line: i + 1, Values: values, Label: labels[i]}); err != nil {
 				return err
@@ -61,7 +61,7 @@ func InMemory[T uint8 | float32 | float64](name string, rows [][]T, labels []str
 type Row struct {
 	// Line is the row's line in a text, or else its number from 1.
 	Line   int
-	Values []float32
+	Values []float64
 	Label  string
 	// File is the image that the row came from.
 	File string

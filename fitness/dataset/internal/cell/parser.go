@@ -41,12 +41,11 @@ type Parser struct {
 	century        *century
 	centuryFails   bool
 	exact, similar map[string]int
-	spread         spread
 }
 
 // Parser prepares to read a column, of which sample holds some or all cells.
 func (s *Style) Parser(column network.Column, sample *Tally) *Parser {
-	p := &Parser{column: column, style: s, spread: spread{low: math.Inf(1), high: math.Inf(-1)}}
+	p := &Parser{column: column, style: s}
 	switch column.Kind {
 	case network.Number:
 		numbers := sample.survey(parseNumber, column.Unit)
@@ -73,14 +72,20 @@ func (p *Parser) ask(q *question, s survey) {
 
 // Parse returns a cell's raw value, as network.Schema defines it.
 func (p *Parser) Parse(text string) (float32, error) {
+	number, err := p.Exact(text)
+	return float32(number - p.column.Offset), err
+}
+
+// Exact returns a cell's value with all its digits, and with no offset taken off.
+func (p *Parser) Exact(text string) (float64, error) {
 	if p.column.Kind == network.Unused || p.style.IsMissing(text) {
-		return float32(nan), nil
+		return nan, nil
 	}
 	switch p.column.Kind {
 	case network.Category:
-		return p.category(text), nil
+		return float64(p.category(text)), nil
 	case network.Flag:
-		return p.flag(text), nil
+		return float64(p.flag(text)), nil
 	case network.Date:
 		v, ok := p.calendar.parse(text)
 		if !ok {
@@ -105,7 +110,7 @@ func (p *Parser) Parse(text string) (float32, error) {
 	return 0, ErrNotNumber
 }
 
-func (p *Parser) choose(v value) (float32, error) {
+func (p *Parser) choose(v value) (float64, error) {
 	number := v.under[0]
 	if number != v.under[1] {
 		q := p.question
@@ -126,10 +131,7 @@ func (p *Parser) choose(v value) (float32, error) {
 	if math.Abs(number) > math.MaxFloat32 {
 		return 0, errInfinite
 	}
-	if !p.spread.ample {
-		p.spread.add(number)
-	}
-	return float32(number), nil
+	return number, nil
 }
 
 func (p *Parser) category(text string) float32 {

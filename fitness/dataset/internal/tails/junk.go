@@ -1,0 +1,170 @@
+// Package tails looks at the ends of a column of numbers. It tells junk from
+// measurements, and chooses a scale that the far values cannot spoil.
+package tails
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Junk is what is no measurement at the ends of a column.
+type Junk struct {
+	// Low and High are the least and the greatest of the true values.
+	Low, High float64
+	// Sentinels are values that stand for a missing one. The other junk is wild cells.
+	Sentinels []float64
+	// Doubtful says that a sentinel lies near enough to the rest to be a true value.
+	Doubtful bool
+	// below and above are the junk nearest to the true values, or infinite.
+	below, above float64
+}
+
+// FindJunk examines the sorted values of a column.
+func FindJunk(sorted []float64) (junk Junk, found bool) {
+	if len(sorted) == 0 {
+		return junk, false
+	}
+	rest := sorted
+	// Each kind can hide the other, as a wild cell above 9999 hides that sentinel.
+	for before := 0; len(rest) != before; {
+		before = len(rest)
+		rest = junk.withoutSentinels(rest, 1)
+		rest = mirrored(junk.withoutSentinels(mirrored(rest), -1))
+		rest = withoutWild(rest)
+	}
+	junk.Low, junk.High = rest[0], rest[len(rest)-1]
+	junk.below, junk.above = math.Inf(-1), math.Inf(1)
+	first, _ := slices.BinarySearch(sorted, junk.Low)
+	if first > 0 {
+		junk.below = sorted[first-1]
+	}
+	if end := first + len(rest); end < len(sorted) {
+		junk.above = sorted[end]
+	}
+	return junk, len(rest) < len(sorted)
+}
+
+// Holds reports whether a value of the column is junk.
+func (j Junk) Holds(value float64) bool { return value < j.Low || value > j.High }
+
+// Fence returns limits that keep the junk out and leave room for true values
+// not yet seen. An end that had no junk has no limit.
+func (j Junk) Fence() (low, high float32) {
+	const spans = 10
+	room := spans * (j.High - j.Low)
+	low, high = -math.MaxFloat32, math.MaxFloat32
+	if !math.IsInf(j.below, 0) {
+		low = float32(j.Low - min((j.Low-j.below)/2, room))
+	}
+	if !math.IsInf(j.above, 0) {
+		high = float32(j.High + min((j.above-j.High)/2, room))
+	}
+	return low, high
+}
+
+func mirrored(sorted []float64) []float64 {
+	mirror := make([]float64, len(sorted))
+	for i, value := range sorted {
+		mirror[len(sorted)-1-i] = -value
+	}
+	return mirror
+}
+
+// withoutSentinels takes up to three codes, such as -999 and -998, off the low
+// end. A sign of -1 says that the values are mirrored.
+func (j *Junk) withoutSentinels(sorted []float64, sign float64) []float64 {
+	const mostCodes, manyValues, edgeValues, farSpans = 3, 8, 5, 10
+	distinct := slices.Compact(slices.Clone(sorted))
+	for codes := 1; codes <= mostCodes && codes+2 <= len(distinct); codes++ {
+		outermost, rest := sign*distinct[0], distinct[codes:]
+		cells, _ := slices.BinarySearch(sorted, rest[0])
+		gap, span := rest[0]-distinct[codes-1], rest[len(rest)-1]-rest[0]
+		many, repeated := len(rest) >= manyValues, allRepeat(sorted[:cells])
+		if codes > 1 && !repeated {
+			break
+		}
+		// A true tail thins out, where a sentinel stands apart and is repeated.
+		apart := many && repeated && gap >= 4*(rest[edgeValues]-rest[0])/edgeValues
+		impossible := outermost < 0 && sign > 0 && rest[0] >= 0
+		switch marker := looksLikeMarker(outermost); {
+		case marker && (gap >= farSpans*span || many && gap >= span && (repeated || outermost < 0)), impossible && apart:
+		case marker && apart && gap >= span/4, many && repeated && gap >= farSpans*span:
+			j.Doubtful = true
+		default:
+			continue
+		}
+		for _, code := range distinct[:codes] {
+			j.Sentinels = append(j.Sentinels, sign*code)
+		}
+		return sorted[cells:]
+	}
+	return sorted
+}
+
+func allRepeat(sorted []float64) bool {
+	for i, value := range sorted {
+		if (i == 0 || sorted[i-1] != value) && (i+1 == len(sorted) || sorted[i+1] != value) {
+			return false
+		}
+	}
+	return true
+}
+
+// looksLikeMarker reports whether people or devices write such a number for
+// "none": a digit repeated, a negative round number, or the end of an integer's range.
+func looksLikeMarker(value float64) bool {
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(value), 'e', -1, 32), "e")
+	digits := strings.Replace(mantissa, ".", "", 1)
+	size := math.Abs(value)
+	switch {
+	case strings.Trim(digits, "9") == "":
+		return size >= 99 || value <= -9
+	case strings.Trim(digits, digits[:1]) == "" && len(digits) >= 3:
+		return size >= 100
+	}
+	return len(digits) == 1 && value <= -100 || size >= 1e20 || slices.Contains([]float64{-128, -127, 32767, -32767, -32768, 65535, 1 << 31, -1 << 31, 1 << 32}, value)
+}
+
+// withoutWild takes off the few values that lie many times further from the
+// median than any other. The heavier the others' tail, the further that must be.
+func withoutWild(sorted []float64) []float64 {
+	const leastValues, fewCells, fewShare, mostShare, mostFactor = 12, 3, 200, 20, 200
+	median := sorted[len(sorted)/2]
+	distances := distancesFrom(median, sorted)
+	if len(distances) < leastValues {
+		return sorted
+	}
+	body, least := distances[len(distances)/2], 3.0
+	if len(slices.Compact(slices.Clone(distances))) < leastValues {
+		// Codes such as 1, 2, 3 and 9 have no tail to judge by.
+		least = 20
+	} else if len(sorted) < 100 {
+		// A short column has shown less of its tail.
+		least = 4.5
+	}
+	for wild := min(max(len(sorted)/mostShare, fewCells), len(distances)/5); wild > 0; wild-- {
+		reach := distances[len(distances)-wild-1]
+		factor := max(least, min(reach/body/2, mostFactor))
+		if wild > max(len(sorted)/fewShare, fewCells) {
+			factor *= 10
+		}
+		if distances[len(distances)-wild] > factor*reach {
+			return slices.DeleteFunc(slices.Clone(sorted), func(value float64) bool { return math.Abs(value-median) > reach })
+		}
+	}
+	return sorted
+}
+
+// distancesFrom returns the distances that are not zero, sorted. Leaving the
+// others out gives a column that is mostly zero the scale of its other values.
+func distancesFrom(centre float64, values []float64) (distances []float64) {
+	for _, value := range values {
+		if value != centre {
+			distances = append(distances, math.Abs(value-centre))
+		}
+	}
+	slices.Sort(distances)
+	return distances
+}
