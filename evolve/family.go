@@ -30,15 +30,21 @@ const mostFounderConnections = 250_000
 
 // graphFounder returns the founder of the rung above, or else an untrained dense network.
 func (l *line) graphFounder(rung int, random *rand.Rand) *network.Network {
-	schema := &l.Data.Schema
-	switch {
-	case l.net != nil:
+	if l.net != nil {
 		return l.net
-	case l.Settings.Start == Minimal:
-		return wiring.Dense(schema, nil, random)
 	}
-	// About as many units as the largest rung can put to use.
-	largest := l.Settings.connectionsIn(l.Settings.Sizes[rung])
-	width := max(min(int(2.5*math.Sqrt(float64(largest))), 300, mostFounderConnections/len(schema.Encodings())), 8)
-	return wiring.Dense(schema, []int{width, max(width/2, min(schema.Outputs(), 100))}, random)
+	schema := l.Data.Schema
+	if l.number == plainLine {
+		schema.Derived = nil
+	}
+	var widths []int
+	if l.Settings.Start != Minimal {
+		// About as many units as the largest rung can put to use.
+		largest := l.Settings.connectionsIn(l.Settings.Sizes[rung])
+		width := max(min(int(2.5*math.Sqrt(float64(largest))), 300, mostFounderConnections/schema.Inputs()), 8)
+		widths = []int{width, max(width/2, min(schema.Outputs(), 100))}
+	}
+	net := wiring.Dense(&schema, widths, random)
+	net.Inputs = l.Data.Schema.Inputs()
+	return net
 }

@@ -18,6 +18,8 @@ import (
 const (
 	// founderLines is how many networks of a family go down the ladder side by side.
 	founderLines = 2
+	// plainLine is the number of one more, which starts without a table's derived inputs.
+	plainLine = founderLines
 	// founderCycles is the length of a stage, in cycles.
 	founderCycles = 2
 	// stageCut is the most that one stage of pruning divides a size by.
@@ -46,10 +48,16 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 			count = 1
 		}
 		for number := range count {
-			l := &line{Search: s, family: family, number: number, founders: map[int]persist.Candidate{}}
-			lines = append(lines, l)
-			group.Go(func() error { return l.descend(ctx) })
+			lines = append(lines, &line{family: family, number: number})
 		}
+		// Derived inputs can overfit, which pruning on the training rows cannot see but selection can.
+		if family == network.Graph && len(s.Data.Schema.Derived) > 0 {
+			lines = append(lines, &line{family: family, number: plainLine})
+		}
+	}
+	for _, l := range lines {
+		l.Search, l.founders = s, map[int]persist.Candidate{}
+		group.Go(func() error { return l.descend(ctx) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err

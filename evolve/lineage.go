@@ -73,7 +73,7 @@ func (g *generation) rules(rung int, parent *network.Network) mutate.Rules {
 		Limit: g.seasonLimit(rung, parent), Companions: g.companions,
 		Usual:    g.suited(fitness.DefaultGenes(g.Settings.Training.Optimizer), rung, parent.Family()),
 		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On, KeepMixer: g.Settings.onlySwitchNets(),
-		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
+		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration, Derived: len(g.Data.Schema.Derived),
 	}
 }
 

@@ -104,7 +104,7 @@ func (s Settings) connectionsIn(size int) int {
 // ladder spreads the rungs geometrically, from a network that can hardly tell
 // the classes apart to one with room to spare.
 func (s Settings) ladder(data *dataset.Data, leastBytes int) []int {
-	scale := math.Sqrt(float64(len(data.Schema.Encodings()) * max(data.Schema.Outputs(), 2)))
+	scale := math.Sqrt(float64(data.Schema.PlainInputs() * max(data.Schema.Outputs(), 2)))
 	outputs := float64(data.Schema.Outputs())
 	low, high := max(1.5*scale, outputs), max(48*scale, 20*outputs, 6*math.Sqrt(float64(data.Train.Rows)))
 	if s.onlySwitchNets() {

@@ -1,41 +1,53 @@
-// Command tablebench compares a search's default pick with scikit-learn's
-// default MLP, on identical splits of each table given, and prints a Markdown
-// table. See docs/data.md for the method.
+// Command tablebench compares a search's default pick with a rival, scikit-learn's
+// default MLP or LightGBM, on identical splits of each table given, and prints
+// a Markdown table. See docs/encoding.md for the method.
 //
 //	tablebench [flags] TABLE[:TARGET]...
 package main
 
 import (
-	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/fitness/dataset"
 )
 
+// The rivals.
+const mlp, lightGBM, noRival = "mlp", "lightgbm", "none"
+
 type options struct {
-	python         string
-	budget         run.Budget
-	splits, longer int
+	python, rival         string
+	budget                run.Budget
+	bytes, splits, longer int
+	// tuning keeps the test rows out of sight.
+	tuning bool
 }
 
 func main() {
 	var o options
-	flag.StringVar(&o.python, "python", "python3", "a Python that has scikit-learn")
+	flag.StringVar(&o.python, "python", "python3", "a Python that has scikit-learn, and LightGBM if that is the rival")
+	flag.StringVar(&o.rival, "rival", mlp, "mlp, lightgbm or none")
 	flag.DurationVar(&o.budget.Time, "time", 10*time.Second, "time for each search")
+	flag.Float64Var(&o.budget.Work, "work", 0, "work for each search, in place of time")
 	flag.IntVar(&o.budget.Workers, "workers", 0, "workers for each search (default: every core)")
+	flag.IntVar(&o.bytes, "bytes", 0, "search by bytes, up to this many (default: by connections)")
 	flag.IntVar(&o.splits, "splits", 5, "splits of each table")
-	flag.IntVar(&o.longer, "longer", 1, "also carry each search on to this many times its time")
+	flag.IntVar(&o.longer, "longer", 1, "also carry each search on to this many times its time or work")
+	flag.BoolVar(&o.tuning, "validation", false, "score the validation rows, for tuning, instead of the test rows")
 	flag.Parse()
-	if flag.NArg() == 0 || o.splits < 2 || o.longer < 1 || o.budget.Time <= 0 {
-		fmt.Fprintln(os.Stderr, "tablebench: give flags and then TABLE[:TARGET]..., with --splits at least 2, and --longer and --time above 0")
+	if o.budget.Work > 0 {
+		o.budget.Time = 0
+	}
+	if err := o.check(flag.NArg()); err != nil {
+		fmt.Fprintln(os.Stderr, "tablebench:", err)
 		os.Exit(2)
 	}
 	if err := compare(os.Stdout, os.Stderr, o, flag.Args()); err != nil {
@@ -44,7 +56,21 @@ func main() {
 	}
 }
 
-func compare(out, progress io.Writer, o options, tables []string) error {
+func (o options) check(tables int) error {
+	switch {
+	case tables == 0:
+		return errors.New("give flags and then TABLE[:TARGET]...")
+	case o.splits < 1 || o.longer < 1 || o.bytes < 0 || o.budget.Time <= 0 && o.budget.Work <= 0:
+		return errors.New("--splits, --longer, --bytes and --time or --work must be above 0")
+	case !slices.Contains([]string{mlp, lightGBM, noRival}, o.rival):
+		return fmt.Errorf("--rival is %q; use mlp, lightgbm or none", o.rival)
+	case o.rival == lightGBM && o.bytes == 0:
+		return errors.New("LightGBM is also cut to the search's size, so it needs --bytes")
+	}
+	return nil
+}
+
+func compare(out, progress io.Writer, o options, tables []string) (err error) {
 	// Every table is read first, so that a mistake does not cost the searches before it.
 	sets := make([]*dataset.Set, len(tables))
 	for i, path := range tables {
@@ -52,8 +78,8 @@ func compare(out, progress io.Writer, o options, tables []string) error {
 		if colon := strings.LastIndex(path, ":"); colon > len(filepath.VolumeName(path)) {
 			path, reading.Target = path[:colon], path[colon+1:]
 		}
-		var err error
-		if sets[i], err = dataset.Read(path, reading); err != nil {
+		sets[i], err = dataset.Read(path, reading)
+		if err != nil {
 			return err
 		}
 	}
@@ -64,59 +90,10 @@ func compare(out, progress io.Writer, o options, tables []string) error {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(progress, "%s, split %d: %.4f with %d connections; the MLP %.4f\n", t.name, split+1, t.pick.score, t.pick.connections, t.peer.Score)
+			fmt.Fprintf(progress, "%s, split %d: %.4f with %d connections in %d bytes\n", t.name, split+1, t.pick.score, t.pick.size.Connections, t.pick.size.Bytes)
 			results[i] = append(results[i], t)
 		}
 	}
 	report(out, o, results)
 	return nil
-}
-
-// trial is the results on one split.
-type trial struct {
-	name, measure string
-	peer          peerResult
-	// later is the pick after the longer search.
-	pick, later pick
-}
-
-type pick struct {
-	score       float64
-	connections int
-}
-
-func try(set *dataset.Set, seed uint64, o options) (t trial, err error) {
-	data, err := set.Split(seed)
-	if err != nil {
-		return t, err
-	}
-	t.name, t.measure = data.Name, measures[data.Schema.Task]
-	if t.peer, err = fitPeer(o.python, data); err != nil {
-		return t, err
-	}
-	folder, err := os.MkdirTemp("", "tablebench")
-	if err != nil {
-		return t, err
-	}
-	defer os.RemoveAll(folder)
-	settings := evolve.DefaultSettings()
-	settings.Seed = seed
-	path, plan := filepath.Join(folder, "search.coppice"), run.Plan{Data: data, Settings: &settings, Budget: o.budget}
-	if t.pick, err = search(path, plan); err == nil && o.longer > 1 {
-		plan.Budget.Time *= time.Duration(o.longer - 1)
-		t.later, err = search(path, plan)
-	}
-	return t, err
-}
-
-func search(path string, plan run.Plan) (pick, error) {
-	snapshot, err := run.Search(context.Background(), path, plan)
-	if err != nil {
-		return pick{}, err
-	}
-	champion := snapshot.Front().Pick()
-	if champion == nil {
-		return pick{}, fmt.Errorf("%s: the search found no network in %s; raise --time", plan.Data.Name, plan.Budget.Time)
-	}
-	return pick{champion.Test.Score.Headline(), champion.Size.Connections}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"time"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -25,28 +24,61 @@ type column struct {
 func columns(o options) []column {
 	all := []column{
 		{"Coppice", "%.1f", false, func(t trial) float64 { return 100 * t.pick.score }},
-		{"MLP", "%.1f", false, func(t trial) float64 { return 100 * t.peer.Score }},
-		{"Difference", "%+.1f", true, func(t trial) float64 { return 100 * (t.pick.score - t.peer.Score) }},
-		{"Against the pooled MLP", "%+.1f", true, func(t trial) float64 { return 100 * (t.pick.score - t.peer.Pooled) }},
-		{"Connections", "%.0f", false, func(t trial) float64 { return float64(t.pick.connections) }},
-		{"MLP's weights", "%.0f", false, func(t trial) float64 { return float64(t.peer.Weights) }},
-		{"Share", "%.1f%%", false, share},
+	}
+	against := func(t trial) float64 { return 100 * (t.pick.score - t.peer.Score) }
+	againstPooled := func(t trial) float64 { return 100 * (t.pick.score - t.peer.Pooled) }
+	connections := column{"Connections", "%.0f", false, func(t trial) float64 { return float64(t.pick.size.Connections) }}
+	switch o.rival {
+	case mlp:
+		all = append(all,
+			column{"MLP", "%.1f", false, func(t trial) float64 { return 100 * t.peer.Score }},
+			column{"Difference", "%+.1f", true, against},
+			column{"Against the pooled MLP", "%+.1f", true, againstPooled},
+			connections,
+			column{"MLP's weights", "%.0f", false, func(t trial) float64 { return float64(t.peer.Size) }},
+			column{"Share", "%.1f%%", false, share},
+		)
+	case lightGBM:
+		all = append(all,
+			column{"LightGBM", "%.1f", false, func(t trial) float64 { return 100 * t.peer.Pooled }},
+			column{"Difference", "%+.2f", true, againstPooled},
+			column{"LightGBM, cut", "%.1f", false, func(t trial) float64 { return 100 * t.peer.Score }},
+			column{"Difference", "%+.2f", true, against},
+			column{"Against the front's best", "%+.2f", false, func(t trial) float64 { return 100 * (t.pick.score - t.pick.best) }},
+			column{"Bytes", "%.0f", false, func(t trial) float64 { return float64(t.pick.size.Bytes) }},
+			column{"LightGBM's bytes", "%.0f", false, func(t trial) float64 { return float64(t.peer.Size) }},
+		)
+	default:
+		all = append(all, connections)
 	}
 	if o.longer == 1 {
 		return all
 	}
-	longer := o.budget.Time * time.Duration(o.longer)
 	return append(all,
-		column{fmt.Sprintf("Change by %s", longer), "%+.1f", true, func(t trial) float64 { return 100 * (t.later.score - t.pick.score) }},
-		column{"Connections then", "%.0f", false, func(t trial) float64 { return float64(t.later.connections) }},
+		column{fmt.Sprintf("Change by %d times the search", o.longer), "%+.1f", true, func(t trial) float64 { return 100 * (t.later.score - t.pick.score) }},
+		column{"Connections then", "%.0f", false, func(t trial) float64 { return float64(t.later.size.Connections) }},
 	)
 }
 
-func share(t trial) float64 { return 100 * float64(t.pick.connections) / float64(t.peer.Weights) }
+func share(t trial) float64 { return 100 * float64(t.pick.size.Connections) / float64(t.peer.Size) }
+
+func (o options) caption(version string) string {
+	budget, rows := fmt.Sprint(o.budget.Time), "test"
+	if o.budget.Work > 0 {
+		budget = fmt.Sprint("work ", o.budget.Work)
+	}
+	if o.bytes > 0 {
+		budget += fmt.Sprintf(" within %d bytes", o.bytes)
+	}
+	if o.tuning {
+		rows = "validation"
+	}
+	rival := map[string]string{mlp: " against the default MLP of scikit-learn ", lightGBM: " against LightGBM "}[o.rival]
+	return fmt.Sprintf("The default pick of a search of %s%s%s: %s scores in points, as means of %d splits, with 95%% intervals.", budget, rival, version, rows, o.splits)
+}
 
 func report(out io.Writer, o options, results [][]trial) {
-	fmt.Fprintf(out, "The default pick of a %s search against the default MLP of scikit-learn %s: test scores in points, as means of %d splits, with 95%% intervals.\n\n",
-		o.budget.Time, results[0][0].peer.Version, o.splits)
+	fmt.Fprintf(out, "%s\n\n", o.caption(results[0][0].peer.Version))
 	columns := columns(o)
 	fmt.Fprint(out, "| Table |")
 	for _, c := range columns {
@@ -75,13 +107,15 @@ func report(out io.Writer, o options, results [][]trial) {
 		}
 	}
 	row("Mean", results)
-	fmt.Fprintf(out, "\nThe largest pick has %.1f%% of its MLP's weights.\n", largest)
+	if o.rival == mlp {
+		fmt.Fprintf(out, "\nThe largest pick has %.1f%% of its MLP's weights.\n", largest)
+	}
 }
 
 func (c column) summarise(values []float64) string {
 	mean, spread := stat.MeanStdDev(values, nil)
 	text := fmt.Sprintf(c.format, mean)
-	if !c.paired {
+	if !c.paired || len(values) < 2 {
 		return text
 	}
 	n := float64(len(values))

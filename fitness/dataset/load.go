@@ -35,7 +35,7 @@ func Read(path string, reading Reading) (*Set, error) {
 		return nil, err
 	}
 	defer in.close()
-	s := &Set{name: Name(path)}
+	s := &Set{name: Name(path), builtIn: IsBuiltIn(path)}
 	if err := s.read(in, reading, shape); err != nil {
 		return nil, err
 	}

@@ -22,7 +22,9 @@ type Set struct {
 	// test is empty unless the test rows came apart from the others.
 	test       rows
 	exhaustive bool
-	notes      notes
+	// builtIn sets are puzzles that are defined by their inputs, and get no others.
+	builtIn bool
+	notes   notes
 
 	hasHeader bool
 	// missing counts the missing cells of each column, among the main rows.
@@ -48,8 +50,9 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	proposals := s.derive(&schema, parts[split.Train].Rows)
 	forgetUncoded(&schema, &notes)
-	if inputs := len(schema.Encodings()); int64(inputs)*int64(s.main.len()) > source.MaxValues || inputs > network.MaxInputs {
+	if inputs := schema.Inputs(); int64(inputs)*int64(s.main.len()) > source.MaxValues || inputs > network.MaxInputs {
 		return nil, fmt.Errorf("%s: with an input for each category, %d rows of %d inputs are past the limits; --ignore a column of many categories", s.path, s.main.len(), inputs)
 	}
 	if spare := s.main.len() + s.test.len() - len(parts[split.Train].Rows) - len(parts[split.Validation].Rows) - len(parts[split.Test].Rows); spare > 0 {
@@ -61,8 +64,8 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 	if s.test.len() > 0 {
 		test = &s.test
 	}
-	tiler := newTiler(&s.schema, &schema)
-	lay := func(r *rows, side split.Side) Part {
+	heldOut := newTiler(&s.schema, &schema)
+	lay := func(tiler tiler, r *rows, side split.Side) Part {
 		part := tiler.part(r, parts[side].Rows)
 		part.Groups = parts[side].Units
 		return part
@@ -72,9 +75,9 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 		Schema:     schema,
 		Split:      recipe,
 		Exhaustive: s.exhaustive,
-		Train:      lay(&s.main, split.Train),
-		Validation: lay(&s.main, split.Validation),
-		Test:       lay(test, split.Test),
+		Train:      lay(heldOut.forTraining(proposals), &s.main, split.Train),
+		Validation: lay(heldOut, &s.main, split.Validation),
+		Test:       lay(heldOut, test, split.Test),
 		Notes:      slices.Concat(s.notes, notes).shortened(),
 	}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/derive"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 )
@@ -19,6 +20,22 @@ type tiler struct {
 // newTiler serves rows whose categories are numbered as in read.
 func newTiler(read, fitted *network.Schema) tiler {
 	return tiler{fitted, renumbering(read, fitted), []network.Encodings{fitted.Encodings()}}
+}
+
+// forTraining gives each row the codes that were learned without it.
+func (t tiler) forTraining(proposals []derive.Proposal) tiler {
+	if len(proposals) == 0 {
+		return t
+	}
+	encodings := t.folds[0]
+	t.folds = nil
+	for fold := range derive.Folds {
+		t.folds = append(t.folds, slices.Clone(encodings))
+		for i, proposal := range proposals {
+			t.folds[fold][len(encodings)-len(proposals)+i].Codes = proposal.FoldCodes[fold]
+		}
+	}
+	return t
 }
 
 func (t tiler) part(r *rows, order []int32) Part {

@@ -75,8 +75,20 @@ func (e *editor) drawSource(depth int32, inUse []network.Source) network.Source 
 	case len(inUse) > 0 && e.random.IntN(2) == 0:
 		return pick(e.random, inUse)
 	default:
-		return network.Source{Index: int32(e.random.IntN(e.Network.FeatureCount()))}
+		return e.drawFeature(inUse)
 	}
+}
+
+// drawFeature offers derived inputs only to a network that reads some, so that
+// selection has networks without them to choose.
+func (e *editor) drawFeature(inUse []network.Source) network.Source {
+	count := e.Network.FeatureCount()
+	derived := func(source network.Source) bool { return int(source.Index) >= count-e.Derived }
+	feature := network.Source{Index: int32(e.random.IntN(count))}
+	if e.Network.Mixer == nil && derived(feature) && !slices.ContainsFunc(inUse, derived) {
+		feature.Index = int32(e.random.IntN(count - e.Derived))
+	}
+	return feature
 }
 
 // sourcesInUse lists the features and cells that units read, once per trained connection.

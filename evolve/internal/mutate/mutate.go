@@ -27,6 +27,8 @@ type Rules struct {
 	Tying    bool
 	// Companions, if not nil, stands in for geometry.
 	Companions [][]int32
+	// Derived is how many of the inputs, at the end, are derived ones.
+	Derived int
 	// KeepMixer is for a search of Switch Nets alone.
 	KeepMixer bool
 	// Usual holds the genes that suit the limit, which mutations stay near.
