@@ -27,9 +27,17 @@ func dataArgument(args []string) (string, error) {
 	return args[0], nil
 }
 
-// loadUntil loads data, and makes its origin mean the same from any folder.
+// openWithData locks a run and loads its data, and makes the origin mean the same from any folder.
 // It gives up when ctx ends, or soon after the time limit.
-func loadUntil(ctx context.Context, limit timeLimit, origin *persist.Origin, splitSeed uint64) (*dataset.Data, error) {
+func openWithData(ctx context.Context, path string, limit timeLimit, origin *persist.Origin, splitSeed uint64) (*run.Session, *dataset.Data, error) {
+	// The lock comes before the data, so that a refusal never waits for a long read.
+	session, err := run.Open(path)
+	if err != nil {
+		return nil, nil, badInput(err)
+	}
+	if saved := session.Snapshot(); saved != nil {
+		splitSeed, origin.Reading.FirstRelease = saved.Split.Seed, saved.Split.Reading.FirstRelease
+	}
 	// A built-in set is slow only while it is downloaded, which would have to start again.
 	if !dataset.IsBuiltIn(origin.Source) {
 		var cancel context.CancelFunc
@@ -38,18 +46,19 @@ func loadUntil(ctx context.Context, limit timeLimit, origin *persist.Origin, spl
 	}
 	source, reading := origin.Source, origin.Reading
 	origin.Source, origin.Reading.Test = absoluteSource(source), absoluteSource(reading.Test)
-	return grace.Wait(ctx, 0, func() (*dataset.Data, error) {
+	data, err := grace.Wait(ctx, 0, func() (*dataset.Data, error) {
 		data, err := dataset.Load(source, reading, splitSeed)
 		return data, badInput(err)
 	})
+	if err != nil {
+		session.Close()
+	}
+	return session, data, err
 }
 
 // locateData returns where a saved run's data is now.
 func locateData(path string, saved *run.Snapshot, moved persist.Origin) (persist.Origin, error) {
-	switch {
-	case saved == nil:
-		return moved, badInputf("%s: the run has just been removed", path)
-	case saved.Loss != "":
+	if saved.Loss != "" {
 		return moved, badInputf("%s trains for the loss %q; continue it from the Go code that supplies that loss", path, saved.Loss)
 	}
 	origin := overOrigin(saved.Origin, moved)

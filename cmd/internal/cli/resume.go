@@ -30,16 +30,18 @@ the same as if it had never stopped.`,
 		if isMissing(path) {
 			return badInputf("%s: there is no such run; check its name, or start one with coppice search", path)
 		}
-		if saved, err := run.Read(path); err == nil && saved.Kind == persist.StudyRun {
-			return resumeStudy(turn, path, saved, moved)
+		saved, err := run.Read(path)
+		if err != nil {
+			return badInput(err)
 		}
-		return turn.take(path, func(saved *run.Snapshot) (run.Plan, uint64, error) {
-			origin, err := locateData(path, saved, moved)
-			if err != nil {
-				return run.Plan{}, 0, err
-			}
-			return run.Plan{Origin: origin, Budget: budget}, saved.Split.Seed, nil
-		})
+		origin, err := locateData(path, saved, moved)
+		if err != nil {
+			return err
+		}
+		if saved.Kind == persist.StudyRun {
+			return resumeStudy(turn, path, saved, origin)
+		}
+		return turn.take(path, run.Plan{Origin: origin, Budget: budget}, saved.Split.Seed)
 	}
 	return cmd
 }

@@ -55,12 +55,14 @@ func newSearchCommand() *cobra.Command {
 func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	config := configs.Default()
 	if c.config != "" {
-		if config, err = configs.Load(c.config); err != nil {
+		config, err = configs.Load(c.config)
+		if err != nil {
 			return badInput(err)
 		}
 	}
 	plan := run.Plan{Settings: new(c.settings.over(config.Search))}
-	if plan.Budget, err = c.turn.budget.over(config.Budget.Budget); err != nil {
+	plan.Budget, err = c.turn.budget.over(config.Budget.Budget)
+	if err != nil {
 		return err
 	}
 	plan.Origin = persist.Origin{Source: config.Data, Reading: overReading(config.Reading, *c.reading)}
@@ -86,12 +88,7 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if sameFile(path, c.from) {
 		return badInputf("%s cannot be founded from itself; name a new file with --run", path)
 	}
-	return c.turn.take(path, func(saved *run.Snapshot) (run.Plan, uint64, error) {
-		if saved != nil {
-			splitSeed, plan.Origin.Reading.FirstRelease = saved.Split.Seed, saved.Split.Reading.FirstRelease
-		}
-		return plan, splitSeed, nil
-	})
+	return c.turn.take(path, plan, splitSeed)
 }
 
 // inherit gives a plan the winners of a run or a model, and whatever that

@@ -26,14 +26,10 @@ type studyTurn struct {
 	files    outputs
 }
 
-func resumeStudy(t *turn, path string, saved *run.Snapshot, moved persist.Origin) error {
+func resumeStudy(t *turn, path string, saved *run.Snapshot, origin persist.Origin) error {
 	searchOnly := []string{"generations", "work", "stop-at", "patience"}
 	if name := firstFlag(t.cmd.Flags(), func(name string) bool { return slices.Contains(searchOnly, name) }); name != "" {
 		return badInputf("%s is a study, which ends when it is complete; leave out --%s, or stop it sooner with --time", path, name)
-	}
-	origin, err := locateData(path, saved, moved)
-	if err != nil {
-		return err
 	}
 	study := studyTurn{cmd: t.cmd, budget: t.budget.given, machines: t.machines, asJSON: t.asJSON}
 	return study.take(path, compare.Plan{Origin: origin}, saved.Split.Seed)
@@ -48,21 +44,15 @@ func (t *studyTurn) take(path string, plan compare.Plan, splitSeed uint64) error
 		}
 	}
 	limit := timeLimit{time.Now(), t.budget.Time}
-	session, err := run.Open(path)
-	if err != nil {
-		return badInput(err)
-	}
-	defer session.Close()
 	ctx, release := untilSignal(t.cmd.Context())
 	defer release()
-	saved := session.Snapshot()
-	if saved != nil {
-		plan.Origin.Reading.FirstRelease = saved.Split.Reading.FirstRelease
-	}
-	plan.Data, err = loadUntil(ctx, limit, &plan.Origin, splitSeed)
+	session, data, err := openWithData(ctx, path, limit, &plan.Origin, splitSeed)
 	if err != nil {
 		return err
 	}
+	defer session.Close()
+	saved := session.Snapshot()
+	plan.Data = data
 	runner, err := compare.Begin(session, plan)
 	if err != nil {
 		return badInput(err)

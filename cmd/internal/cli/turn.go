@@ -25,31 +25,19 @@ func newTurn(cmd *cobra.Command) *turn {
 	}
 }
 
-// planner returns a plan that lacks only its data, and the seed to split that
-// by. It is given the run as it was saved, or nil for a new one.
-type planner func(saved *run.Snapshot) (plan run.Plan, splitSeed uint64, err error)
-
-// take searches until the budget or a signal says stop, and prints the outcome.
-func (t *turn) take(path string, makePlan planner) error {
+// take searches until the budget or a signal says stop, and prints the outcome. The plan lacks only its data.
+func (t *turn) take(path string, plan run.Plan, splitSeed uint64) error {
 	began := time.Now()
-	// The lock comes before the data, so that a refusal never waits for a long read.
-	session, err := run.Open(path)
-	if err != nil {
-		return badInput(err)
-	}
-	defer session.Close()
+	limit := timeLimit{began, plan.Budget.Time}
 	ctx, release := untilSignal(t.cmd.Context())
 	defer release()
+	session, data, err := openWithData(ctx, path, limit, &plan.Origin, splitSeed)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
 	saved := session.Snapshot()
-	plan, splitSeed, err := makePlan(saved)
-	if err != nil {
-		return err
-	}
-	limit := timeLimit{began, plan.Budget.Time}
-	plan.Data, err = loadUntil(ctx, limit, &plan.Origin, splitSeed)
-	if err != nil {
-		return err
-	}
+	plan.Data = data
 	plan.Budget = plan.Budget.OrDefault(plan.Data)
 	if err := session.BeginSearch(plan); err != nil {
 		return badInput(err)
