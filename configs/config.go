@@ -93,7 +93,8 @@ func parse(name string, text []byte) (Config, error) {
 	}
 	if span := config.Budget.Span; span != "" {
 		var err error
-		if config.Budget.Time, err = time.ParseDuration(span); err != nil {
+		config.Budget.Time, err = time.ParseDuration(span)
+		if err != nil {
 			return Config{}, fmt.Errorf(`%s: budget.time is %q; use a time with its unit, such as "30s", "5m" or "8h"`, name, span)
 		}
 	}

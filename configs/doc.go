@@ -3,4 +3,6 @@
 // an error, with its line and the key that was probably meant.
 //
 // docs/settings.md lists every key, and digits.toml shows them all.
+//
+// The package makes no promise to code outside this module.
 package configs

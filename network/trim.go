@@ -28,12 +28,16 @@ func (n *Network) foldConstants() {
 			if constant, found := constants[group.Pool.Owner]; found {
 				constants[group.ID] = constant
 			}
-		} else if group.Taps = fold(group.Taps, &group.Bias); len(group.Taps) == 0 {
+			continue
+		}
+		group.Taps = fold(group.Taps, &group.Bias)
+		if len(group.Taps) == 0 {
 			constants[group.ID] = float32(group.Activation.Apply(float64(group.Bias)))
 		}
 	}
 	for unit := range n.Units() {
-		if unit.Connections = fold(unit.Connections, &unit.Bias); len(unit.Connections) == 0 && unit.ID != Features {
+		unit.Connections = fold(unit.Connections, &unit.Bias)
+		if len(unit.Connections) == 0 && unit.ID != Features {
 			constants[unit.ID] = float32(unit.Activation.Apply(float64(unit.Bias)))
 		}
 	}

@@ -108,7 +108,8 @@ func (v *validator) unit(u *Unit, depth int64) error {
 		values := features
 		if c.Owner != Features {
 			source, known := v.owners[c.Owner]
-			if values = source.shape.Len(); values == 0 {
+			values = source.shape.Len()
+			if values == 0 {
 				if !known || int64(source.depth) >= depth {
 					return fmt.Errorf("it reads %d, which is no bank, no group and no unit of a lower depth (a cycle, or a wrong id)", c.Owner)
 				}

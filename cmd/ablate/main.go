@@ -57,7 +57,8 @@ func ablate(out io.Writer, configName, path string, parts []string, searches int
 			return err
 		}
 		settings.Seed += uint64(i)
-		if losses[i], err = logLoss(run.Plan{Data: data, Settings: &settings, Budget: config.Budget.Budget}); err != nil {
+		losses[i], err = logLoss(run.Plan{Data: data, Settings: &settings, Budget: config.Budget.Budget})
+		if err != nil {
 			return err
 		}
 	}
@@ -82,7 +83,8 @@ func without(settings evolve.Settings, parts []string, off []bool) (evolve.Setti
 			"exponent":       func() { settings.Training.Exponent = 0 },
 		}[part]
 		if !known {
-			if _, known = settings.Mutations[part]; !known {
+			_, known = settings.Mutations[part]
+			if !known {
 				return settings, fmt.Errorf("%q is no mutation or other part of the search", part)
 			}
 			switchOff = func() { settings.Mutations[part] = 0 }

@@ -59,7 +59,8 @@ func startPeer(python string) (*peer, error) {
 }
 
 func (p *peer) rowsPerSecond(r request) (speed float64, err error) {
-	if err = json.NewEncoder(p.requests).Encode(r); err == nil {
+	err = json.NewEncoder(p.requests).Encode(r)
+	if err == nil {
 		_, err = fmt.Fscanln(p.answers, &speed)
 	}
 	if err != nil {

@@ -113,7 +113,8 @@ func race(out io.Writer, o options, torch func(request) (float64, error)) error 
 	for _, h := range all {
 		ours, theirs := make([]float64, o.rounds), make([][]float64, len(h.rivals))
 		for round := range ours {
-			if ours[round], err = train(data, h.net, o.turn.Seconds()); err != nil {
+			ours[round], err = train(data, h.net, o.turn.Seconds())
+			if err != nil {
 				return fmt.Errorf("%s: %w", h.name, err)
 			}
 			for i, r := range h.rivals {

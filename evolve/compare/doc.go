@@ -5,6 +5,6 @@
 // split, trainer and counted work. [Begin] starts or continues one in a run
 // file, and [Read] turns a run's snapshot into a [Study], without the data.
 //
-// Package method holds the rivals that train one network at a time. Neither
-// package makes any promise to code outside this module.
+// Package method holds the rivals that train one network at a time. There
+// is no promise in either to code outside this module.
 package compare

@@ -34,7 +34,8 @@ func (r *rereader) bind(o offer) (b binding, err error) {
 	switch {
 	case o.labelled:
 	case r.reading.Target != "":
-		if b.target, err = o.find("--target", r.reading.Target); err != nil {
+		b.target, err = o.find("--target", r.reading.Target)
+		if err != nil {
 			return b, err
 		}
 	case o.named:
@@ -47,7 +48,8 @@ func (r *rereader) bind(o offer) (b binding, err error) {
 	case o.named && !r.headless() && (used || !r.schema.IsImage()):
 		return b, fmt.Errorf("%s: the model needs the column %s, which is not there; %s", o.path, quoteSome(lacking), o.suggest(lacking[0]))
 	default:
-		if b, err = r.bindPositions(o, b.target); err != nil {
+		b, err = r.bindPositions(o, b.target)
+		if err != nil {
 			return b, err
 		}
 	}

@@ -24,7 +24,8 @@ func (n notes) shortened() (kept notes) {
 	columns := 0
 	for _, note := range n {
 		if strings.HasPrefix(note, "column ") {
-			if columns++; columns > mostColumns {
+			columns++
+			if columns > mostColumns {
 				continue
 			}
 		}

@@ -7,4 +7,6 @@
 //
 // [Inspect] gives everything for a model. [TopologyOf], [Overlap],
 // [GeometryOf] and [Fields] give the parts, and expect a trimmed network.
+//
+// The package makes no promise to code outside this module.
 package inspect

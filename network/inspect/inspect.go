@@ -109,7 +109,8 @@ func tiesOf(net *network.Network) (ties []Tie, tiedShare float64) {
 		if weight.Value == 0 {
 			continue
 		}
-		if on++; weight.Tie == 0 {
+		on++
+		if weight.Tie == 0 {
 			continue
 		}
 		if _, seen := places[weight.Tie]; !seen {

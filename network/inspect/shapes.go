@@ -130,7 +130,8 @@ func (f Field) fits(random *rand.Rand) []fit {
 func (f Field) judgedPixels() []Pixel {
 	energies, strongest := map[int]float64{}, 0
 	for _, pixel := range f.Pixels {
-		if energies[pixel.Channel] += float64(pixel.Weight) * float64(pixel.Weight); energies[pixel.Channel] > energies[strongest] {
+		energies[pixel.Channel] += float64(pixel.Weight) * float64(pixel.Weight)
+		if energies[pixel.Channel] > energies[strongest] {
 			strongest = pixel.Channel
 		}
 	}

@@ -64,7 +64,8 @@ func switchBackwardGo(gradients []float32, sums, deltas []Lane, layer Switches) 
 			}
 		}
 		for r, sum := range &sums[j] {
-			if sums[j][r] = back[1][r]; sum < 0 {
+			sums[j][r] = back[1][r]
+			if sum < 0 {
 				sums[j][r] = back[0][r]
 			}
 		}

@@ -128,14 +128,16 @@ func (c *compareCommand) fromRun(path string, methods []method.Name) error {
 	var plan compare.Plan
 	studyPath := path
 	if saved.Kind == persist.SearchRun {
-		if plan, err = compare.Against(saved, methods); err != nil {
+		plan, err = compare.Against(saved, methods)
+		if err != nil {
 			return badInputf("%s: %w", path, err)
 		}
 		// A search that has gone on since needs rivals with more work, and so another study.
 		studyPath = cmp.Or(c.path, fmt.Sprintf("%s.study-%d.coppice", strings.TrimSuffix(path, filepath.Ext(path)), saved.State.Generation))
 	}
 	plan.Reinit = c.reinit
-	if plan.Origin, err = locateData(path, saved, persist.Origin{}); err != nil {
+	plan.Origin, err = locateData(path, saved, persist.Origin{})
+	if err != nil {
 		return err
 	}
 	return c.take(studyPath, plan, saved.Split.Seed)

@@ -110,7 +110,8 @@ func (f *exportFlags) run(cmd *cobra.Command, source string) error {
 		}
 		render = func(w io.Writer) error { return integer.WriteC(w, f.name) }
 		if f.data != "" {
-			if measured, err = measureInteger(integer, model, f.data, *f.reading, cmd.ErrOrStderr()); err != nil {
+			measured, err = measureInteger(integer, model, f.data, *f.reading, cmd.ErrOrStderr())
+			if err != nil {
 				return err
 			}
 		}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coppice/coppice/cmd/internal/lab"
 	"github.com/coppice/coppice/cmd/internal/report/chart"
-	"github.com/coppice/coppice/evolve/lab"
 	"github.com/coppice/coppice/network/export"
 )
 
@@ -61,7 +61,8 @@ func (c *labCommand) run(cmd *cobra.Command, args []string) (err error) {
 		if a != b || !slices.Equal(args, []string{"columns"}) {
 			return badInputf("--a and --b are the two images of one experiment; use: coppice lab columns --a IMAGE --b IMAGE")
 		}
-		if options.Pair, err = lab.ParsePair(c.a, c.b); err != nil {
+		options.Pair, err = lab.ParsePair(c.a, c.b)
+		if err != nil {
 			return badInput(err)
 		}
 	}

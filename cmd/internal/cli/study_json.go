@@ -48,7 +48,8 @@ func newStudyJSON(study *compare.Study, snapshot *run.Snapshot) studyJSON {
 	}
 	for _, cell := range study.Cells {
 		champion := cell.Champion
-		if report.Work += cell.Work; champion.Network == nil {
+		report.Work += cell.Work
+		if champion.Network == nil {
 			continue
 		}
 		result := cellJSON{

@@ -50,7 +50,8 @@ func panelOf(field inspect.Field, shape network.Shape) chart.Panel {
 		for _, p := range field.Pixels {
 			top, left, bottom, right = min(top, p.Row), min(left, p.Column), max(bottom, p.Row), max(right, p.Column)
 		}
-		if title = "kernel"; field.Pool {
+		title = "kernel"
+		if field.Pool {
 			title = "pool"
 		}
 		title += " × " + words.Thousands(field.Copies)

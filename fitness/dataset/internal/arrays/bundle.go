@@ -72,7 +72,8 @@ func openFiles(folder string, paths []string, options Options) (*Source, error) 
 	tensors := make([]*tensor, len(paths))
 	for i, path := range paths {
 		var err error
-		if tensors[i], err = fileTensor(path); err != nil {
+		tensors[i], err = fileTensor(path)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,8 @@ func (o orientation) axes(p image.Point) image.Point {
 
 // stored finds a pixel of the upright picture in a stored one of the given size.
 func (o orientation) stored(p, size image.Point) image.Point {
-	if p = o.axes(p); o.flipX {
+	p = o.axes(p)
+	if o.flipX {
 		p.X = size.X - 1 - p.X
 	}
 	if o.flipY {

@@ -25,7 +25,8 @@ func digits() *arrays.Source {
 	unpacked, err := gzip.NewReader(bytes.NewReader(digitsFile))
 	for err == nil {
 		row := make([]uint8, shape.Len()+1)
-		if _, err = io.ReadFull(unpacked, row); err == nil {
+		_, err = io.ReadFull(unpacked, row)
+		if err == nil {
 			rows = append(rows, row[:shape.Len()])
 			labels = append(labels, string('0'+rune(row[shape.Len()])))
 		}

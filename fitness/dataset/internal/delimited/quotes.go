@@ -17,7 +17,8 @@ func (s *splitter) quoted(text string) (cell, rest string, more bool, err error)
 		before, after, found := strings.Cut(rest, `"`)
 		if !found {
 			content.WriteString(before + "\n")
-			if rest, err = s.nextLine(); errors.Is(err, io.EOF) {
+			rest, err = s.nextLine()
+			if errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
 				return "", "", false, err

@@ -51,7 +51,8 @@ func (s *splitter) next(cells []string) (Row, error) {
 	var text string
 	for s.trimLeft(text) == "" {
 		var err error
-		if text, err = s.nextLine(); err != nil {
+		text, err = s.nextLine()
+		if err != nil {
 			return Row{}, err
 		}
 		s.line++

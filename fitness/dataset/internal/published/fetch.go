@@ -76,7 +76,8 @@ func (f file) download(address, folder string, progress io.Writer) error {
 	}
 	defer os.Remove(temporary.Name())
 	_, err = temporary.Write(packed)
-	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
+	err = errors.Join(err, temporary.Sync(), temporary.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), filepath.Join(folder, f.name+".gz"))

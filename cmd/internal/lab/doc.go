@@ -4,6 +4,4 @@
 // Each of [Experiments] takes seconds at most and returns its [Claim]s, with
 // what was measured and whether that bears the claim out. A claim is worded as
 // its source has it, so some do not hold. The seeds are fixed.
-//
-// The package makes no promise to code outside this module.
 package lab
