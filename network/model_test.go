@@ -165,3 +165,13 @@ func TestPredictingLinksNoSearchStoreOrTransport(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallModelCannotClaimGigabytesOfConnections(t *testing.T) {
+	net := &network.Network{
+		Inputs: 1 << 20, Shape: network.Shape{Height: 1024, Width: 1024, Channels: 1}, Gain: 1, Outputs: make([]network.Unit, 1),
+		Groups: []network.Group{{ID: 1, Height: 1000, Width: 1000, Stride: 1, Pool: &network.Pool{Height: 8, Width: 8}}},
+	}
+	if err := net.Validate(); err == nil || !strings.Contains(err.Error(), "connections") {
+		t.Errorf("got %v", err)
+	}
+}

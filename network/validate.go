@@ -18,6 +18,8 @@ const (
 	MaxCells = 1 << 20
 	// MaxCellConnections bounds the connections of those cells.
 	MaxCellConnections = 1 << 26
+	// maxGroupConnections is lower, since those of groups are listed one by one. No size limit reaches it.
+	maxGroupConnections = 1 << 24
 )
 
 // Validate reports the first fault that would make the network unsafe or

@@ -59,6 +59,9 @@ func (v *validator) group(g *Group) error {
 	if err := v.countCells(int64(g.Shape().Len()), taps); err != nil {
 		return err
 	}
+	if v.cellConnections > maxGroupConnections {
+		return fmt.Errorf("the groups have over %d connections", maxGroupConnections)
+	}
 	if err := v.node(g.Activation, g.Bias, g.Taps); err != nil {
 		return err
 	}
