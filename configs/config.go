@@ -71,7 +71,7 @@ func Load(name string) (Config, error) {
 		return Config{}, fmt.Errorf("%s: over 1 MB, which no config is; check the file's name", name)
 	}
 	config, err := parse(name, text)
-	for _, source := range []*string{&config.Data, &config.Reading.Test} {
+	for _, source := range []*string{&config.Data, &config.Reading.Validation, &config.Reading.Test} {
 		if !dataset.IsBuiltIn(*source) && !filepath.IsAbs(*source) {
 			*source = filepath.Join(filepath.Dir(name), *source)
 		}

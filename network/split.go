@@ -5,7 +5,7 @@ type Split struct {
 	// DataHash identifies the content of the data, with its test set if any.
 	DataHash string `json:"data_hash"`
 	Seed     uint64 `json:"seed"`
-	// Reading is as the user gave it, with Test relative to the data's folder.
+	// Reading is as the user gave it, with Validation and Test relative to the data's folder.
 	Reading Reading `json:"reading,omitzero"`
 	Layout  Layout  `json:"layout,omitzero"`
 	// Division is zero where the rows were dealt at random with no other way considered.
@@ -48,11 +48,12 @@ func (d Division) String() string {
 // Reading says how to read data. The zero value works everything out. Columns
 // are given by name, or by number from 1.
 type Reading struct {
-	// Test is a second source that holds the test rows.
-	Test   string   `toml:"test,omitempty" json:"test,omitempty"`
-	Target string   `toml:"target,omitempty" json:"target,omitempty"`
-	Ignore []string `toml:"ignore,omitempty" json:"ignore,omitempty"`
-	Task   Task     `toml:"task,omitempty" json:"task,omitempty"`
+	// Validation and Test are further sources that hold those rows.
+	Validation string   `toml:"validation,omitempty" json:"validation,omitempty"`
+	Test       string   `toml:"test,omitempty" json:"test,omitempty"`
+	Target     string   `toml:"target,omitempty" json:"target,omitempty"`
+	Ignore     []string `toml:"ignore,omitempty" json:"ignore,omitempty"`
+	Task       Task     `toml:"task,omitempty" json:"task,omitempty"`
 	// Group is the column whose values each stay on one side of the split, and
 	// Order the one along which held-out rows come last. Either may be "none".
 	Group string `toml:"group,omitempty" json:"group,omitempty"`
@@ -81,6 +82,11 @@ type Reading struct {
 	// FirstRelease reads, splits and encodes as the first release did. It is set
 	// in that release's runs and models, so that they find their own rows again.
 	FirstRelease bool `toml:"-" json:"first_release,omitempty"`
+}
+
+// Apart yields the sources that may be given apart from the data, each with the name of its flag.
+func (r *Reading) Apart(yield func(flag string, source *string) bool) {
+	_ = yield("validation", &r.Validation) && yield("test", &r.Test)
 }
 
 // Layout is how a table turned out to be written. It settles what a few rows

@@ -8,6 +8,7 @@ import (
 	"hash"
 	"math"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
 
@@ -17,7 +18,7 @@ import (
 // without a header or as an array.
 func (s *Set) hashRows() {
 	content := sha256.New()
-	fmt.Fprintf(content, "%s %q %v %d %d\n", s.schema.Task, s.schema.Classes, s.schema.Shape, s.main.len(), s.test.len())
+	fmt.Fprintf(content, "%s %q %v %d %d\n", s.schema.Task, s.schema.Classes, s.schema.Shape, s.main.len(), s.apart[split.Test].len())
 	for i, column := range s.schema.Columns {
 		if column.Kind == network.Category {
 			fmt.Fprintf(content, "%d %q\n", i, column.Categories)
@@ -40,14 +41,25 @@ func (s *Set) hashRows() {
 		}
 		s.copies[group] = append(s.copies[group], row)
 	})
-	shared := 0
-	s.test.digest(content, func(_ int32, inputs [16]byte) {
-		if _, seen := groupOf[inputs]; seen {
-			shared++
+	validated := map[[16]byte]bool{}
+	for _, side := range []split.Side{split.Validation, split.Test} {
+		trained, chosenBy := 0, 0
+		s.apart[side].digest(content, func(_ int32, inputs [16]byte) {
+			if _, seen := groupOf[inputs]; seen {
+				trained++
+			}
+			if side == split.Validation {
+				validated[inputs] = true
+			} else if validated[inputs] {
+				chosenBy++
+			}
+		})
+		if trained > 0 {
+			s.notes.addf("rows of the separate %s set that also occur in the training data: %d", side, trained)
 		}
-	})
-	if shared > 0 {
-		s.notes.addf("rows of the separate test set that also occur in the training data: %d", shared)
+		if chosenBy > 0 {
+			s.notes.addf("rows of the separate test set that also occur in the validation set, by which networks are chosen: %d", chosenBy)
+		}
 	}
 	s.recipe.DataHash = hex.EncodeToString(content.Sum(nil))
 }

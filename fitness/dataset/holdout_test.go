@@ -224,3 +224,28 @@ func BenchmarkChoosingForAMillionRows(b *testing.B) {
 		})
 	}
 }
+
+func TestASeparateValidationSetIsUsedWholeAndChangesNothingElse(t *testing.T) {
+	m, few := maker{rand.New(rand.NewPCG(1, 2)), 200}, maker{rand.New(rand.NewPCG(3, 4)), 30}
+	main := m.plain("c", m.noise()).String()
+	one, other := save(t, few.plain("c", few.noise()).String()), save(t, few.plain("c", few.plus(50, 9, few.noise(), 1)).String())
+	first, second, both := load(t, main, Reading{Validation: one}), load(t, main, Reading{Validation: other}), load(t, main, Reading{Validation: one, Test: one})
+	for want, data := range map[[3]int]*Data{{160, 30, 40}: first, {200, 30, 30}: both} {
+		if got := [3]int{data.Train.Rows, data.Validation.Rows, data.Test.Rows}; got != want {
+			t.Errorf("got %v rows, want %v", got, want)
+		}
+	}
+	if !reflect.DeepEqual(first.Train, second.Train) || !reflect.DeepEqual(first.Test, second.Test) || first.Split.DataHash == second.Split.DataHash {
+		t.Error("want the same training and test rows beside another validation set, and another hash")
+	}
+	wantNote(t, both.Notes, "also occur in the validation set, by which networks are chosen: 30")
+
+	log := m.table("subject", format("%d", m.block(5)), "day", days(each), "a", m.drift(), "y", m.drift())
+	apart := save(t, log.String())
+	for _, reading := range []Reading{{}, {Group: "none"}, {Group: "subject", Order: "day"}} {
+		reading.Validation, reading.Test = apart, apart
+		if data := load(t, log.String(), reading); data.Train.Rows != m.rows {
+			t.Errorf("%+v: %d rows are trained on, want all", reading, data.Train.Rows)
+		}
+	}
+}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
 	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
-	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
 
@@ -39,8 +38,10 @@ func Read(path string, reading Reading) (*Set, error) {
 	if err := s.read(in, reading, shape); err != nil {
 		return nil, err
 	}
-	if !IsBuiltIn(reading.Test) {
-		s.recipe.Reading.Test = relativeTo(path, reading.Test)
+	for _, source := range s.recipe.Reading.Apart {
+		if !IsBuiltIn(*source) {
+			*source = relativeTo(path, *source)
+		}
 	}
 	if in.array != nil && filepath.IsAbs(reading.Target) {
 		s.recipe.Reading.Target = relativeTo(path, reading.Target)
@@ -90,56 +91,17 @@ func (s *Set) read(in input, reading Reading, shape network.Shape) (err error) {
 		s.noteOffsets()
 		err = s.clearJunk()
 	}
-	heldOut := []split.Side{split.Validation, split.Test}
-	if reading.Test != "" || in.array != nil && in.array.Test != nil {
-		heldOut = heldOut[:1]
+	if err == nil {
+		err = s.planSplit(reading, sidesToFill(in, reading))
 	}
 	if err == nil {
-		err = s.planSplit(reading, heldOut)
-	}
-	if err == nil {
-		err = s.readTest(in, reading)
+		err = s.readApart(in, reading)
 	}
 	if err != nil {
 		return err
 	}
 	s.hashRows()
 	return s.planCopies()
-}
-
-// readTest reads a separate test set as a model would read it, so that it has
-// no say in what the columns hold.
-func (s *Set) readTest(main input, reading Reading) (err error) {
-	var test input
-	// The recipe knows the target and the ignored columns by now.
-	form := reading
-	form.Target, form.Ignore = "", nil
-	r := newRereader(form, &s.schema, &s.recipe, true)
-	switch {
-	case reading.Test != "":
-		if main.array != nil && main.array.Test != nil {
-			s.notes.addf("the test set that came with the data is not used, since --test gives another")
-		}
-		if test, err = r.open(reading.Test); err != nil {
-			return err
-		}
-		defer test.close()
-		if test.array != nil && test.array.Test != nil {
-			test.array = test.array.Test
-		}
-	case main.array != nil && main.array.Test != nil:
-		test.array = main.array.Test
-	default:
-		return nil
-	}
-	s.test, err = r.collect(test)
-	if shared := s.clues.shared(s.plan.Column, s.test.groups); shared > 0 {
-		r.notes.addf("values of %q that also occur in the training data: %d", s.plan.Column, shared)
-	}
-	for _, note := range r.notes {
-		s.notes.addf("in the test set, %s", note)
-	}
-	return err
 }
 
 // relativeTo keeps a path useful on another machine, and the user's folders out of a model.

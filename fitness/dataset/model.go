@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -82,13 +83,17 @@ func Resplit(path string, reading Reading, split *network.Split) (*Data, error) 
 	if reading.Ignore == nil {
 		reading.Ignore = recorded.Ignore
 	}
-	if reading.Test == "" && !IsBuiltIn(recorded.Test) {
-		reading.Test = filepath.Join(path, "..", filepath.FromSlash(recorded.Test))
-		if _, err := os.Stat(reading.Test); err != nil {
-			return nil, fmt.Errorf("the model's test set is not at %s; give its place with --test", reading.Test)
+	given := maps.Collect(reading.Apart)
+	for flag, source := range recorded.Apart {
+		now := given[flag]
+		if *now == "" && !IsBuiltIn(*source) {
+			*now = filepath.Join(path, "..", filepath.FromSlash(*source))
+			if _, err := os.Stat(*now); err != nil {
+				return nil, fmt.Errorf("the model's %s set is not at %s; give its place with --%[1]s", flag, *now)
+			}
 		}
+		*now = cmp.Or(*now, *source)
 	}
-	reading.Test = cmp.Or(reading.Test, recorded.Test)
 
 	asRecorded := reading
 	asRecorded.Delimiter, asRecorded.Header = cmp.Or(reading.Delimiter, recorded.Delimiter), cmp.Or(reading.Header, recorded.Header)

@@ -1,10 +1,12 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 	"github.com/coppice/coppice/network"
 )
@@ -31,15 +33,18 @@ func (s *Set) fitPixels(schema network.Schema, train []int32) (_ network.Schema,
 	for row := range s.main.len() {
 		schema.DimImages = schema.DimImages || isDim(s.main.peak(row), brightest)
 	}
-	exposure := exposure{schema: &schema}
-	for row := 0; row < s.test.len() && !exposure.suits; row++ {
-		if s.test.bytes != nil {
-			exposure.add(widen(s.test.bytes[row]))
-		} else {
-			exposure.add(s.test.floats[row])
+	for side, r := range s.apart {
+		exposure := exposure{schema: &schema}
+		for row := 0; row < r.len() && !exposure.suits; row++ {
+			if r.bytes != nil {
+				exposure.add(widen(r.bytes[row]))
+			} else {
+				exposure.add(r.floats[row])
+			}
 		}
+		err = cmp.Or(err, exposure.check(fmt.Sprintf("%s's %s set", s.path, split.Side(side))))
 	}
-	return schema, notes, exposure.check(s.path + "'s test set")
+	return schema, notes, err
 }
 
 // tamePeak is the highest of the images' peaks, but for a few that clipping would not hold.

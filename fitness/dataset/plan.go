@@ -85,9 +85,11 @@ func (s *Set) divide(seed uint64) (parts [3]split.Part) {
 		return [3]split.Part{all, all, all}
 	}
 	parts = s.plan.Divide(s.table, seed)
-	if s.test.len() > 0 {
-		order := split.Shuffle(s.tableOf(&s.test), split.Test, seed)
-		parts[split.Test] = split.Part{Rows: order, Units: s.test.units(order, s.recipe.Division)}
+	for side := range s.apart {
+		if r := &s.apart[side]; r.len() > 0 {
+			order := split.Shuffle(s.tableOf(r), split.Side(side), seed)
+			parts[side] = split.Part{Rows: order, Units: r.units(order, s.recipe.Division)}
+		}
 	}
 	return parts
 }

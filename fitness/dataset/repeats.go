@@ -75,7 +75,7 @@ func (s *Set) rowsThatFit() (rows int) {
 // isTruthTable reports whether distinct rows hold every combination of two-valued inputs.
 func (s *Set) isTruthTable() bool {
 	rows := s.main.len()
-	if s.schema.Task != network.Classify || s.test.len() > 0 || s.schema.IsImage() || rows > largestTruthTable {
+	if s.schema.Task != network.Classify || s.rowsApart() > 0 || s.schema.IsImage() || rows > largestTruthTable {
 		return false
 	}
 	return s.isBinary() && s.combinations(rows) == rows

@@ -19,8 +19,8 @@ type Set struct {
 	// schema has nothing fitted yet, and lists every category that was read.
 	schema network.Schema
 	main   rows
-	// test is empty unless the test rows came apart from the others.
-	test       rows
+	// apart holds, by side, the validation and test rows that came apart from the main ones.
+	apart      [3]rows
 	exhaustive bool
 	// builtIn sets are puzzles that are defined by their inputs, and get no others.
 	builtIn bool
@@ -55,18 +55,14 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 	if inputs := schema.Inputs(); int64(inputs)*int64(s.main.len()) > source.MaxValues || inputs > network.MaxInputs {
 		return nil, fmt.Errorf("%s: with an input for each category, %d rows of %d inputs are past the limits; --ignore a column of many categories", s.path, s.main.len(), inputs)
 	}
-	if spare := s.main.len() + s.test.len() - len(parts[split.Train].Rows) - len(parts[split.Validation].Rows) - len(parts[split.Test].Rows); spare > 0 {
+	if spare := s.main.len() + s.rowsApart() - len(parts[split.Train].Rows) - len(parts[split.Validation].Rows) - len(parts[split.Test].Rows); spare > 0 {
 		notes.addf("rows on no side of the split, as they lie in a gap or are more than scoring needs: %d", spare)
 	}
 	recipe := s.recipe
 	recipe.Seed = seed
-	test := &s.main
-	if s.test.len() > 0 {
-		test = &s.test
-	}
 	heldOut := newTiler(&s.schema, &schema)
-	lay := func(tiler tiler, r *rows, side split.Side) Part {
-		part := tiler.part(r, parts[side].Rows)
+	lay := func(tiler tiler, side split.Side) Part {
+		part := tiler.part(s.rowsOf(side), parts[side].Rows)
 		part.Groups = parts[side].Units
 		return part
 	}
@@ -75,29 +71,29 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 		Schema:     schema,
 		Split:      recipe,
 		Exhaustive: s.exhaustive,
-		Train:      lay(heldOut.forTraining(proposals), &s.main, split.Train),
-		Validation: lay(heldOut, &s.main, split.Validation),
-		Test:       lay(heldOut, test, split.Test),
+		Train:      lay(heldOut.forTraining(proposals), split.Train),
+		Validation: lay(heldOut, split.Validation),
+		Test:       lay(heldOut, split.Test),
 		Notes:      slices.Concat(s.notes, notes).shortened(),
 	}, nil
 }
 
 // Census counts what was read.
 type Census struct {
-	// Rows includes a separate test set, but not rows that had no target.
+	// Rows includes separate sets, but not rows that had no target.
 	Rows int
 	// ClassRows counts the rows of each class.
 	ClassRows []int
-	// Missing counts the missing cells of each column, a separate test set aside.
+	// Missing counts the missing cells of each column, separate sets aside.
 	Missing []int
 }
 
 // Census counts the rows, the classes and the missing cells.
 func (s *Set) Census() Census {
-	census := Census{Rows: s.main.len() + s.test.len(), Missing: slices.Clone(s.missing)}
+	census := Census{Rows: s.main.len() + s.rowsApart(), Missing: slices.Clone(s.missing)}
 	if s.schema.Task == network.Classify {
 		census.ClassRows = make([]int, len(s.schema.Classes))
-		for _, class := range slices.Concat(s.main.targets, s.test.targets) {
+		for _, class := range slices.Concat(s.main.targets, s.apart[split.Validation].targets, s.apart[split.Test].targets) {
 			census.ClassRows[int(class)]++
 		}
 	}

@@ -29,13 +29,15 @@ split again as the model records, and the test rows are scored.`,
 	cmd.Flags().SortFlags = false
 	split := cmd.Flags().String("split", "all", "the rows to score, `all|test`")
 	chosen, asJSON, reading := addChoiceFlags(cmd), addJSONFlag(cmd), addFileFlags(cmd)
-	cmd.Flags().StringVar(&reading.Test, "test", "", "with --split test: where the model's separate test `DATA` is now")
+	addMovedFlags(cmd, reading)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *split != "all" && *split != "test" {
 			return badInputf("--split is %q; use all or test", *split)
 		}
-		if *split == "all" && reading.Test != "" {
-			return badInputf("--test goes with --split test; to score a test set alone, give it as DATA")
+		for flag, source := range reading.Apart {
+			if *split == "all" && *source != "" {
+				return badInputf("--%s goes with --split test; to score a %[1]s set alone, give it as DATA", flag)
+			}
 		}
 		model, err := chosen.load(args[0])
 		if err != nil {

@@ -45,7 +45,10 @@ func openWithData(ctx context.Context, path string, limit timeLimit, origin *per
 		defer cancel()
 	}
 	source, reading := origin.Source, origin.Reading
-	origin.Source, origin.Reading.Test = absoluteSource(source), absoluteSource(reading.Test)
+	origin.Source = absoluteSource(source)
+	for _, apart := range origin.Reading.Apart {
+		*apart = absoluteSource(*apart)
+	}
 	data, err := grace.Wait(ctx, 0, func() (*dataset.Data, error) {
 		data, err := dataset.Load(source, reading, splitSeed)
 		return data, badInput(err)
@@ -68,8 +71,11 @@ func locateData(path string, saved *run.Snapshot, moved persist.Origin) (persist
 		return origin, badInputf("%s has no path for its data, which was in memory or was lost in a salvage; say where it is with coppice resume --data", path)
 	case gone(origin.Source):
 		return origin, badInputf("%s: its data is not at %s; say where it is with coppice resume --data", path, origin.Source)
-	case gone(origin.Reading.Test):
-		return origin, badInputf("%s: its test data is not at %s; say where it is with coppice resume --test", path, origin.Reading.Test)
+	}
+	for flag, source := range origin.Reading.Apart {
+		if gone(*source) {
+			return origin, badInputf("%s: its %s data is not at %s; say where it is with coppice resume --%[2]s", path, flag, *source)
+		}
 	}
 	return origin, nil
 }
@@ -77,7 +83,7 @@ func locateData(path string, saved *run.Snapshot, moved persist.Origin) (persist
 // overOrigin returns a run's origin with whatever given sets.
 func overOrigin(saved, given persist.Origin) persist.Origin {
 	// A run holds absolute paths, so a name is a built-in set's, even if a file here has it too.
-	for _, source := range []*string{&saved.Source, &saved.Reading.Test} {
+	for _, source := range []*string{&saved.Source, &saved.Reading.Validation, &saved.Reading.Test} {
 		if name := dataset.BuiltInPrefix + *source; dataset.IsBuiltIn(name) {
 			*source = name
 		}

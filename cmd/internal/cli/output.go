@@ -26,7 +26,7 @@ func (o *outputs) addFlag(cmd *cobra.Command) {
 // protect adds the files that data is read from to the sources.
 func (o *outputs) protect(origin persist.Origin) {
 	reading := origin.Reading
-	o.sources = append(o.sources, origin.Source, reading.Test)
+	o.sources = append(o.sources, origin.Source, reading.Validation, reading.Test)
 	if filepath.Ext(reading.Target) != "" { // It may name a file of labels.
 		o.sources = append(o.sources, reading.Target, filepath.Join(filepath.Dir(origin.Source), filepath.Base(reading.Target)))
 	}

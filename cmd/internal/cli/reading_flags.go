@@ -9,6 +9,7 @@ import (
 // addReadingFlags adds the flags of a command that works out what the data holds.
 func addReadingFlags(cmd *cobra.Command) *dataset.Reading {
 	reading, flags := addFileFlags(cmd), cmd.Flags()
+	flags.StringVar(&reading.Validation, "validation", "", "`DATA` to use as the validation set, by which networks are chosen")
 	flags.StringVar(&reading.Test, "test", "", "`DATA` to use as the test set")
 	flags.StringVar(&reading.Group, "group", "", "keep rows with one value of this `COLUMN|none` on one side of the split (default: detected)")
 	flags.StringVar(&reading.Order, "order", "", "hold out the rows that come last in this `COLUMN|none` (default: detected)")
@@ -17,6 +18,13 @@ func addReadingFlags(cmd *cobra.Command) *dataset.Reading {
 	flags.StringSliceVar(&reading.Categories, "categories", nil, "`COLUMNS` to read as categories, such as numeric codes, or a target with a class named NA")
 	flags.StringSliceVar(&reading.Numbers, "numbers", nil, "`COLUMNS` to read as numbers, even if they look like identifiers")
 	return reading
+}
+
+// addMovedFlags adds the flags that find a run's or a model's separate sets again.
+func addMovedFlags(cmd *cobra.Command, reading *dataset.Reading) {
+	for flag, source := range reading.Apart {
+		cmd.Flags().StringVar(source, flag, "", "where the separate "+flag+" `DATA` is now, if it has moved")
+	}
 }
 
 // addFileFlags adds the reading flags that still apply when a model says what the columns hold.

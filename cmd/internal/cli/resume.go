@@ -20,7 +20,7 @@ the same as if it had never stopped.`,
 	turn := newTurn(cmd)
 	var moved persist.Origin
 	cmd.Flags().StringVar(&moved.Source, "data", "", "where the `DATA` is now, if it has moved")
-	cmd.Flags().StringVar(&moved.Reading.Test, "test", "", "where the test `DATA` is now, if it has moved")
+	addMovedFlags(cmd, &moved.Reading)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		budget, err := turn.budget.over(run.Budget{})
 		if err != nil {

@@ -101,8 +101,10 @@ func inherit(plan *run.Plan, from string) error {
 			return err
 		}
 		reading := model.Split.Reading
-		if !dataset.IsBuiltIn(reading.Test) {
-			reading.Test = filepath.Join(filepath.Dir(absolutePath(plan.Origin.Source)), reading.Test)
+		for _, source := range reading.Apart {
+			if !dataset.IsBuiltIn(*source) {
+				*source = filepath.Join(filepath.Dir(absolutePath(plan.Origin.Source)), *source)
+			}
 		}
 		plan.Ancestors, plan.Origin.Reading = []*network.Model{model}, overReading(reading, plan.Origin.Reading)
 		return nil

@@ -30,6 +30,10 @@ func Choose(t *Table, group, order Asked) (p *Plan, err error) {
 	if t.len() < FewestRows {
 		return p, nil
 	}
+	if len(t.HeldOut) == 0 {
+		// The rows are still looked at, for the columns that must be no input.
+		defer func() { p.Reason = "the validation and the test rows were given apart" }()
+	}
 	g := newGauge(t)
 	if group >= 0 || order >= 0 {
 		return p, g.asAsked(p, int(group), int(order))
@@ -89,7 +93,7 @@ func (g *gauge) asAsked(p *Plan, group, order int) error {
 	if g.inTurn(l.order) && len(g.inputs) > 1 {
 		g.leaveOutClocks(p, order, l.order)
 	}
-	if group >= 0 {
+	if group >= 0 && len(g.HeldOut) > 0 {
 		return g.laterGroups(p, l, spans, c.Name)
 	}
 	g.assign(p, l.order, spans)

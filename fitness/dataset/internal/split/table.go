@@ -47,6 +47,8 @@ const (
 	inGap
 )
 
+func (s Side) String() string { return [...]string{"training", "validation", "test", "gap"}[s] }
+
 func (t *Table) len() int { return len(t.Targets) }
 
 func (t *Table) value(row int32, column int) float64 {
