@@ -89,6 +89,8 @@ func (s *Session) create(task Task) error {
 // checkAncestor keeps the rows that an ancestor trained on out of the validation and test rows.
 func checkAncestor(model *network.Model, data *dataset.Data) error {
 	switch {
+	case model.Split.Reading.FirstRelease != data.Split.Reading.FirstRelease:
+		return otherRules(model.Split)
 	case model.Split.DataHash != data.Split.DataHash:
 		return errors.New("it was trained on other data, so rows that it has seen could pass for test rows; give the same data, read the same way")
 	case model.Split.Seed != data.Split.Seed:
@@ -97,6 +99,10 @@ func checkAncestor(model *network.Model, data *dataset.Data) error {
 		return errors.New("its inputs are not the ones that this data gives; search without it")
 	}
 	return model.Validate()
+}
+
+func otherRules(split network.Split) error {
+	return fmt.Errorf("its data was split and scaled by another release's rules; load the data with Reading.FirstRelease set to %v", split.Reading.FirstRelease)
 }
 
 // sameLayout reports whether one network fits both schemas. Fitted means may
@@ -116,6 +122,8 @@ func (s *Session) check(task Task) error {
 	case header.Loss != task.Loss:
 		return fmt.Errorf("this run trains for %s, not %s; continue it from code that supplies the same, %s",
 			describeLoss(header.Loss), describeLoss(task.Loss), wayOut)
+	case header.Split.Reading.FirstRelease != data.Split.Reading.FirstRelease:
+		return otherRules(header.Split)
 	case header.Split.DataHash != data.Split.DataHash:
 		changes := changedKeys(flatten(s.contents.Progress.Reading), flatten(task.Origin.Reading))
 		return fmt.Errorf("the data has changed since this run began (%s); give it the original data, %s",

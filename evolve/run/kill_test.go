@@ -24,6 +24,9 @@ func TestMain(m *testing.M) {
 	if path := os.Getenv(victimVariable); path != "" {
 		checkpointEvery = 2 * time.Millisecond
 		plan := cheapPlan(Budget{Time: time.Minute, Workers: must(strconv.Atoi(os.Args[1]))})
+		if saved, err := Read(path); err == nil && saved.Reading.FirstRelease {
+			plan = releasedPlan(plan.Budget)
+		}
 		fitness.Fingerprint() // so that the delays are not spent on it
 		fmt.Println("ready")
 		must(Search(context.Background(), path, plan))

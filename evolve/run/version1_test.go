@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
 )
 
 const released = "testdata/spirals1.coppice"
@@ -20,6 +22,26 @@ func copyOfReleased(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func releasedPlan(budget Budget) Plan {
+	plan := cheapPlan(budget)
+	plan.Data = must(dataset.Load("spirals", dataset.Reading{FirstRelease: true}, 1))
+	return plan
+}
+
+func resumeReleased(path string, budget Budget) *Snapshot {
+	return must(Search(context.Background(), path, releasedPlan(budget)))
+}
+
+func TestVersion1RefusesDataThatIsScaledByLaterRules(t *testing.T) {
+	plan := cheapPlan(Budget{Generations: 4})
+	_, err := Search(t.Context(), copyOfReleased(t), plan)
+	expectError(t, err, "Reading.FirstRelease set to true")
+	saved := must(Read(released))
+	plan.Ancestors = append(plan.Ancestors, saved.Model(saved.Front().Pick()))
+	_, err = Search(t.Context(), "", plan)
+	expectError(t, err, "Reading.FirstRelease set to true")
 }
 
 // formatsIn returns the lowest and the highest version among a file's records.
@@ -33,7 +55,7 @@ func formatsIn(path string) (lowest, highest byte) {
 }
 
 func TestVersion1ResumesFromGo(t *testing.T) {
-	saved, plan := must(Read(released)), cheapPlan(Budget{Generations: 5})
+	saved, plan := must(Read(released)), releasedPlan(Budget{Generations: 5})
 	if len(saved.History) != 4 || len(saved.Front()) == 0 || saved.TestRows != plan.Data.Test.Rows || saved.CPUSeconds == 0 {
 		t.Fatalf("read %+v", saved)
 	}
@@ -62,7 +84,7 @@ func TestVersion1IsSalvaged(t *testing.T) {
 		if after.Front().Pick().ID != before.Front().Pick().ID || after.TestRows != before.TestRows || !after.Reading.FirstRelease {
 			t.Errorf("without %q: salvaged %+v", kinds, after)
 		}
-		if search(rescued, Budget{Generations: 4}).State.Generation != 4 {
+		if resumeReleased(rescued, Budget{Generations: 4}).State.Generation != 4 {
 			t.Errorf("without %q: the run did not go on", kinds)
 		}
 	}
@@ -97,7 +119,7 @@ func TestMigrationSurvivesAKill(t *testing.T) {
 			midway++
 		}
 		budget := Budget{Generations: must(Read(path)).State.Generation + 1}
-		expectSameRun(t, search(path, budget), search(copyOfReleased(t), budget))
+		expectSameRun(t, resumeReleased(path, budget), resumeReleased(copyOfReleased(t), budget))
 		if lowest, _ := formatsIn(path); lowest != 2 || begun() {
 			t.Fatalf("after resuming, the format is %d and a temporary file is left: %v", lowest, begun())
 		}
