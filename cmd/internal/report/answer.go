@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/fitness"
@@ -26,7 +25,7 @@ func answerOf(s Subject, pick *persist.Champion) (a answer) {
 	}
 	switch {
 	case test.Task == network.Regress:
-		a.Checks = append(a.Checks, fact{"test RMSE", fmt.Sprintf("%.4g", test.RMSE)})
+		a.Checks = append(a.Checks, fact{"test RMSE", words.Number(test.RMSE)})
 	case !s.Exhaustive:
 		a.Checks = append(a.Checks, fact{"balanced test accuracy", words.Score(test.Task, test.BalancedAccuracy)})
 	}

@@ -47,6 +47,7 @@ func trySavedPage(b *tab, subject Subject) {
 		b.expect(`document.documentElement.scrollWidth <= innerWidth`)
 		b.expect(`[...document.querySelectorAll("figure")].filter((f) => f.offsetHeight > 0)
 			.every((f) => [...f.querySelectorAll("svg")].filter((svg) => svg.getBoundingClientRect().width > 200).length === 1)`)
+		b.expect(`[...document.querySelectorAll("svg")].every((svg) => svg.clientWidth === 0 || svg.clientWidth > 0.85 * svg.viewBox.baseVal.width)`)
 	}
 	b.expect(fmt.Sprintf(`[...document.querySelectorAll("svg text")].some((text) => text.textContent === %q)`, hostile))
 	b.expectQuiet(url)
@@ -70,7 +71,7 @@ func tryButtons(b *tab, subject Subject) {
 		return must(os.ReadFile(files[0]))(b.t)
 	}
 	const matrix = `.network:not([hidden]) [data-name=matrix] `
-	if svg := save(matrix+"[data-save=svg]", "-connection-matrix.svg"); xml.Unmarshal(svg, &struct{}{}) != nil || !bytes.Contains(svg, []byte("reader")) {
+	if svg := save(matrix+"[data-save=svg]", "-connection-matrix.svg"); xml.Unmarshal(svg, &struct{}{}) != nil || !bytes.Contains(svg, []byte("reader")) || !bytes.Contains(svg, []byte("@font-face")) {
 		b.t.Errorf("the saved SVG is %.200s", svg)
 	}
 	file := save(matrix+"[data-save=png]", "matrix.png")

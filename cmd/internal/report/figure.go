@@ -46,9 +46,9 @@ func (r *Report) reuse(earlier *Report) {
 }
 
 func (f *figure) draw() {
-	svg := f.View.SVG()
-	if f.Narrow != nil {
-		svg = append(svg, f.Narrow.SVG()...)
+	svg := f.InlineSVG()
+	if narrow := f.OnPhone(); narrow != nil {
+		svg = append(svg, narrow.InlineSVG()...)
 	}
 	f.SVG = template.HTML(svg)
 }

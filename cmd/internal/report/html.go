@@ -34,12 +34,13 @@ var templates = sync.OnceValue(func() *template.Template {
 	// A browser hashes the script with Unix line ends, whatever a checkout gave it.
 	script := strings.ReplaceAll(`"use strict";`+chooseScript+saveScript+placeScript+liveScript, "\r", "")
 	sum := sha256.Sum256([]byte(script))
-	policy := "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; " +
+	policy := "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; connect-src 'self'; base-uri 'none'; " +
 		"script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"policy":    func() string { return policy },
 		"styles":    func() template.CSS { return template.CSS(styles) },
 		"script":    func() template.JS { return template.JS(script) },
+		"fontFace":  func(weight string) template.CSS { return template.CSS(chart.FontFace(weight)) },
 		"pngLabels": func() string { return base64.StdEncoding.EncodeToString(chart.PNGLabels()) },
 		"printable": words.Printable, "thousands": words.Thousands, "plural": words.Plural,
 		"headline": words.Headline, "headlineName": words.HeadlineName, "loss": words.Loss, "shell": words.Shell,

@@ -38,7 +38,7 @@ func mutationViews(tallies map[string]persist.Tally) []chart.View {
 }
 
 func shareBar(name string, count, tried int) chart.Bar {
-	bar := chart.Bar{Name: chart.Short(name, 24) + " (" + words.Thousands(tried) + ")", Value: float64(count) / float64(tried)}
+	bar := chart.Bar{Name: words.Printable(name) + " (" + words.Thousands(tried) + ")", Value: float64(count) / float64(tried)}
 	bar.Low, bar.High = wilson(bar.Value, tried)
 	return bar
 }

@@ -4,6 +4,7 @@ package words
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -111,4 +112,12 @@ func Loss(loss float64) string {
 		return fmt.Sprintf("%.4f", loss)
 	}
 	return fmt.Sprintf("%.4g", loss)
+}
+
+// Number writes four significant digits or, of a number that people would write out, all before the point.
+func Number(x float64) string {
+	if size := math.Abs(x); size >= 1000 && size < 1e9 {
+		return Thousands(int(math.Round(x)))
+	}
+	return fmt.Sprintf("%.4g", x)
 }

@@ -74,3 +74,21 @@ func TestGridRunsFromTheTopLeft(t *testing.T) {
 		}
 	}
 }
+
+func TestLongNamesStayApartAndAreRemembered(t *testing.T) {
+	var cut Abbreviations
+	var got []string
+	for _, name := range []string{"short", "sensor_left_mean", "sensor_right_mean", "sensor_left_max", "sensor_left_mean"} {
+		got = append(got, cut.Fit(name, 9))
+	}
+	if text := strings.Join(got, ", "); text != "short, sens…mean, sens…mean (2), sens…_max, sens…mean" || len(cut) != 3 || cut[1].Full != "sensor_right_mean" {
+		t.Errorf("got %s, and %v", text, cut)
+	}
+}
+
+func TestOnlyTextBeyondTheFontIsHeldToItsRoom(t *testing.T) {
+	svg := string(Bars(Axis{}, "", []Bar{{Name: "温度 <a>"}, {Name: "température…"}}).SVG())
+	if strings.Count(svg, "textLength=") != 1 || !strings.Contains(svg, `Glyphs">温度`) || !strings.Contains(svg, `font-family="Arimo`) {
+		t.Errorf("got %.3000s", svg)
+	}
+}

@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // The widths of figures, in points. Each fills that share of a laptop's page,
@@ -21,6 +20,8 @@ const (
 	Third = 280
 	Half  = 420
 	Whole = 860
+	// Phone fills a phone's page.
+	Phone = 320
 )
 
 const (
@@ -34,20 +35,6 @@ const (
 type Figure struct {
 	Width, Height vg.Length
 	Draw          func(draw.Canvas)
-}
-
-// SVG returns one svg element, which is both a file and fit to stand in a page.
-func (f Figure) SVG() []byte {
-	canvas := vgsvg.New(f.Width, f.Height)
-	f.drawOn(canvas)
-	var file bytes.Buffer
-	_, _ = canvas.WriteTo(&file) // a buffer takes everything
-	element := file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):]
-	// The others have Liberation's widths, for which the text was laid out.
-	element = bytes.ReplaceAll(element, []byte("font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal"),
-		[]byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
-	// vgsvg embeds PNG under the wrong type, and does not let it stretch to its rectangle.
-	return bytes.ReplaceAll(element, []byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`))
 }
 
 // WritePNG writes the figure at a resolution fit for print, and says so in the file.
@@ -87,6 +74,15 @@ type View struct {
 	Name           string
 	Title, Caption string
 	Figure
-	// Narrow, unless nil, takes the place of a Whole figure on a phone.
+	Abbreviations Abbreviations
+	// Narrow is for a figure that needs another layout on a phone, not just less room.
 	Narrow *Figure
+}
+
+// OnPhone returns the figure at a width where its text keeps its size, or nil if it has that already.
+func (v View) OnPhone() *Figure {
+	if v.Narrow != nil || v.Width <= Phone {
+		return v.Narrow
+	}
+	return &Figure{Phone, v.Height, v.Draw}
 }

@@ -42,6 +42,10 @@ func (h Heat) Figure() Figure {
 				p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YTop
 			}
 		}
+		if names := vg.Length(len(h.X.Names)); p.dataArea(c).Size().X < 1.5*SmallText*names {
+			// Slanted lines this close would touch.
+			p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, text.XRight, text.YCenter
+		}
 		if area := p.dataArea(c); h.Square {
 			size, ratio := area.Size(), vg.Length(h.Width)/vg.Length(h.height())
 			across, down := max(size.X-size.Y*ratio, 0)/2, max(size.Y-max(size.X/ratio, 20), 0)/2
@@ -60,6 +64,9 @@ func (h Heat) fill(c draw.Canvas, p *plot.Plot) {
 	limit := h.limit()
 	for cell, label := range h.Texts {
 		style := Style(SmallText, Ink)
+		if room := 0.9 * (across(1) - across(0)); style.Width(label) > room {
+			style.Font.Size *= room / style.Width(label)
+		}
 		if h.Values[cell] > limit/2 {
 			style.Color = Paper
 		}

@@ -13,7 +13,10 @@ function fileName(figure) {
 }
 
 async function saveFigure(figure, format) {
-  const svg = figure.querySelector("svg");
+  const svg = figure.querySelector("svg").cloneNode(true);
+  const font = document.createElementNS(svg.namespaceURI, "style");
+  font.textContent = document.getElementById("font").textContent;
+  svg.append(font);
   const text = new XMLSerializer().serializeToString(svg);
   const name = `${fileName(figure)}.${format}`;
   if (format === "svg") return download(name, new Blob([text], { type: "image/svg+xml" }));

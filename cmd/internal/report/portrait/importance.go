@@ -19,8 +19,9 @@ func importance(effects []fitness.Effect, schema *network.Schema) []chart.View {
 		return nil
 	}
 	var bars []chart.Bar
+	var cut chart.Abbreviations
 	for _, effect := range effects[:min(len(effects), namedPlaces)] {
-		bars = append(bars, chart.Bar{Name: chart.Short(effect.Column, 24), Value: max(effect.Effect, 0)})
+		bars = append(bars, chart.Bar{Name: cut.Fit(effect.Column, 54), Value: max(effect.Effect, 0)})
 	}
 	noun, score := "column", words.HeadlineName(schema.Task)
 	if schema.IsImage() {
@@ -31,7 +32,7 @@ func importance(effects []fitness.Effect, schema *network.Schema) []chart.View {
 		caption += describeUse(effects, schema.Columns)
 	}
 	axis := chart.Axis{Label: score + " lost", Percent: schema.Task == network.Classify}
-	return []chart.View{{Name: "importance", Title: "Which " + noun + "s matter", Caption: caption, Figure: chart.Bars(axis, noun, bars)}}
+	return []chart.View{{Name: "importance", Title: "Which " + noun + "s matter", Caption: caption, Abbreviations: cut, Figure: chart.Bars(axis, noun, bars)}}
 }
 
 func describeUse(effects []fitness.Effect, columns []network.Column) string {

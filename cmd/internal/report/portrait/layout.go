@@ -23,8 +23,10 @@ type layout struct {
 	links []link
 	// columns lists the vertices of each level, from the top down.
 	columns [][]int
-	points  []vg.Point
-	area    vg.Rectangle
+	// labels holds the names that are written beside inputs and outputs.
+	labels map[int]string
+	points []vg.Point
+	area   vg.Rectangle
 }
 
 func newLayout(g *graph, mostLinks int) *layout {

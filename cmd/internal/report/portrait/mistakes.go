@@ -38,6 +38,7 @@ func confusion(test fitness.Assessment, classes []string) chart.View {
 	if count <= countedClasses {
 		heat.Texts = make([]string, count*count)
 	}
+	var cut chart.Abbreviations
 	wrong, worst, caption := 0, 0, ""
 	for truth, row := range test.Confusion {
 		total := 0
@@ -52,7 +53,7 @@ func confusion(test fitness.Assessment, classes []string) chart.View {
 			if guess != truth {
 				share, wrong = -min(mistakeWeight*share, 0.45), wrong+rows
 				if rows > worst {
-					worst, caption = rows, fmt.Sprintf(" The commonest mistake takes “%s” for “%s”.", chart.Short(classes[truth], 40), chart.Short(classes[guess], 40))
+					worst, caption = rows, fmt.Sprintf(" The commonest mistake takes “%s” for “%s”.", words.Printable(classes[truth]), words.Printable(classes[guess]))
 				}
 			}
 			heat.Mark(truth*side/count, guess*side/count, share)
@@ -61,12 +62,12 @@ func confusion(test fitness.Assessment, classes []string) chart.View {
 			}
 		}
 		if count <= namedPlaces {
-			heat.X.Names = append(heat.X.Names, chart.Short(classes[truth], 14))
+			heat.X.Names = append(heat.X.Names, cut.Fit(classes[truth], axisLetters))
 		}
 	}
 	heat.Y.Names = heat.X.Names
 	caption = fmt.Sprintf("It is wrong on %s of %s.%s", words.Thousands(wrong), words.Plural(test.Rows, "test row"), caption)
-	return chart.View{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: heat.Figure()}
+	return chart.View{Name: "confusion", Title: "Confusion matrix", Caption: caption, Abbreviations: cut, Figure: heat.Figure()}
 }
 
 func residuals(test fitness.Assessment, target string) chart.View {
@@ -77,10 +78,12 @@ func residuals(test fitness.Assessment, target string) chart.View {
 		low, high = min(low, pair[1]), max(high, pair[1])
 	}
 	zero.Points = []chart.Point{{X: float64(low)}, {X: float64(high)}}
+	var cut chart.Abbreviations
+	predicted := chart.Axis{Label: "predicted " + cut.Fit(target, 36)}
 	return chart.View{
-		Name: "residuals", Title: "Residuals",
-		Caption: fmt.Sprintf("%s of %s. The root mean squared error over all of them is %.4g.",
-			words.Thousands(len(test.Sample)), words.Plural(test.Rows, "test row"), test.Score.RMSE),
-		Figure: chart.XY(chart.Axis{Label: "predicted " + chart.Short(target, 40)}, chart.Axis{Label: "true − predicted"}, rows, zero),
+		Name: "residuals", Title: "Residuals", Abbreviations: cut,
+		Caption: fmt.Sprintf("%s of %s. The root mean squared error over all of them is %s.",
+			words.Thousands(len(test.Sample)), words.Plural(test.Rows, "test row"), words.Number(test.Score.RMSE)),
+		Figure: chart.XY(predicted, chart.Axis{Label: "true − predicted"}, rows, zero),
 	}
 }

@@ -15,6 +15,8 @@ const (
 	matrixColumns, matrixRows = 180, 110
 	// namedPlaces is the most places on an axis that have room for names.
 	namedPlaces = 20
+	// axisLetters is the longest that such a name may be.
+	axisLetters = 14
 	mostSpecks  = 2000
 )
 
@@ -25,10 +27,11 @@ func (g *graph) matrix() []chart.View {
 	}
 	readers, sources := g.vertices[g.inputs:], g.vertices[:len(g.vertices)-len(g.net.Outputs)]
 	rows, columns := min(len(readers), matrixRows), min(len(sources), matrixColumns)
+	var cut chart.Abbreviations
 	heat := chart.Heat{
 		Grid: chart.NewGrid(rows, columns), Places: [2]int{len(sources), len(readers)}, Divider: g.inputs, Key: chart.Signs,
-		X: chart.Axis{Label: "source: " + g.inputNoun() + "s, then units", Names: g.names(0, len(sources))},
-		Y: chart.Axis{Label: "reader: units, then outputs", Names: g.names(g.inputs, len(g.vertices))},
+		X: chart.Axis{Label: "source: " + g.inputNoun() + "s, then units", Names: g.names(0, len(sources), &cut)},
+		Y: chart.Axis{Label: "reader: units, then outputs", Names: g.names(g.inputs, len(g.vertices), &cut)},
 	}
 	var edges []edge
 	for row, reader := range readers {
@@ -42,11 +45,11 @@ func (g *graph) matrix() []chart.View {
 	if rows < len(readers) || columns < len(sources) || len(g.net.Groups) > 0 {
 		caption += " Where several connections share a cell, the strongest shows."
 	}
-	return []chart.View{{Name: "matrix", Title: "Connection matrix", Caption: caption, Figure: heat.Figure()}}
+	return []chart.View{{Name: "matrix", Title: "Connection matrix", Caption: caption, Abbreviations: cut, Figure: heat.Figure()}}
 }
 
 // names labels a range of vertices, unless there are too many.
-func (g *graph) names(from, to int) (names []string) {
+func (g *graph) names(from, to int, cut *chart.Abbreviations) (names []string) {
 	for i := from; i < to && to-from <= namedPlaces; i++ {
 		switch v := g.vertices[i]; {
 		case v.kind == unit:
@@ -56,7 +59,7 @@ func (g *graph) names(from, to int) (names []string) {
 		case v.name == "":
 			names = append(names, fmt.Sprint(i+1))
 		default:
-			names = append(names, chart.Short(v.name, 14))
+			names = append(names, cut.Fit(v.name, axisLetters))
 		}
 	}
 	return names

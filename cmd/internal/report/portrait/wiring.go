@@ -39,7 +39,7 @@ func (g *graph) wiring(width vg.Length) chart.View {
 		caption += " A convolution group is drawn once, with the connections of its first cell."
 	}
 	height := min(max(70+26*vg.Length(l.tallest()), 260), 440)
-	return chart.View{Name: "wiring", Title: "Wiring", Caption: caption, Figure: chart.Figure{Width: width, Height: height, Draw: l.draw}}
+	return chart.View{Name: "wiring", Title: "Wiring", Caption: caption, Abbreviations: l.label(min(int(width/21), 28)), Figure: chart.Figure{Width: width, Height: height, Draw: l.draw}}
 }
 
 func (l *layout) draw(c draw.Canvas) {
@@ -66,19 +66,23 @@ func (l *layout) draw(c draw.Canvas) {
 	}
 }
 
-// named reports whether a level of inputs or outputs shows its names.
-func (l *layout) named(level int) bool {
-	return len(l.columns[level]) <= namedInputs && (level > 0 || l.net.Mixer == nil)
+// label names the inputs and the outputs, where they are few enough.
+func (l *layout) label(letters int) (cut chart.Abbreviations) {
+	l.labels = map[int]string{}
+	for _, level := range []int{0, len(l.columns) - 1} {
+		for _, v := range l.columns[level] {
+			if len(l.columns[level]) <= namedInputs {
+				l.labels[v] = cut.Fit(l.vertices[v].name, letters)
+			}
+		}
+	}
+	return cut
 }
-
-func shortName(v vertex) string { return chart.Short(v.name, 22) }
 
 func (l *layout) nameWidth(level int) vg.Length {
 	widest := vg.Length(16)
 	for _, v := range l.columns[level] {
-		if l.named(level) {
-			widest = max(widest, chart.Style(chart.SmallText, nil).Width(shortName(l.vertices[v])))
-		}
+		widest = max(widest, chart.Style(chart.SmallText, nil).Width(l.labels[v]))
 	}
 	return widest + 14
 }
@@ -104,14 +108,10 @@ func (l *layout) drawVertex(c draw.Canvas, index int) {
 	switch v.kind {
 	case input:
 		glyph.Color, style.XAlign = chart.Muted, text.XRight
-		if l.named(v.level) {
-			c.FillText(style, at.Sub(vg.Point{X: glyph.Radius + 4}), shortName(v))
-		}
+		c.FillText(style, at.Sub(vg.Point{X: glyph.Radius + 4}), l.labels[index])
 	case output:
 		glyph.Color, style.XAlign = chart.Muted, text.XLeft
-		if l.named(v.level) {
-			c.FillText(style, at.Add(vg.Point{X: glyph.Radius + 4}), shortName(v))
-		}
+		c.FillText(style, at.Add(vg.Point{X: glyph.Radius + 4}), l.labels[index])
 	case group:
 		glyph.Color, glyph.Shape, glyph.Radius = chart.Green, chart.Box, 1.6*glyph.Radius
 		fallthrough
