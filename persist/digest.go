@@ -15,7 +15,7 @@ func (s *State) Digest() string {
 	digest := sha256.New()
 	add := func(c Candidate) {
 		// These keys are the digest's own, so that a run keeps its digest in every format.
-		digest.Write(wire.Append(encode(map[string]any{
+		digest.Write(wire.Append(wire.Marshal(map[string]any{
 			"ID": c.ID, "Network": nil, "Genes": c.Genes, "Size": c.Size, "Validation": c.Validation,
 			"Selection": c.Selection, "Born": c.Born, "Trend": c.Trend, "Grace": c.Grace,
 		}), c.Network))

@@ -3,6 +3,7 @@ package persist
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 )
 
@@ -24,6 +25,8 @@ const (
 	lengthAt  = kindAt + 1
 	payloadAt = lengthAt + 4
 )
+
+var le = binary.LittleEndian
 
 // hash is a record's checksum, and the name by which the index refers to it.
 type hash [16]byte

@@ -65,7 +65,7 @@ func (p *packer) pack(c Contents, commit uint64) []frame {
 	for name, search := range c.Searches {
 		root.Searches[name] = p.search(search)
 	}
-	return append(p.frames, openFrame(indexRecord, encode(root)).seal())
+	return append(p.frames, openFrame(indexRecord, wire.Marshal(root)).seal())
 }
 
 // search packs the longest-lived records first. bbolt rewrites a record's
@@ -97,7 +97,7 @@ func (p *packer) byAddress(kind recordKind, record any, net *network.Network) ha
 }
 
 func (p *packer) byValue(kind recordKind, record any, net *network.Network) hash {
-	return p.add(identity{kind, net, string(encode(record))}, record, net)
+	return p.add(identity{kind, net, string(wire.Marshal(record))}, record, net)
 }
 
 func (p *packer) add(id identity, record any, net *network.Network) hash {
@@ -106,7 +106,7 @@ func (p *packer) add(id identity, record any, net *network.Network) hash {
 		name, found = p.stored[id]
 	}
 	if !found {
-		packed := frame(wire.Append(openFrame(id.kind, encode(record)), net)).seal()
+		packed := frame(wire.Append(openFrame(id.kind, wire.Marshal(record)), net)).seal()
 		p.frames, name = append(p.frames, packed), packed.hash()
 	}
 	p.used[id] = name

@@ -37,11 +37,7 @@ func unpack[T any](u *unpacker, names ...hash) (records []T) {
 
 // decode fills in a record, with the network that follows it.
 func (f frame) decode(record any) error {
-	rest, err := decoder.UnmarshalFirst(f.payload(), record)
-	if err != nil {
-		return err
-	}
-	net, err := wire.Decode(rest)
+	net, err := wire.Decode(f.payload(), record)
 	switch record := record.(type) {
 	case **network.Network:
 		*record = net

@@ -1,6 +1,9 @@
 package persist
 
-import "github.com/coppice/coppice/fitness"
+import (
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network/wire"
+)
 
 // version1 holds the keys of format 1 that differ from today's by more than
 // their case, which the decoder overlooks.
@@ -18,7 +21,7 @@ type version1 struct {
 // upgradeVersion1 completes a record that was decoded from a payload of format 1.
 func upgradeVersion1(record any, payload []byte) error {
 	var old version1
-	if _, err := decoder.UnmarshalFirst(payload, &old); err != nil {
+	if _, err := wire.Decode(payload, &old); err != nil {
 		return err
 	}
 	switch record := record.(type) {

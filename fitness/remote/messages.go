@@ -8,7 +8,6 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/coppice/coppice/fitness"
-	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/wire"
 )
 
@@ -80,25 +79,13 @@ func encodeJob(job fitness.Job) []byte {
 }
 
 func decodeJob(encoded []byte) (job fitness.Job, err error) {
-	job.Network, err = decodeWithNetwork(encoded, &job)
+	job.Network, err = wire.Decode(encoded, &job)
 	return job, err
 }
 
-func encodeResult(result fitness.Result) []byte {
-	net := result.Network
-	result.Network = nil
-	return wire.Append(encode(result), net)
-}
+func encodeResult(result fitness.Result) []byte { return wire.Append(encode(result), result.Network) }
 
 func decodeResult(encoded []byte) (result fitness.Result, err error) {
-	result.Network, err = decodeWithNetwork(encoded, &result)
+	result.Network, err = wire.Decode(encoded, &result)
 	return result, err
-}
-
-func decodeWithNetwork(encoded []byte, record any) (*network.Network, error) {
-	rest, err := decoder.UnmarshalFirst(encoded, record)
-	if err != nil {
-		return nil, err
-	}
-	return wire.Decode(rest)
 }

@@ -1,4 +1,4 @@
-// Package wire is the binary form of a network, for run files and for workers.
+// Package wire is the binary form of a record and its network, for run files and for workers.
 // Unlike a model file it keeps all that training needs to carry on.
 // It makes no promise: its names may change.
 package wire
@@ -23,49 +23,44 @@ const (
 var (
 	le = binary.LittleEndian
 
-	// The options are constant and valid.
+	// Nil and empty are written alike, so that a digest survives a round trip, and
+	// paths need not be UTF-8. The options are constant, so there is no error.
 	encoder, _ = cbor.EncOptions{Sort: cbor.SortCoreDeterministic, NilContainers: cbor.NilContainerAsEmpty}.EncMode()
-	decoder, _ = cbor.DecOptions{MaxArrayElements: math.MaxInt32}.DecMode()
+	decoder, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32}.DecMode()
 
 	errShort = errors.New("a network is cut short")
 )
 
-// Append writes a network's outline in CBOR, then its weights in a fixed
-// layout, which is many times quicker. Equal networks give equal bytes, and a nil
-// one adds nothing.
+// Marshal returns the CBOR of a record. Equal records give equal bytes.
+func Marshal(record any) []byte {
+	encoded, err := encoder.Marshal(record)
+	if err != nil {
+		panic(err) // Only a type that CBOR cannot hold causes this.
+	}
+	return encoded
+}
+
+// Append writes a network after a record: its outline in CBOR, then its weights
+// in a fixed layout, which is many times quicker. A nil network adds nothing.
 func Append(out []byte, net *network.Network) []byte {
 	if net == nil {
 		return out
 	}
-	outline := *net
-	outline.Groups, outline.Hidden, outline.Outputs = slices.Clone(net.Groups), slices.Clone(net.Hidden), slices.Clone(net.Outputs)
-	for _, list := range connectionLists(&outline) {
-		*list = nil
+	outline, room := net.Clone(), 0
+	for _, list := range weightLists(outline) {
+		*list, room = nil, room+4+len(*list)*weightLen
 	}
-	var layers [][]network.Weight
-	if net.Mixer != nil {
-		mixer := *net.Mixer
-		layers, mixer.Layers = mixer.Layers, make([][]network.Weight, len(mixer.Layers))
-		outline.Mixer = &mixer
+	for _, list := range connectionLists(outline) {
+		*list, room = nil, room+4+len(*list)*(sourceLen+weightLen)
 	}
-	encoded, err := encoder.Marshal(outline)
-	if err != nil {
-		panic(err) // only a field that CBOR cannot hold would cause it
-	}
-	out = append(out, encoded...)
-
-	for _, layer := range layers {
-		out = le.AppendUint32(slices.Grow(out, 4+len(layer)*weightLen), uint32(len(layer)))
-		for _, weight := range layer {
+	out = slices.Grow(append(out, Marshal(outline)...), room)
+	for _, list := range weightLists(net) {
+		out = le.AppendUint32(out, uint32(len(*list)))
+		for _, weight := range *list {
 			out = appendWeight(out, weight)
 		}
 	}
-	lists, room := connectionLists(net), 0
-	for _, list := range lists {
-		room += 4 + len(*list)*(sourceLen+weightLen)
-	}
-	out = slices.Grow(out, room)
-	for _, list := range lists {
+	for _, list := range connectionLists(net) {
 		out = le.AppendUint32(out, uint32(len(*list)))
 		for _, c := range *list {
 			out = appendWeight(le.AppendUint32(le.AppendUint32(out, uint32(c.Owner)), uint32(c.Index)), c.Weight)
@@ -81,22 +76,21 @@ func appendWeight(out []byte, w network.Weight) []byte {
 	return le.AppendUint16(out, w.Tie)
 }
 
-// Decode is the inverse of Append. It does not validate the network.
-func Decode(in []byte) (*network.Network, error) {
-	if len(in) == 0 {
-		return nil, nil
+// Decode fills in a record, and returns the network that follows it, if any, without validating it.
+func Decode(in []byte, record any) (*network.Network, error) {
+	in, err := decoder.UnmarshalFirst(in, record)
+	if err != nil || len(in) == 0 {
+		return nil, err
 	}
 	net := new(network.Network)
-	in, err := decoder.UnmarshalFirst(in, net)
+	in, err = decoder.UnmarshalFirst(in, net)
 	if err != nil {
 		return nil, err
 	}
-	if net.Mixer != nil {
-		for i := range net.Mixer.Layers {
-			net.Mixer.Layers[i], in, err = decodeList(in, weightLen, decodeWeight)
-			if err != nil {
-				return nil, err
-			}
+	for _, list := range weightLists(net) {
+		*list, in, err = decodeList(in, weightLen, decodeWeight)
+		if err != nil {
+			return nil, err
 		}
 	}
 	for _, list := range connectionLists(net) {
@@ -134,6 +128,19 @@ func decodeConnection(in []byte) network.Connection {
 		Source: network.Source{Owner: network.ID(le.Uint32(in)), Index: int32(le.Uint32(in[4:]))},
 		Weight: decodeWeight(in[sourceLen:]),
 	}
+}
+
+// weightLists returns the layers of a mixer, then the weights of each channel of each bank.
+func weightLists(net *network.Network) (lists []*[]network.Weight) {
+	for i := 0; net.Mixer != nil && i < len(net.Mixer.Layers); i++ {
+		lists = append(lists, &net.Mixer.Layers[i])
+	}
+	for _, bank := range net.Banks {
+		for i := range bank.Channels {
+			lists = append(lists, &bank.Channels[i].Weights)
+		}
+	}
+	return lists
 }
 
 // connectionLists returns the taps of each group, then the connections of each unit.

@@ -16,17 +16,17 @@ import (
 
 func TestRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 60 {
-		net := networktest.Random(random, networktest.Options{})
+	for trial := range 60 {
+		net := networktest.Random(random, networktest.Options{Quantised: trial%2 == 0})
 		for _, weight := range net.Weights() {
 			weight.Threshold, weight.Moment, weight.Tie = random.Float32(), random.Float32(), uint16(random.Uint32())
 		}
 		before := net.Clone()
-		packed := wire.Append(nil, net)
+		packed := wire.Append(wire.Marshal(nil), net)
 		if !reflect.DeepEqual(net, before) {
 			t.Fatal("Append changed the network")
 		}
-		decoded, err := wire.Decode(packed)
+		decoded, err := wire.Decode(packed, new(any))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -34,10 +34,10 @@ func TestRoundTrip(t *testing.T) {
 		if !reflect.DeepEqual(decoded.Weights(), net.Weights()) || asJSON(t, decoded) != asJSON(t, net) {
 			t.Fatal("the network changed on its way")
 		}
-		if !bytes.Equal(wire.Append(nil, decoded), packed) {
+		if !bytes.Equal(wire.Append(wire.Marshal(nil), decoded), packed) {
 			t.Fatal("the decoded network packs to other bytes")
 		}
-		if _, err := wire.Decode(packed[:1+random.IntN(len(packed)-1)]); err == nil {
+		if _, err := wire.Decode(packed[:2+random.IntN(len(packed)-2)], new(any)); err == nil {
 			t.Fatal("a part of a network was accepted")
 		}
 	}
@@ -65,14 +65,14 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			f.Fatal(err)
 		}
-		f.Add(wire.Append(nil, model.Network))
+		f.Add(wire.Append(wire.Marshal(nil), model.Network))
 	}
-	f.Add([]byte("\xa1\x66hidden\x9a\x7f\xff\xff\xff"))
-	f.Add([]byte("\xa1\x66hidden\x81\xa0\xff\xff\xff\x7f"))
+	f.Add([]byte("\xf6\xa1\x66hidden\x9a\x7f\xff\xff\xff"))
+	f.Add([]byte("\xf6\xa1\x66hidden\x81\xa0\xff\xff\xff\x7f"))
 	f.Fuzz(func(t *testing.T, packed []byte) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		net, err := wire.Decode(packed)
+		net, err := wire.Decode(packed, new(any))
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20+1000*uint64(len(packed)) {
 			t.Errorf("%d bytes took %d of memory", len(packed), allocated)
@@ -80,7 +80,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil || net.Validate() != nil {
 			return
 		}
-		again, err := wire.Decode(wire.Append(nil, net))
+		again, err := wire.Decode(wire.Append(wire.Marshal(nil), net), new(any))
 		if err != nil || asJSON(t, again) != asJSON(t, net) {
 			t.Errorf("the network changed on its way: %v", err)
 		}
