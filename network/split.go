@@ -78,6 +78,8 @@ type Reading struct {
 	Dates string `toml:"dates,omitempty" json:"dates,omitempty"`
 	// Encoding names a text encoding other than UTF-8, such as windows-1252.
 	Encoding string `toml:"encoding,omitempty" json:"encoding,omitempty"`
+	// Sheet picks one of a workbook's sheets, by name or by number from 1.
+	Sheet string `toml:"sheet,omitempty" json:"sheet,omitempty"`
 
 	// FirstRelease reads, splits and encodes as the first release did. It is set
 	// in that release's runs and models, so that they find their own rows again.

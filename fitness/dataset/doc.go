@@ -8,7 +8,8 @@
 // Resplit finds the rows that it was trained and tested on again.
 //
 // The sub-packages know the formats: source opens and recognises files,
-// delimited cuts text into cells, cell reads those, and arrays reads the rest.
+// delimited cuts text into cells, arff, parquet and workbook give it theirs,
+// cell reads those, and arrays reads the rest.
 //
 // What cannot be told from the data is an error that names the flag which
 // settles it. Whatever is left out or assumed gets a line in Data.Notes.

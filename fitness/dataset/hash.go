@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"hash"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
@@ -18,7 +20,7 @@ import (
 // without a header or as an array.
 func (s *Set) hashRows() {
 	content := sha256.New()
-	fmt.Fprintf(content, "%s %q %v %d %d\n", s.schema.Task, s.schema.Classes, s.schema.Shape, s.main.len(), s.apart[split.Test].len())
+	fmt.Fprintf(content, "%s %q %v %d %d\n", s.schema.Task, s.hashedClasses(), s.schema.Shape, s.main.len(), s.apart[split.Test].len())
 	for i, column := range s.schema.Columns {
 		if column.Kind == network.Category {
 			fmt.Fprintf(content, "%d %q\n", i, column.Categories)
@@ -92,4 +94,13 @@ func appendCanonical(buffer []byte, value float32) []byte {
 		bits = math.MaxUint32
 	}
 	return binary.LittleEndian.AppendUint32(buffer, bits)
+}
+
+// hashedClasses spells true and false in one way, since each format has its own.
+func (s *Set) hashedClasses() []string {
+	booleans := []string{"False", "True"}
+	if !s.recipe.Reading.FirstRelease && slices.EqualFunc(s.schema.Classes, booleans, strings.EqualFold) {
+		return booleans
+	}
+	return s.schema.Classes
 }

@@ -99,6 +99,7 @@ func Resplit(path string, reading Reading, split *network.Split) (*Data, error) 
 	asRecorded.Delimiter, asRecorded.Header = cmp.Or(reading.Delimiter, recorded.Delimiter), cmp.Or(reading.Header, recorded.Header)
 	asRecorded.Decimal, asRecorded.Dates = cmp.Or(reading.Decimal, recorded.Decimal), cmp.Or(reading.Dates, recorded.Dates)
 	asRecorded.Encoding, asRecorded.Skip = cmp.Or(reading.Encoding, recorded.Encoding), cmp.Or(reading.Skip, recorded.Skip)
+	asRecorded.Sheet = cmp.Or(reading.Sheet, recorded.Sheet)
 	set, err := Read(path, asRecorded)
 	if (err != nil || set.recipe.DataHash != split.DataHash) && !reflect.DeepEqual(reading, asRecorded) {
 		// The flags that suited the original may not suit this copy.

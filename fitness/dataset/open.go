@@ -3,15 +3,19 @@ package dataset
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/arff"
 	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
 	"github.com/coppice/coppice/fitness/dataset/internal/builtin"
 	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/parquet"
 	"github.com/coppice/coppice/fitness/dataset/internal/published"
 	"github.com/coppice/coppice/fitness/dataset/internal/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/workbook"
 )
 
 const defaultSet = "digits"
@@ -48,15 +52,19 @@ func Name(path string) string {
 	return cmp.Or(strings.Trim(strings.ToValidUTF8(name, "_"), `./\-`), "data")
 }
 
-// input is a source that has been opened: a table of text, or rows of numbers.
+// input is a source that has been opened: a table, or rows of numbers.
 type input struct {
 	table *delimited.Table
 	array *arrays.Source
-	// file is the table's.
-	file *source.File
+	// file and sheet are the table's.
+	file  *source.File
+	sheet *workbook.Sheet
 }
 
 func (in input) close() {
+	if in.sheet != nil {
+		in.sheet.Close()
+	}
 	if in.file != nil {
 		in.file.Close()
 	}
@@ -68,7 +76,8 @@ func open(path string, reading Reading, options arrays.Options, expected delimit
 		if generate := builtin.Sets[Name(path)]; generate != nil {
 			return input{array: generate()}, nil
 		}
-		if path, err = published.Sets[Name(path)].Folder(os.Stderr); err != nil {
+		path, err = published.Sets[Name(path)].Folder(os.Stderr)
+		if err != nil {
 			return in, err
 		}
 	}
@@ -76,20 +85,60 @@ func open(path string, reading Reading, options arrays.Options, expected delimit
 		in.array, err = arrays.OpenFolder(path, options)
 		return in, err
 	}
-	file, err := source.Open(path)
+	in.file, err = source.Open(path)
 	if err != nil {
 		return in, err
 	}
-	if file.Format == source.Delimited || reading.Delimiter != "" && file.Format == source.LIBSVM {
-		if in.table, err = delimited.Open(file, path, reading, expected); err == nil {
-			in.file = file
-			return in, nil
-		}
-	} else if file.Regular {
-		in.array, err = arrays.OpenFile(path, file.Format, options)
-	} else {
-		err = fmt.Errorf("%s: only a table of text can be read from a pipe; save the data to a file", path)
+	err = in.openTable(path, reading, expected)
+	switch {
+	case err == nil && in.table != nil:
+		return in, nil
+	case err != nil:
+	case in.file.Regular:
+		in.array, err = arrays.OpenFile(path, in.file.Format, options)
+	default:
+		err = fmt.Errorf("%s: only a table can be read from a pipe; save the data to a file", path)
 	}
-	file.Close()
-	return in, err
+	in.close()
+	return input{array: in.array}, err
+}
+
+// openTable leaves the table nil if the file is of another kind.
+func (in *input) openTable(path string, reading Reading, expected delimited.Expected) (err error) {
+	var records delimited.Records
+	switch format := in.file.Format; {
+	case format == source.Delimited, format == source.LIBSVM && reading.Delimiter != "":
+		in.table, err = delimited.Open(in.file, path, reading, expected)
+		return err
+	case format == source.ARFF:
+		var reopen func() (io.ReadCloser, error)
+		if in.file.Regular {
+			reopen = func() (io.ReadCloser, error) { return source.Open(path) }
+		}
+		records, err = arff.Open(in.file, reopen, path, reading)
+	case format == source.Parquet, format == source.Zip:
+		records, err = in.openPacked(path, reading, expected.Sheet)
+	}
+	if err == nil && records.Next != nil {
+		in.table, err = delimited.FromRecords(path, records, reading, expected)
+	}
+	return err
+}
+
+// openPacked opens the formats that are read from their end.
+func (in *input) openPacked(path string, reading Reading, usualSheet string) (records delimited.Records, err error) {
+	content, err := in.file.Section()
+	switch {
+	case err != nil:
+		return records, source.Wrap(path, err)
+	case in.file.Format == source.Parquet:
+		return parquet.Open(content, path, reading)
+	case !workbook.Is(content):
+		return records, nil
+	}
+	in.sheet, err = workbook.Open(content, path, reading, usualSheet)
+	if err != nil {
+		return records, err
+	}
+	return in.sheet.Records, nil
 }

@@ -21,6 +21,8 @@ type rereader struct {
 	split   *network.Split
 	// scoring needs the target, and drops the rows without one.
 	scoring bool
+	// usualSheet is the one to take from a workbook that has several.
+	usualSheet string
 	// keep names the columns for Row.Kept.
 	keep []string
 	// grouped says that the source has the model's column of groups.
@@ -36,7 +38,7 @@ func newRereader(reading Reading, schema *network.Schema, split *network.Split, 
 }
 
 func (r *rereader) open(path string) (input, error) {
-	expected := delimited.Expected{Headless: r.headless(), Categories: slices.Clone(r.schema.Classes)}
+	expected := delimited.Expected{Headless: r.headless(), Categories: slices.Clone(r.schema.Classes), Sheet: r.usualSheet}
 	for _, column := range r.schema.Columns {
 		if column.Kind != network.Unused {
 			expected.Names = append(expected.Names, column.Name)

@@ -105,6 +105,10 @@ func (s *Set) defaultTarget(t *delimited.Table, names []string, candidates []int
 	if place := plainTarget(names, candidates); place != absent {
 		return place, nil
 	}
+	if last := len(names) - 1; t.Nominal != nil && slices.Contains(candidates, last) {
+		s.notes.addf("the target is the last attribute, %s, as is usual in ARFF", cell.Quote(names[last]))
+		return last, nil
+	}
 	// The likeliest are those named like a target, then words that repeat, then the two ends.
 	rank := map[int]int{}
 	for i, place := range candidates {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,6 +30,9 @@ func (s *Set) readTable(t *delimited.Table, reading Reading) error {
 		return err
 	}
 	style.Preview(t.Width, func(place int) *cell.Tally { return sampleColumn(t, place, style.IsMissing) })
+	if t.Nominal != nil && t.Nominal[r.target] && r.forced[r.target] == "" {
+		reading.Task = cmp.Or(reading.Task, network.Classify)
+	}
 	c := newCollector(t.Path, style, reading, names, r)
 	c.images, c.named = s.schema.IsImage(), t.Names != nil
 	if r.forced[r.target] == network.Category {

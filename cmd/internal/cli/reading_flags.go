@@ -33,6 +33,7 @@ func addFileFlags(cmd *cobra.Command) *dataset.Reading {
 	flags.StringVar(&reading.Target, "target", "", "the `COLUMN` to predict, by name or by number from 1")
 	flags.StringSliceVar(&reading.Ignore, "ignore", nil, "`COLUMNS` to leave out, with commas between them")
 	flags.StringSliceVar(&reading.Missing, "missing", nil, "further `TEXTS` that mark a missing cell, such as -999")
+	flags.StringVar(&reading.Sheet, "sheet", "", "the `NAME` of the sheet to read from a workbook (default: the one that holds data)")
 	flags.StringVar(&reading.Delimiter, "delimiter", "", "the `MARK` between cells: comma, semicolon, tab, space or a character (default: detected)")
 	flags.StringVar(&reading.Header, "header", "", "whether the first row names the columns, `yes|no` (default: detected)")
 	flags.IntVar(&reading.Skip, "skip", 0, "skip `N` lines above the table (default: detected)")

@@ -43,7 +43,7 @@ func members(path string) ([]*tensor, error) {
 	var tensors []*tensor
 	for i, member := range archive.File {
 		if member.Name == "[Content_Types].xml" || member.Name == "mimetype" {
-			return nil, fmt.Errorf("%s: this is an Excel workbook or another office document; save the table as CSV", path)
+			return nil, fmt.Errorf("%s: this is an office document, but no .xlsx workbook; save the table as .xlsx or CSV", path)
 		}
 		name, isArray := strings.CutSuffix(member.Name, ".npy")
 		if !isArray {

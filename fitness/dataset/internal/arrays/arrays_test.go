@@ -109,7 +109,7 @@ func TestBadSourcesAreNamed(t *testing.T) {
 		"has 3 labels, but":          {"a": zipped(files{"X.npy": twoRows, "y.npy": npy("|u1", false, []byte{1, 2, 3}, 3)})},
 		"not one-hot":                {"a": zipped(files{"X.npy": twoRows, "y.npy": twoRows})},
 		"pass --target with one of":  {"a": zipped(files{"X.npy": twoRows, "age.npy": twoLabels, "sex.npy": twoLabels})},
-		"Excel":                      {"a": zipped(files{"[Content_Types].xml": nil})},
+		"office document":            {"a": zipped(files{"[Content_Types].xml": nil})},
 		"unpack it first":            {"a": zipped(files{"a.csv": nil})},
 		`a:2: "2:x" is not of the`:   {"a": []byte("1 1:1\n1 2:x")},
 		"out of order":               {"a": []byte("1 2:1 2:1")},

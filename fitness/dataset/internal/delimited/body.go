@@ -17,20 +17,15 @@ const mostNotes = 5
 // visit returns. Blank rows are visited too, unless they end the table.
 func (t *Table) Each(visit func(Row) error) error {
 	var row Row
-	var err error
 	below := newFooter(t.categories)
 	for i := 0; ; i++ {
 		above := row.Line
-		if i < len(t.Head) {
-			cells := append(row.Cells[:0], t.Head[i].Cells...)
-			row = t.Head[i]
-			row.Cells = cells
-		} else if row, err = t.next(row.Cells); errors.Is(err, io.EOF) {
+		var err error
+		row, err = t.row(i, row.Cells)
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err
-		} else {
-			t.labels.strip(row)
 		}
 		switch {
 		case len(below.rows) > source.MaxRows:
@@ -43,7 +38,7 @@ func (t *Table) Each(visit func(Row) error) error {
 				t.notef("line %d is skipped: it repeats the header", row.Line)
 			}
 		case t.comments.takes(row):
-		case t.comments.doubts(row):
+		case t.delimiter != 0 && t.comments.doubts(row):
 			return fmt.Errorf("%s:%d: the row starts with %s, which may be a comment or data; remove the line, or put that cell in quotes",
 				t.Path, row.Line, cell.Quote(row.Cells[0]))
 		case below.takes(row, t.Filled, i > 0 && row.Line > above+1):
@@ -66,6 +61,18 @@ func (t *Table) Each(visit func(Row) error) error {
 		t.notef("the table ends above line %d; the totals or remarks from there on are skipped", below.rows[first].Line)
 	}
 	return nil
+}
+
+// row returns the rows of the head and then the others, in turn, reusing cells.
+func (t *Table) row(i int, cells []string) (Row, error) {
+	if i < len(t.Head) {
+		row := t.Head[i]
+		row.Cells = append(cells[:0], row.Cells...)
+		return row, nil
+	}
+	row, err := t.nextRow(cells)
+	t.labels.strip(row)
+	return row, err
 }
 
 func (t *Table) fits(row Row) bool { return len(row.Cells) >= t.Filled && row.filled() <= t.Width }

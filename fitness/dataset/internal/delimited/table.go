@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,9 +34,14 @@ type Table struct {
 	// Notes tell of lines that were skipped.
 	Notes []string
 
-	splitter
-	header []string
-	labels labels
+	// Nominal is as in Records.
+	Nominal []bool
+
+	// delimiter is 0 for records.
+	delimiter byte
+	nextRow   func(cells []string) (Row, error)
+	header    []string
+	labels    labels
 	// comments is nil under the first release's rules, which took any row that fits for data.
 	comments *comments
 	// categories are known to be data, whatever they look like.
@@ -43,17 +49,15 @@ type Table struct {
 }
 
 // Delimiter is what separates the cells. A space stands for any run of spaces and tabs.
-func (t *Table) Delimiter() string { return string(t.delimiter) }
+// Records count as comma-separated.
+func (t *Table) Delimiter() string { return string(cmp.Or(t.delimiter, ',')) }
 
 var excelDelimiter = regexp.MustCompile(`^"?sep=([[:ascii:]])"?$`)
 
 // Open reads the top of a table.
 func Open(r io.Reader, path string, reading network.Reading, expected Expected) (*Table, error) {
-	if !slices.Contains([]string{"", "yes", "no"}, reading.Header) {
-		return nil, fmt.Errorf("--header %q is not known; use yes or no", reading.Header)
-	}
-	if reading.Skip < 0 {
-		return nil, fmt.Errorf("--skip %d is negative; give the number of lines above the table", reading.Skip)
+	if err := checkFlags(reading); err != nil {
+		return nil, err
 	}
 	lines, err := source.NewLines(r, path, reading.Encoding)
 	if err != nil {
@@ -63,7 +67,7 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, splitter: splitter{path: path, line: above}, categories: expected.Categories}
+	t := &Table{Path: path, categories: expected.Categories}
 	if len(head) > 0 && 10*strings.Count(head[0], "\x00") > 3*len(head[0]) {
 		return nil, fmt.Errorf("%s: this is a binary format that is not read; save the table as CSV, or pass --encoding utf-16le if it is such text", path)
 	}
@@ -83,11 +87,11 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 		}
 		delimiters = []byte{delimiter}
 	}
-	t.dialect = findDialect(head, delimiters, !reading.FirstRelease)
-	t.nextLine = replay(head, rest)
+	s := &splitter{path: path, dialect: findDialect(head, delimiters, !reading.FirstRelease), nextLine: replay(head, rest), line: above}
+	t.delimiter, t.nextRow = s.delimiter, s.next
 	var rows []Row
-	for t.line < above+len(head) {
-		row, err := t.next(nil)
+	for s.line < above+len(head) {
+		row, err := s.next(nil)
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -95,14 +99,14 @@ func Open(r io.Reader, path string, reading network.Reading, expected Expected) 
 		}
 		rows = append(rows, row)
 	}
-	if usualWidth(rows) == 0 {
-		return nil, fmt.Errorf("%s: the file has no rows; save or export it again", path)
-	}
 	return t, t.settle(rows, reading, expected)
 }
 
 // settle works out the layout from the first rows.
 func (t *Table) settle(rows []Row, reading network.Reading, expected Expected) (err error) {
+	if usualWidth(rows) == 0 {
+		return errNoRows(t.Path)
+	}
 	if !reading.FirstRelease {
 		t.labels = findLabels(rows)
 	}
@@ -119,6 +123,20 @@ func (t *Table) settle(rows []Row, reading network.Reading, expected Expected) (
 	t.comments = newComments(t.Head, expected.Categories)
 	t.Head = slices.DeleteFunc(t.Head, func(row Row) bool { return t.fits(row) && t.comments.takes(row) })
 	return nil
+}
+
+func checkFlags(reading network.Reading) error {
+	if !slices.Contains([]string{"", "yes", "no"}, reading.Header) {
+		return fmt.Errorf("--header %q is not known; use yes or no", reading.Header)
+	}
+	if reading.Skip < 0 {
+		return fmt.Errorf("--skip %d is negative; give the number of lines above the table", reading.Skip)
+	}
+	return nil
+}
+
+func errNoRows(path string) error {
+	return fmt.Errorf("%s: the file has no rows; save or export it again", path)
 }
 
 // readHead returns the first lines, after those to skip and any empty ones.

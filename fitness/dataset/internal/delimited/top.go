@@ -18,6 +18,8 @@ type Expected struct {
 	Categories []string
 	// Headless settles it for a first row that could be names or data.
 	Headless bool
+	// Sheet is the one to take from a workbook that has several.
+	Sheet string
 }
 
 func (e Expected) namedIn(row Row) bool {

@@ -25,12 +25,29 @@ type File struct {
 	Regular bool
 }
 
+// maxWhole bounds a file that has to be held in memory to be read.
+const maxWhole = 512 << 20
+
+// Section gives access to any part of a file of which nothing has been read yet.
+// A pipe or a gzipped file is held in memory for that.
+func (f *File) Section() (*io.SectionReader, error) {
+	if raw, ok := f.Closer.(io.ReaderAt); ok && f.Size >= 0 {
+		return io.NewSectionReader(raw, 0, f.Size), nil
+	}
+	whole, err := io.ReadAll(io.LimitReader(f, maxWhole+1))
+	if len(whole) > maxWhole {
+		err = fmt.Errorf("more than the limit of %d MiB for this format in a pipe or gzipped; save it as a plain file", maxWhole>>20)
+	}
+	return io.NewSectionReader(bytes.NewReader(whole), 0, int64(len(whole))), err
+}
+
 // Open opens a file in one of the formats, and explains any other.
 func Open(path string) (*File, error) {
 	raw := os.Stdin
 	if path != Stdin {
 		var err error
-		if raw, err = os.Open(path); err != nil {
+		raw, err = os.Open(path)
+		if err != nil {
 			return nil, Wrap(path, err)
 		}
 	}
@@ -52,7 +69,7 @@ func identify(raw *os.File) (*File, error) {
 		file.Size = info.Size()
 	}
 	if file.Size > MaxBytes {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	packed := &counter{Reader: raw}
 	content := bufio.NewReaderSize(packed, 1<<16)
@@ -89,41 +106,4 @@ func Wrap(path string, err error) error {
 		err = pathError.Err
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-type counter struct {
-	io.Reader
-	count int64
-}
-
-func (c *counter) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.count += int64(n)
-	return n, err
-}
-
-// A file that unpacks to more than maxRatio times its size repeats one pattern
-// over and over. It is refused as soon as it is also large.
-const (
-	maxRatio    = 500
-	ratioExempt = 8 << 20
-)
-
-var errTooLarge = fmt.Errorf("more than the limit of %d GiB; use a sample of the rows", MaxBytes>>30)
-
-// guard ends the unpacking of a file that grows past the limits.
-type guard struct {
-	unpacked counter
-	// consumed is how many packed bytes that took.
-	consumed func() int64
-}
-
-func (g *guard) Read(p []byte) (int, error) {
-	switch size := g.unpacked.count; {
-	case size > MaxBytes:
-		return 0, errTooLarge
-	case size > ratioExempt && size > maxRatio*g.consumed():
-		return 0, fmt.Errorf("unpacks to more than the limit of %d times its size; if that is right, unpack it first", maxRatio)
-	}
-	return g.unpacked.Read(p)
 }

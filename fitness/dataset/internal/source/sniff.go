@@ -14,7 +14,7 @@ import (
 // Format is a kind of file that can be read.
 type Format int
 
-// The formats. Zip may be a NumPy archive; only its list of members can tell.
+// The formats. Zip may be a NumPy archive or a workbook; only its list of members can tell.
 const (
 	Delimited Format = iota
 	LIBSVM
@@ -22,6 +22,8 @@ const (
 	NumPy
 	Zip
 	Image
+	Parquet
+	ARFF
 )
 
 const sniffLength = 4096
@@ -32,6 +34,7 @@ var readable = []struct {
 }{
 	{"\x93NUMPY", NumPy},
 	{"PK\x03\x04", Zip},
+	{"PAR1\x15", Parquet},
 	{"\x89PNG", Image},
 	{"\xff\xd8\xff", Image},
 }
@@ -46,8 +49,8 @@ var foreign = []struct {
 	magic, what, fix string
 }{
 	{0, "version https://git-lfs", "a Git LFS pointer, not the data", "fetch the data with git lfs pull"},
-	{0, "\xd0\xcf\x11\xe0", "an Excel workbook", saveAsCSV},
-	{0, "PAR1\x15", "a Parquet file", saveAsCSV},
+	{0, "\xd0\xcf\x11\xe0", "an old Excel workbook, or one with a password", "save it as .xlsx with no password, or as CSV"},
+	{0, "PARE\x15", "an encrypted Parquet file", "save it without encryption"},
 	{0, "ARROW1", "an Arrow or Feather file", saveAsCSV},
 	{0, "\x89HDF", "an HDF5 file", "save the arrays with numpy.savez"},
 	{0, "MATLAB ", "a MATLAB file", saveAsCSV},
@@ -73,10 +76,11 @@ var foreignText = []struct {
 }{
 	{regexp.MustCompile(`^\s*(\{\s*"|\[\s*[\[{])`), "JSON"},
 	{regexp.MustCompile(`(?i)^\s*<(!doctype|html|\?xml|table)`), "HTML or XML"},
-	{regexp.MustCompile(`(?i)^(\s*%.*\n)*\s*(@relation\s|(%.*)$)`), "ARFF"},
 }
 
 var (
+	// arffStart also matches comments that fill the whole head.
+	arffStart  = regexp.MustCompile(`(?i)^(\s*%[^\r\n]*[\r\n])*\s*@relation\s|^(\s*%[^\r\n]*[\r\n])+\s*(%.*|@[a-z]*)?$`)
 	libsvmLine = regexp.MustCompile(`^\s*([+-]?[\d.]+([eE][+-]?\d+)?(,\d+)*)?(\s+qid:\d+)?((^|\s+)\d+:[^\s:,;]*)*\s*$`)
 	libsvmPair = regexp.MustCompile(`(^|\s)\d+:`)
 )
@@ -104,6 +108,9 @@ func sniff(head []byte) (Format, error) {
 		if kind.start.MatchString(text) {
 			return 0, fmt.Errorf("this is %s, a format that is not read; %s", kind.what, saveAsCSV)
 		}
+	}
+	if arffStart.MatchString(text) {
+		return ARFF, nil
 	}
 	if isLIBSVM(text, len(head) == sniffLength) {
 		return LIBSVM, nil

@@ -46,6 +46,9 @@ func TestFormatsAreKnownByContent(t *testing.T) {
 		"[id],[name]\n1,a\n":                Delimited,
 		"# comment\n0\n+1 2:0.5 7:1\n":      LIBSVM,
 		"\xff\xfe3\x00 \x001\x00:\x002\x00": LIBSVM,
+		"PAR1\x15\x04":                      Parquet,
+		"% iris\n@RELATION iris\n":          ARFF,
+		"%fat,n\n1,2\n":                     Delimited,
 		"3 qid:1 1:1\n":                     LIBSVM,
 		"\x00\x00\x08\x01\x00\x00\x00\x00":  IDX,
 		"\x93NUMPY\x01\x00":                 NumPy,
@@ -63,10 +66,8 @@ func TestUnreadableFilesAreNamed(t *testing.T) {
 	for want, content := range map[string]string{
 		"empty":          "",
 		"Git LFS":        "version https://git-lfs.github.com/spec/v1\noid sha256:00\n",
-		"Parquet":        "PAR1\x15\x04",
 		"JSON":           "[\n  {\"a\": 1}]",
 		"HTML":           "<!DOCTYPE html><html>",
-		"ARFF":           "% iris\n@RELATION iris\n",
 		"truncated":      string(long[:len(long)-10]),
 		"times its size": string(packed(make([]byte, ratioExempt+1<<20))),
 	} {
