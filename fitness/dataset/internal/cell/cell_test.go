@@ -182,12 +182,15 @@ func TestFormattedDatesKeepTheirValue(t *testing.T) {
 
 // FuzzNumber holds the quick path to the general one and to strconv.
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"1.234", "-1,5e3", "$1,234.50", "(12)", "0.1234567890123456789", "1 234,5 kg"} {
+	for _, seed := range []string{"1.234", "-0", "-.5", "9999999999999999999", "0.123456789012345678", "-1,5e3", "$1,234.50", "(12)", "0.1234567890123456789", "1 234,5 kg"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		plain, isPlain := parsePlain(text)
 		general, isGeneral := parseFormatted(text)
+		if simple, _, ok := parseSimple(text); ok && (!isPlain || math.Float32bits(float32(simple)) != math.Float32bits(float32(plain.under[0]))) {
+			t.Fatalf("%q: %v as a simple number, and %v as a plain one", text, simple, plain.under)
+		}
 		if !isPlain {
 			return
 		}

@@ -37,6 +37,9 @@ const secondsPerDay = 24 * 60 * 60
 // parse returns days since 1970. A time with no zone is taken as UTC, so that
 // the result is the same on every machine.
 func (c calendar) parse(text string) (value, bool) {
+	if days, ok := parseISO(text); ok {
+		return value{under: [2]float64{days, days}}, true
+	}
 	v, ok := c.parseFields(text)
 	if ok || c.plainOnly {
 		return v, ok

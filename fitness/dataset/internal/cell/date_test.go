@@ -38,6 +38,20 @@ func TestOtherFormsOfDatesAreRead(t *testing.T) {
 	}
 }
 
+// FuzzDate holds the quick path to the general one.
+func FuzzDate(f *testing.F) {
+	for _, seed := range []string{"1969-12-31", "1931-02-28 23:59:59.25", "2024-01-31T10:30:07Z", "2024-01-31T1:30:07", "Jan  7 10:30:00 2020"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		general, isGeneral := new(calendar).parseFields(text)
+		if days, ok := parseISO(text); ok && (!isGeneral || general.under != [2]float64{days, days}) {
+			t.Fatalf("%q: %v by one path and %v by the other", text, days, general.under)
+		}
+		new(calendar).parse(text)
+	})
+}
+
 func TestShortDatesWithDashesAskForTheirOrder(t *testing.T) {
 	for order, want := range map[string]float32{"dmy": 19362, "mdy": 19478, "ymd": 12806} {
 		if _, got, err := readColumn([]string{"05-01-23"}, ",", network.Reading{Dates: order}); err != nil || got[0] != want {

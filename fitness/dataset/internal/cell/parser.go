@@ -35,7 +35,9 @@ type Parser struct {
 	settled, assumed convention
 	// pointIsDecimal reads 1.234 in the usual way when nothing speaks against it.
 	pointIsDecimal bool
-	calendar       calendar
+	// bare says that a simple number needs no more than parsing.
+	bare     bool
+	calendar calendar
 	// orderInDoubt is set while every date could also start with its year.
 	orderInDoubt   bool
 	century        *century
@@ -51,6 +53,7 @@ func (s *Style) Parser(column network.Column, sample *Tally) *Parser {
 		numbers := sample.survey(parseNumber, column.Unit)
 		p.ask(&s.decimal, numbers)
 		p.pointIsDecimal = s.delimiter != ";" && !numbers.hundreds
+		p.bare = column.Unit == "" && len(s.missing) == 0
 	case network.Date:
 		p.calendar = s.calendar
 		p.calendar.firstYear = column.FirstYear
@@ -78,6 +81,11 @@ func (p *Parser) Parse(text string) (float32, error) {
 
 // Exact returns a cell's value with all its digits, and with no offset taken off.
 func (p *Parser) Exact(text string) (float64, error) {
+	if p.bare {
+		if number, whole, ok := parseSimple(text); ok && (whole || p.settled == first) {
+			return number, nil
+		}
+	}
 	if p.column.Kind == network.Unused || p.style.IsMissing(text) {
 		return nan, nil
 	}

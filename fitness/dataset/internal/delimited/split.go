@@ -58,6 +58,7 @@ func (s *splitter) next(cells []string) (Row, error) {
 		s.line++
 	}
 	row := Row{Line: s.line, Cells: cells[:0], quoted: strings.IndexByte(`"'`, s.trimLeft(text)[0]) >= 0}
+	text = s.cutBare(&row, text)
 	for more := true; more; {
 		if len(row.Cells) > source.MaxColumns {
 			return row, fmt.Errorf("%s:%d: %w", s.path, row.Line, source.CheckSize(1, len(row.Cells)))
@@ -79,6 +80,21 @@ func (s *splitter) next(cells []string) (Row, error) {
 		row.Cells = append(row.Cells, trim(cell))
 	}
 	return row, nil
+}
+
+// cutBare is a quicker way through cells that need neither trimming nor unquoting.
+// It returns the text from the first other cell, or else the last.
+func (s *splitter) cutBare(row *Row, text string) string {
+	cells := row.Cells
+	for s.delimiter != spaces && len(cells) <= source.MaxColumns {
+		end := strings.IndexByte(text, s.delimiter)
+		if end < 0 || end > 0 && (text[0]-'(' > '~'-'(' || text[end-1]-'!' > '~'-'!') {
+			break
+		}
+		cells, text = append(cells, text[:end]), text[end+1:]
+	}
+	row.Cells = cells
+	return text
 }
 
 // cut splits text at the first delimiter.

@@ -149,7 +149,7 @@ func TestWhatEncodingCSVWritesIsRead(t *testing.T) {
 // FuzzTable checks that any text is an error or a rectangle, and that cells
 // are cut as encoding/csv cuts them.
 func FuzzTable(f *testing.F) {
-	for _, seed := range []string{"a,b\n1,\"2,\"\"\n\"\n", "Title\n\na;b\n1,5;2\nTotal;2", "# a b\n1 2\n3 4"} {
+	for _, seed := range []string{"a,b\n1,\"2,\"\"\n\"\n", "Title\n\na;b\n1,5;2\nTotal;2", "# a b\n1 2\n3 4", "0:00:01 -> a:1,'b'\n#a:2,'c'", "a\n\"1\",2\n\"2\",3"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

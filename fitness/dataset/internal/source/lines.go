@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,7 +24,7 @@ type Lines struct {
 // NewLines decodes text by its byte-order mark, or else from the named
 // encoding, or else as UTF-8.
 func NewLines(r io.Reader, path, encodingName string) (*Lines, error) {
-	decoder := encoding.UTF8Validator
+	var decoder transform.Transformer = transform.Nop
 	if encodingName != "" {
 		named, err := htmlindex.Get(encodingName)
 		if err != nil {
@@ -47,14 +47,11 @@ func (l *Lines) Next() (string, error) {
 	}
 	l.Number++
 	switch {
-	case err == nil:
+	case err == nil && utf8.Valid(l.scanner.Bytes()):
 		return l.scanner.Text(), nil
 	case errors.Is(err, bufio.ErrTooLong):
 		return "", fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB; check that this is a table", l.path, l.Number, MaxLine>>20)
-	case errors.Is(err, encoding.ErrInvalidUTF8):
-		for l.scanner.Scan() {
-			l.Number++
-		}
+	case err == nil:
 		return "", fmt.Errorf("%s:%d: this is not UTF-8 text, nor a binary format that is read; save it as CSV in UTF-8, or pass an --encoding such as windows-1252", l.path, l.Number)
 	}
 	return "", Wrap(l.path, err)
