@@ -42,8 +42,9 @@ func (s *Set) readApart(main input, reading Reading) error {
 // It opens path, unless that is empty.
 func (s *Set) readSide(side split.Side, path string, in input, reading Reading) (err error) {
 	// The recipe knows the target and the ignored columns by now.
-	reading.Target, reading.Ignore = "", nil
+	reading.Target, reading.Ignore, reading.Sheet = "", nil, ""
 	r := newRereader(reading, &s.schema, &s.recipe, true)
+	r.usualSheet = s.recipe.Reading.Sheet
 	if path != "" {
 		in, err = r.open(path)
 		if err != nil {
