@@ -118,6 +118,7 @@ func exampleFiles(t *testing.T) map[string]string {
 	wine := "x,y,quality\n" + rows.String()
 	return map[string]string{
 		"wine.csv": wine, "moved/wine.csv": wine, "penguins.csv": "x,y,species\n" + rows.String(), "new.csv": "x,y\n0.5,0.1\n",
+		"visits.csv": "x,y,target\n" + rows.String(), "houses.csv": "x,y,target\n" + rows.String(),
 		"fruit.csv": readText(t, repository+"/network/testdata/fruit.csv"),
 	}
 }
