@@ -15,8 +15,42 @@ type (
 	Distortion = engine.Distortion
 )
 
-// Compile prepares a valid network for training. It is no promise.
-func Compile(n *Network) *Engine { return engine.Compile(n.Lower(nil)) }
+// Compile prepares a valid network for scoring. A quantised one then computes
+// what its integers do, given tiles from Rounder. It is no promise.
+func Compile(n *Network) *Engine {
+	if n.Bits > 0 {
+		return engine.CompileExact(n.Lower(nil).Quantise())
+	}
+	return CompileTraining(n)
+}
+
+// CompileTraining prepares a valid network for training. It is no promise.
+func CompileTraining(n *Network) *Engine { return engine.Compile(n.Lower(nil)) }
+
+// Rounder returns a function that gives a tile's inputs as any quantised network
+// computes them from the same raw rows. It is no promise.
+func (s *Schema) Rounder() func(*Tile) Tile {
+	input := s.input()
+	input.Quantise()
+	return func(t *Tile) Tile { return engine.Round(input, t) }
+}
+
+// Adopt takes the steps and norms that training gave a quantised network. It is no promise.
+func (n *Network) Adopt(trained *program.Program) {
+	if n.Mixer != nil {
+		n.Mixer.Shift = trained.Mixer.Shift
+	}
+	for i, bank := range trained.Banks {
+		for c, norm := range bank.Norms {
+			channel := &n.Banks[i].Channels[c]
+			channel.Mean, channel.Spread, channel.Step = norm.Mean, norm.Spread, norm.Step
+		}
+	}
+	units := trained.Graph.Units
+	for unit := range n.Units() {
+		unit.Shift, units = units[0].Shift, units[1:]
+	}
+}
 
 // Lower turns a valid network into the program that every back end reads. With a
 // schema, that runs from a raw row to the answer. A quantised network's

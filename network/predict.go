@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/kernel"
 )
 
@@ -16,6 +17,8 @@ type Predictor struct {
 	encodings      Encodings
 	rawWidth       int
 	factor, offset float32
+	// reference is the integer arithmetic of a quantised network, and nil for any other.
+	reference *program.Program
 	workspaces     sync.Pool
 }
 
@@ -46,6 +49,11 @@ func NewPredictor(m *Model) (*Predictor, error) {
 	if m.Schema.Task == Classify {
 		p.classes = slices.Clone(m.Schema.Classes)
 	}
+	if net.Bits > 0 {
+		// As the exports do, since what is trimmed has a say in the rounding.
+		net.Trim()
+		p.reference = net.Lower(&m.Schema).Quantise()
+	}
 	p.workspaces.New = func() any {
 		return &workspace{engine: Compile(net), tile: Tile{Floats: kernel.Lanes(net.Inputs)}}
 	}
@@ -73,6 +81,10 @@ func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
 	defer p.workspaces.Put(w)
 	predictions := make([]Prediction, 0, len(rows))
 	for tile := range slices.Chunk(rows, kernel.Rows) {
+		if p.reference != nil {
+			predictions = p.appendQuantised(predictions, tile, w)
+			continue
+		}
 		for input := range p.encodings {
 			for r, row := range tile {
 				w.tile.Floats[input][r] = p.encodings.Encode(input, row)
@@ -84,6 +96,46 @@ func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
 		}
 	}
 	return predictions, nil
+}
+
+// appendQuantised runs the reference itself on a few rows. For more, the engine
+// gives the same integers sooner.
+func (p *Predictor) appendQuantised(predictions []Prediction, rows [][]float32, w *workspace) []Prediction {
+	const fewRows = 2
+	in, out := p.reference.Input, p.reference.Output
+	if len(rows) <= fewRows {
+		for _, row := range rows {
+			predictions = append(predictions, p.fromIntegers(p.reference.Run(in.Integers(row))))
+		}
+		return predictions
+	}
+	inputs := make([]float32, len(w.tile.Floats))
+	for r, row := range rows {
+		in.Values(in.Integers(row), inputs)
+		for i, input := range inputs {
+			w.tile.Floats[i][r] = input
+		}
+	}
+	outputs := w.engine.Forward(&w.tile, Distortion{})
+	answers := make([]int32, len(outputs))
+	for r := range rows {
+		for i := range outputs {
+			answers[i] = out.Answer(int64(outputs[i][r] * (1 << program.ValuePoint)))
+		}
+		predictions = append(predictions, p.fromIntegers(answers))
+	}
+	return predictions
+}
+
+func (p *Predictor) fromIntegers(answers []int32) Prediction {
+	prediction := Prediction{Scores: make([]float32, len(answers)), Class: slices.Index(answers, slices.Max(answers))}
+	for i, answer := range answers {
+		prediction.Scores[i] = float32(float64(answer) / math.Pow10(p.reference.Output.Decimals))
+	}
+	if p.classes != nil {
+		prediction.Label = p.classes[prediction.Class]
+	}
+	return prediction
 }
 
 func (p *Predictor) answer(outputs []kernel.Lane, row int) Prediction {

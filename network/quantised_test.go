@@ -131,3 +131,22 @@ func TestFaultyBanksAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAPredictorOfAQuantisedModelGivesTheReferenceAnswers(t *testing.T) {
+	for seed := range uint64(40) {
+		model, rng := quantisedModel(seed, networktest.Any)
+		predictor, err := network.NewPredictor(model)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows, reference := networktest.RandomRows(rng, &model.Schema, 65), model.Network.Lower(&model.Schema).Quantise()
+		predictions, _ := predictor.PredictBatch(rows)
+		for r, row := range rows {
+			want := reference.Scores(row)
+			same := func(got float32, want float64) bool { return got == float32(want) }
+			if got := predictions[r]; !slices.EqualFunc(got.Scores, want, same) || got.Class != slices.Index(want, slices.Max(want)) {
+				t.Fatalf("seed %d, row %d: got %v, want %v", seed, r, got, want)
+			}
+		}
+	}
+}

@@ -10,9 +10,9 @@ import (
 )
 
 // Field is the weights by which a unit reads an image. Units that are shifted
-// copies of one another with tied weights, such as a group's cells, are one field.
+// copies of one another with tied weights, such as the cells of a group or a channel, are one field.
 type Field struct {
-	// Name is that of the first copy: "unit 12", "group 3" or "output 0".
+	// Name is that of the first copy: "unit 12", "group 3", "kernel 2" or "output 0".
 	Name   string
 	Copies int
 	Pool   bool
@@ -53,8 +53,15 @@ func readersOf(net *network.Network) []reader {
 	if net.Mixer != nil {
 		return nil
 	}
+	lowered := net.Lower(nil)
 	var readers []reader
-	nodes := net.Lower(nil).Sums()
+	if net.Bits > 0 {
+		lowered.Quantise()
+	}
+	if len(net.Banks) > 0 {
+		readers = bankReaders(lowered.Banks[0])
+	}
+	nodes := lowered.Sums()
 	for i, node := range nodes {
 		var r reader
 		switch output := i - (len(nodes) - len(net.Outputs)); {
@@ -71,6 +78,24 @@ func readersOf(net *network.Network) []reader {
 			}
 		}
 		if len(r.links) > 0 {
+			readers = append(readers, r)
+		}
+	}
+	return readers
+}
+
+// bankReaders lists the cells of the first bank whose windows lie wholly in the image.
+func bankReaders(bank *program.Bank) (readers []reader) {
+	for cell := range bank.Out.Len() {
+		channel := cell % bank.Out.Channels
+		r, kernel := reader{name: fmt.Sprint("kernel ", channel+1)}, bank.Kernel(channel)
+		bank.Window(cell/bank.Out.Channels, func(tap, under int) {
+			for i := range bank.Depth() {
+				k := tap*bank.Depth() + i
+				r.links = append(r.links, link{under*bank.Depth() + i, float32(kernel[k].Level) * bank.Norms[channel].Step, uint64(channel+1)<<32 | uint64(k)})
+			}
+		})
+		if len(r.links) == len(kernel) {
 			readers = append(readers, r)
 		}
 	}

@@ -11,12 +11,12 @@ type Topology struct {
 	// Depth is the most connections on a path from an input to an output, so 1
 	// for a linear model. Each Switch Net layer counts as one.
 	Depth int `json:"depth"`
-	// Units counts hidden units, and Cells the cells of groups that are read.
+	// Units counts hidden units, and Cells the cells of banks, or of groups if they are read.
 	Units int `json:"units"`
 	Cells int `json:"cells"`
-	// Activations counts the hidden units and cells that have each.
+	// Activations counts the hidden units and cells of groups that have each.
 	Activations map[network.Activation]int `json:"activations"`
-	// Fan-in is over units, cells and outputs.
+	// Fan-in is over units, cells of groups and outputs.
 	MeanFanIn float64 `json:"mean_fan_in"`
 	MaxFanIn  int     `json:"max_fan_in"`
 	// SkipShare is the share of connections that pass over a level, when each
@@ -38,6 +38,10 @@ func TopologyOf(net *network.Network) Topology {
 		Inputs:      net.Inputs, InputsUsed: len(InputsUsed(net)),
 	}
 	levels := make([]int, len(p.Read))
+	for i, bank := range p.Banks {
+		copy(levels[bank.First:], slices.Repeat([]int{i + 1}, bank.Out.Len()))
+		t.Cells += bank.Out.Len()
+	}
 	for _, node := range nodes {
 		for _, read := range node.Reads {
 			levels[node.Value] = max(levels[node.Value], levels[read]+1)
@@ -72,7 +76,18 @@ func FanOuts(net *network.Network) []int {
 		return slices.Repeat([]int{1}, net.Inputs)
 	}
 	counts := make([]int, net.Inputs)
-	for _, node := range net.Lower(nil).Sums() {
+	p := net.Lower(nil)
+	if len(p.Banks) > 0 {
+		first := p.Banks[0]
+		for position := range first.Out.Height * first.Out.Width {
+			first.Window(position, func(_, under int) {
+				for i := range first.In.Channels {
+					counts[under*first.In.Channels+i] += first.Out.Channels
+				}
+			})
+		}
+	}
+	for _, node := range p.Sums() {
 		for _, read := range node.Reads {
 			if int(read) < net.Inputs {
 				counts[read]++

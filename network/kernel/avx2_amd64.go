@@ -19,6 +19,17 @@ var avx2 = path{
 	switchBackward: switchBackwardAVX2,
 	softmax:        softmaxAVX2,
 	scaleRows:      scaleRowsAVX2,
+	convolve:       convolveAVX2,
+	correlate:      correlateAVX2,
+	totals:         totalsAVX2,
+	greatest:       greatestAVX2,
+	route:          routeAVX2,
+	clamp:          clampAVX2,
+	floor:          floorAVX2,
+	moments:        momentsAVX2,
+	passed:         passedAVX2,
+	mix:            mixAVX2,
+	round:          roundAVX2,
 	adam:           adamAVX2,
 	sgd:            sgdAVX2,
 	peak:           peakAVX2,
@@ -37,6 +48,17 @@ func switchForwardAVX2(out []Lane, sums []Lane, layer Switches)
 func switchBackwardAVX2(gradients []float32, sums []Lane, deltas []Lane, layer Switches)
 func softmaxAVX2(probabilities []Lane, scores []Lane)
 func scaleRowsAVX2(lanes []Lane, factors Lane)
+func convolveAVX2(out []Lane, in []Lane, weights []float32, table Convolution)
+func correlateAVX2(partials []Partial, values []Lane, deltas []Lane, table Correlation)
+func totalsAVX2(totals []float32, partials []Partial)
+func greatestAVX2(out []Lane, in []Lane, table Convolution)
+func routeAVX2(below []Lane, deltas []Lane, out []Lane, in []Lane, table Convolution)
+func clampAVX2(out []Lane, in []Lane, a Affine)
+func floorAVX2(out []Lane, in []Lane, a Affine, step float32)
+func momentsAVX2(values []Lane) [2]float32
+func passedAVX2(deltas []Lane, values []Lane, a Affine) [2]float32
+func mixAVX2(deltas []Lane, values []Lane, factors [3]float32)
+func roundAVX2(out []float32, in []float32, grid Grid)
 func adamAVX2(state State, step Step)
 func sgdAVX2(state State, step Step)
 func peakAVX2(multiplyAdds int)

@@ -19,6 +19,17 @@ var avx512 = path{
 	switchBackward: switchBackwardAVX512,
 	softmax:        softmaxAVX512,
 	scaleRows:      scaleRowsAVX512,
+	convolve:       convolveAVX512,
+	correlate:      correlateAVX512,
+	totals:         totalsAVX512,
+	greatest:       greatestAVX512,
+	route:          routeAVX512,
+	clamp:          clampAVX512,
+	floor:          floorAVX512,
+	moments:        momentsAVX512,
+	passed:         passedAVX512,
+	mix:            mixAVX512,
+	round:          roundAVX512,
 	adam:           adamAVX512,
 	sgd:            sgdAVX512,
 	peak:           peakAVX512,
@@ -37,6 +48,17 @@ func switchForwardAVX512(out []Lane, sums []Lane, layer Switches)
 func switchBackwardAVX512(gradients []float32, sums []Lane, deltas []Lane, layer Switches)
 func softmaxAVX512(probabilities []Lane, scores []Lane)
 func scaleRowsAVX512(lanes []Lane, factors Lane)
+func convolveAVX512(out []Lane, in []Lane, weights []float32, table Convolution)
+func correlateAVX512(partials []Partial, values []Lane, deltas []Lane, table Correlation)
+func totalsAVX512(totals []float32, partials []Partial)
+func greatestAVX512(out []Lane, in []Lane, table Convolution)
+func routeAVX512(below []Lane, deltas []Lane, out []Lane, in []Lane, table Convolution)
+func clampAVX512(out []Lane, in []Lane, a Affine)
+func floorAVX512(out []Lane, in []Lane, a Affine, step float32)
+func momentsAVX512(values []Lane) [2]float32
+func passedAVX512(deltas []Lane, values []Lane, a Affine) [2]float32
+func mixAVX512(deltas []Lane, values []Lane, factors [3]float32)
+func roundAVX512(out []float32, in []float32, grid Grid)
 func adamAVX512(state State, step Step)
 func sgdAVX512(state State, step Step)
 func peakAVX512(multiplyAdds int)

@@ -19,6 +19,17 @@ var neon = path{
 	switchBackward: switchBackwardNEON,
 	softmax:        softmaxNEON,
 	scaleRows:      scaleRowsNEON,
+	convolve:       convolveNEON,
+	correlate:      correlateNEON,
+	totals:         totalsNEON,
+	greatest:       greatestNEON,
+	route:          routeNEON,
+	clamp:          clampNEON,
+	floor:          floorNEON,
+	moments:        momentsNEON,
+	passed:         passedNEON,
+	mix:            mixNEON,
+	round:          roundNEON,
 	adam:           adamNEON,
 	sgd:            sgdNEON,
 	peak:           peakNEON,
@@ -37,6 +48,17 @@ func switchForwardNEON(out []Lane, sums []Lane, layer Switches)
 func switchBackwardNEON(gradients []float32, sums []Lane, deltas []Lane, layer Switches)
 func softmaxNEON(probabilities []Lane, scores []Lane)
 func scaleRowsNEON(lanes []Lane, factors Lane)
+func convolveNEON(out []Lane, in []Lane, weights []float32, table Convolution)
+func correlateNEON(partials []Partial, values []Lane, deltas []Lane, table Correlation)
+func totalsNEON(totals []float32, partials []Partial)
+func greatestNEON(out []Lane, in []Lane, table Convolution)
+func routeNEON(below []Lane, deltas []Lane, out []Lane, in []Lane, table Convolution)
+func clampNEON(out []Lane, in []Lane, a Affine)
+func floorNEON(out []Lane, in []Lane, a Affine, step float32)
+func momentsNEON(values []Lane) [2]float32
+func passedNEON(deltas []Lane, values []Lane, a Affine) [2]float32
+func mixNEON(deltas []Lane, values []Lane, factors [3]float32)
+func roundNEON(out []float32, in []float32, grid Grid)
 func adamNEON(state State, step Step)
 func sgdNEON(state State, step Step)
 func peakNEON(multiplyAdds int)

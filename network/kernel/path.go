@@ -23,6 +23,17 @@ type path struct {
 	switchBackward func(gradients []float32, sums, deltas []Lane, layer Switches)
 	softmax        func(probabilities, scores []Lane)
 	scaleRows      func(lanes []Lane, factors Lane)
+	convolve       func(out, in []Lane, weights []float32, table Convolution)
+	correlate      func(partials []Partial, values, deltas []Lane, table Correlation)
+	totals         func(totals []float32, partials []Partial)
+	greatest       func(out, in []Lane, table Convolution)
+	route          func(below, deltas, out, in []Lane, table Convolution)
+	clamp          func(out, in []Lane, a Affine)
+	floor          func(out, in []Lane, a Affine, step float32)
+	moments        func(values []Lane) [2]float32
+	passed         func(deltas, values []Lane, a Affine) [2]float32
+	mix            func(deltas, values []Lane, factors [3]float32)
+	round          func(out, in []float32, grid Grid)
 	adam, sgd      func(state State, step Step)
 	peak           func(multiplyAdds int)
 }
@@ -35,6 +46,8 @@ var plain = path{
 	multiply: multiplyGo, transpose: transposeGo,
 	butterflies: butterfliesGo, switchForward: switchForwardGo, switchBackward: switchBackwardGo,
 	softmax: softmaxGo, scaleRows: scaleRowsGo,
+	convolve: convolveGo, correlate: correlateGo, totals: totalsGo, greatest: greatestGo, route: routeGo,
+	clamp: clampGo, floor: floorGo, moments: momentsGo, passed: passedGo, mix: mixGo, round: roundGo,
 	adam: adamGo, sgd: sgdGo,
 	peak: func(multiplyAdds int) { runtime.KeepAlive(peakGo(multiplyAdds)) },
 }

@@ -58,6 +58,15 @@ func (d drawer) graph() (nodes []Node, terms []Term) {
 	return nodes, terms
 }
 
+func (d drawer) convolution() Convolution {
+	nodes, terms := d.graph()
+	table := Convolution{Terms: terms, Plane: 3}
+	for _, node := range nodes {
+		table.Sites = append(table.Sites, Site{node.Lane, node.From, node.To, d.Int32N(Block), 1 + d.Int32N(Block)})
+	}
+	return table
+}
+
 func (d drawer) switches() (width int, layer Switches) {
 	block := 1 << d.IntN(5)
 	width = block << d.IntN(3)
@@ -167,6 +176,52 @@ var trials = map[string]func(p path, d drawer) []float32{
 		p.scaleRows(lanes[:d.IntN(5)], d.lanes(1)[0])
 		return Flat(lanes)
 	},
+	"convolve": func(p path, d drawer) []float32 {
+		out := d.lanes(20 + 3*Block)
+		p.convolve(out, d.lanes(20), d.floats(30+2*Block), d.convolution())
+		return Flat(out)
+	},
+	"correlate": func(p path, d drawer) []float32 {
+		table := Correlation{Patches: make([]Patch, d.IntN(6)), Channels: 1 + d.IntN(Block), Plane: 3, Stride: 6}
+		for i := range table.Patches {
+			table.Patches[i].Delta = d.Int32N(5) * LaneBytes
+			for tap := range Block {
+				table.Patches[i].Values[tap] = d.Int32N(20) * LaneBytes
+			}
+		}
+		partials, totals := Partials(2*Batch), d.floats(2*Batch+1)
+		p.correlate(partials, d.lanes(20), d.lanes(20), table)
+		p.totals(totals[:len(partials)], partials)
+		return totals
+	},
+	"pool": func(p path, d drawer) []float32 {
+		in, out, below, table := d.lanes(20), d.lanes(20), d.lanes(20), d.convolution()
+		floorGo(in, in, Affine{Scale: 2, High: 3}, 1) // with many ties
+		p.greatest(out, in, table)
+		p.route(below, d.lanes(20), out, in, table)
+		return slices.Concat(Flat(out), Flat(below))
+	},
+	"affine": func(p path, d drawer) []float32 {
+		values, clamped, floored := d.lanes(d.IntN(5)), d.lanes(5), d.lanes(5)
+		p.clamp(clamped[:len(values)], values, Affine{d.Float32(), d.Float32(), -0.5, 1})
+		p.floor(floored[:len(values)], values, Affine{8, 0.5, -7, 9}, 0.25)
+		return slices.Concat(Flat(clamped), Flat(floored))
+	},
+	"normalise": func(p path, d drawer) []float32 {
+		values, deltas := d.lanes(d.IntN(5)), d.lanes(5)
+		moments, passed := p.moments(values), p.passed(deltas[:len(values)], values, Affine{2, 0.5, 0, 3})
+		p.mix(deltas[:len(values)], values, [3]float32(d.floats(3)))
+		return slices.Concat(moments[:], passed[:], Flat(deltas))
+	},
+	"round": func(p path, d drawer) []float32 {
+		n := Batch * d.IntN(4)
+		out, grid := d.floats(n+1), Grid{Floats(n), slices.Repeat([]float32{-4}, n), slices.Repeat([]float32{3}, n)}
+		for i := range n {
+			grid.Step[i] = float32(d.IntN(4)) / 5
+		}
+		p.round(out[:n], d.floats(n), grid)
+		return out
+	},
 	"adam": func(p path, d drawer) []float32 { return d.update(p.adam) },
 	"sgd":  func(p path, d drawer) []float32 { return d.update(p.sgd) },
 }
@@ -201,7 +256,7 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 // Every vector path must give this hash, so it ties NEON to the others though
 // no machine runs both. A change to it changes the digest of every search.
 func TestAssemblyGivesTheSameBitsOnEveryArchitecture(t *testing.T) {
-	const want = 0xf1a58e12
+	const want = 0xeae0d731
 	for _, p := range vectorPaths() {
 		hash := crc32.NewIEEE()
 		for _, name := range slices.Sorted(maps.Keys(trials)) {

@@ -1,15 +1,13 @@
 package switchnet
 
 import (
-	"math"
-
 	"github.com/coppice/coppice/network/kernel"
 )
 
 // Stack runs the transforms and layers of a mixer on one tile at a time.
 //
 // Each transform's scale is applied by the step before it, which multiplies
-// anyway. For the first transform that step is the caller's: see Scale.
+// anyway. For the first transform that step is the caller's.
 type Stack struct {
 	block int
 	scale float32
@@ -20,10 +18,11 @@ type Stack struct {
 }
 
 // NewStack makes a stack that leaves its result in features. Only the first
-// are computed: as many as are read, which is a power of two.
-func NewStack(features []kernel.Lane, read, layers, block int) *Stack {
+// are computed: as many as are read, which is a power of two. Each transform
+// is multiplied by scale.
+func NewStack(features []kernel.Lane, read, layers, block int, scale float32) *Stack {
 	s := &Stack{
-		block: block, scale: float32(1 / math.Sqrt(float64(len(features)))),
+		block: block, scale: scale,
 		part: min(max(cachedLanes, block), len(features)), read: read,
 	}
 	for range layers {
@@ -35,9 +34,6 @@ func NewStack(features []kernel.Lane, read, layers, block int) *Stack {
 
 // Inputs are the lanes to fill before each Forward.
 func (s *Stack) Inputs() []kernel.Lane { return s.sums[0] }
-
-// Scale is what the inputs must be multiplied by, besides their signs.
-func (s *Stack) Scale() float32 { return s.scale }
 
 // Forward computes the features, given the weights of every layer in a row.
 // It switches a part and transforms it while that is in the cache.

@@ -67,9 +67,10 @@ func TestStackOnTheWorkedExamples(t *testing.T) {
 		for i := range weights {
 			weights[i] = example.weight(i/example.block/2, i/example.block%2, i%example.block)
 		}
-		stack := NewStack(features, len(features), 1, example.block)
+		scale := float32(1 / math.Sqrt(float64(len(features))))
+		stack := NewStack(features, len(features), 1, example.block, scale)
 		for i, x := range signed {
-			stack.Inputs()[i][kernel.Rows-1] = x * stack.Scale()
+			stack.Inputs()[i][kernel.Rows-1] = x * scale
 		}
 		stack.Forward(weights)
 		got := row(features, kernel.Rows-1)

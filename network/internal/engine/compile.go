@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -16,6 +17,9 @@ type compiler struct {
 	// sums are the program's, with Reads renumbered as lanes.
 	sums      []program.Sum
 	firstUnit int
+	// lanes is by value.
+	lanes      []int32
+	bankDeltas [2][]kernel.Lane
 	// slots and biases give each sum's slots. A pool has noSlot for a bias.
 	slots  [][]int32
 	biases []int32
@@ -32,9 +36,14 @@ type compiler struct {
 
 const noSlot = -1
 
-// Compile prepares a program for training. The engine keeps no reference to it.
-func Compile(p *program.Program) *Engine {
-	c := compiler{Engine: &Engine{}, program: p, sums: p.Sums()}
+// Compile prepares a program for training. The engine keeps, and changes, one that is quantised.
+func Compile(p *program.Program) *Engine { return compile(p, false) }
+
+func compile(p *program.Program, exact bool) *Engine {
+	c := compiler{Engine: &Engine{exact: exact}, program: p, sums: p.Sums()}
+	if p.Quantised() {
+		c.quantised = p
+	}
 	c.firstUnit = len(c.sums) - len(p.Graph.Units)
 	c.placeLanes()
 	c.findBlocks()
@@ -43,6 +52,8 @@ func Compile(p *program.Program) *Engine {
 		switch op := op.(type) {
 		case *program.Mixer:
 			c.buildMixer(op)
+		case *program.Bank:
+			c.buildBank(op)
 		case *program.Group:
 			c.buildTaps(op)
 		case *program.Graph:
@@ -55,19 +66,28 @@ func Compile(p *program.Program) *Engine {
 
 func (c *compiler) lane(node int) int32 { return int32(c.features + node) }
 
-// placeLanes gives a lane to each sum and to each feature that is computed.
+// placeLanes gives a lane to each sum and to each feature that is computed. The
+// graph takes the cells of banks for more features.
 func (c *compiler) placeLanes() {
 	p := c.program
 	lanes := make([]int32, len(p.Read))
 	c.loader = loader{inputs: p.Inputs, shape: p.Shape, shifted: map[[2]int][]kernel.Load{}}
 	for feature := range p.Features {
-		if p.ReadsInput(feature) {
+		if p.Mixer != nil || p.Read[feature] {
 			lanes[feature] = int32(c.features)
 			c.loader.loads = append(c.loader.loads, kernel.Load{Input: int32(feature), Order: lanes[feature], Factor: 1})
 			c.features++
 		}
 	}
-	c.nodes = len(c.sums)
+	c.lanes, c.nodes, c.trainedFrom = lanes, len(c.sums), int32(c.features)
+	for _, bank := range p.Banks {
+		for value := bank.First; value < bank.First+int32(bank.Out.Len()); value++ {
+			if p.Read[value] {
+				lanes[value] = int32(c.features)
+				c.features++
+			}
+		}
+	}
 	for i := range c.sums {
 		sum := &c.sums[i]
 		lanes[sum.Value], sum.Reads = c.lane(i), slices.Clone(sum.Reads)
@@ -75,7 +95,7 @@ func (c *compiler) placeLanes() {
 			sum.Reads[k] = lanes[value]
 		}
 	}
-	c.output, c.ones, c.trainedFrom = c.features+c.nodes-p.Graph.Outputs, c.lane(c.nodes), c.lane(0)
+	c.output, c.ones = c.features+c.nodes-p.Graph.Outputs, c.lane(c.nodes)
 	if p.Mixer != nil && p.Mixer.Layers > 0 {
 		c.trainedFrom = 0
 	}
@@ -93,11 +113,19 @@ func (c *compiler) buildMixer(m *program.Mixer) {
 		last--
 	}
 	c.featuresRead = 1 << bits.Len(uint(last))
-	c.mixer = switchnet.NewStack(c.values[:c.features], c.featuresRead, m.Layers, m.Block)
-	c.loader.lanes = c.mixer.Inputs()
+	scale := float32(1 / math.Sqrt(float64(m.Width)))
+	if c.quantised != nil {
+		scale = program.StepOf(m.TransformShift())
+	}
+	if c.exact {
+		scale, c.loader.lanes = 1, kernel.Lanes(m.Width)
+	} else {
+		c.mixer = switchnet.NewStack(c.values[:c.features], c.featuresRead, m.Layers, m.Block, scale)
+		c.loader.lanes = c.mixer.Inputs()
+	}
 	for i := range c.loader.loads {
 		input, factor := m.Source(i)
-		c.loader.loads[i] = kernel.Load{Input: int32(input), Order: int32(input), Factor: float32(factor) * c.mixer.Scale()}
+		c.loader.loads[i] = kernel.Load{Input: int32(input), Order: int32(input), Factor: float32(factor) * scale}
 	}
 }
 

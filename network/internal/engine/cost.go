@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/coppice/coppice/network/kernel"
+import (
+	"github.com/coppice/coppice/network/internal/program"
+	"github.com/coppice/coppice/network/kernel"
+)
 
 // Cost is the nominal time of each pass over one tile, in seconds. It comes
 // from counting operations, so it is the same on every machine.
@@ -41,6 +44,12 @@ var (
 	perSwitch        = price{2700, 3000}
 	perSwitchPlace   = price{2000, 6300}
 
+	// A bank is priced by its multiply-adds, and by the passes that normalise each cell.
+	perFullTap    = price{800, 950}
+	perFullDelta  = price{backward: 800}
+	perChannelTap = price{1400, 3000}
+	perCell       = price{9000, 15_000}
+
 	// These are extra, for terms and lanes beyond the first and second cache.
 	perDistantTerm = price{forward: 600}
 	perDistantLane = price{5000, 8500}
@@ -68,6 +77,10 @@ func (c *compiler) estimate() Cost {
 	c.billGraph(&b)
 	for _, block := range c.blocks {
 		block.bill(&b)
+	}
+	b.add(perLoad, len(c.imageLoader.loads))
+	for _, bank := range c.banks {
+		bank.bill(&b)
 	}
 	lanes := len(c.values) + c.nodes
 	if m := c.program.Mixer; m != nil {
@@ -109,6 +122,22 @@ func (c *compiler) billGraph(b *bill) {
 	b.add(perPair, len(c.weightPairs)+len(c.biasPairs))
 	for _, set := range c.taps {
 		b.add(perTapCell, len(set.cells))
+	}
+}
+
+func (b *bank) bill(total *bill) {
+	taps := len(b.forwards.Terms) * b.Out.Channels
+	switch {
+	case b.Kind != program.Full:
+		total.add(perChannelTap, taps)
+	case b.Below != nil:
+		total.add(perFullDelta, taps)
+		fallthrough
+	default:
+		total.add(perFullTap, taps)
+	}
+	if !b.Kind.Pools() {
+		total.add(perCell, b.Out.Len())
 	}
 }
 

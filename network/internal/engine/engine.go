@@ -5,6 +5,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/kernel"
 	"github.com/coppice/coppice/network/switchnet"
 )
@@ -37,9 +38,18 @@ type Engine struct {
 	values, deltas          []kernel.Lane
 	features, nodes, output int
 
-	loader    loader
-	mixer     *switchnet.Stack
-	mixerSlot int
+	loader      loader
+	mixer       *switchnet.Stack
+	mixerSlot   int
+	imageLoader loader
+	banks       []*bank
+	cells       []cell
+
+	// quantised is the program, if it has bits. Exact engines only compute it,
+	// and others train it through rounding to grid.
+	quantised *program.Program
+	exact     bool
+	grid      kernel.Grid
 
 	stages                      []stage
 	forwardTerms, backwardTerms []kernel.Term
@@ -62,19 +72,28 @@ type tapSet struct {
 
 // Prefetch names the tile that will follow the one given to the next Forward,
 // so that it can travel from memory meanwhile.
-func (e *Engine) Prefetch(t *Tile) { e.loader.next = t }
+func (e *Engine) Prefetch(t *Tile) { e.loader.next, e.imageLoader.next = t, t }
 
 // Forward computes a tile and returns the lanes of the outputs.
 func (e *Engine) Forward(t *Tile, d Distortion) []kernel.Lane {
 	e.loader.load(t, d, e.Ground)
-	if e.mixer != nil {
+	switch {
+	case e.mixer != nil:
 		e.mixer.Forward(e.Parameters[e.mixerSlot:])
+	case e.banks != nil:
+		e.forwardBanks(t, d)
+	case e.exact && e.quantised.Mixer != nil:
+		e.mixExactly(e.quantised.Mixer)
 	}
 	for _, stage := range e.stages {
 		if stage.block != nil {
 			stage.block.forward(e)
 		}
-		kernel.Forward(e.values, e.factors, stage.forward, e.forwardTerms)
+		if e.exact {
+			e.forwardExactly(stage.forward)
+		} else {
+			kernel.Forward(e.values, e.factors, stage.forward, e.forwardTerms)
+		}
 	}
 	return e.values[e.output : e.features+e.nodes]
 }
@@ -103,5 +122,8 @@ func (e *Engine) Backward() {
 	}
 	if e.mixer != nil {
 		e.mixer.Backward(e.Gradients[e.mixerSlot:], e.Parameters[e.mixerSlot:], e.deltas[:e.features])
+	}
+	if e.banks != nil {
+		e.backwardBanks()
 	}
 }

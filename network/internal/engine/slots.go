@@ -24,6 +24,12 @@ func (c *compiler) placeParameters() {
 		c.WeightSlots[i] = int32(c.mixerSlot + i)
 	}
 	c.FirstBias = kernel.Pad(c.mixerSlot + before)
+	if len(p.Banks) > 0 {
+		c.FirstBias = c.mixerSlot
+		for _, bank := range p.Banks {
+			c.FirstBias = c.placeBank(bank, c.FirstBias)
+		}
+	}
 	trained := c.FirstBias + kernel.Pad(len(p.Biases))
 	c.one = int32(trained)
 	c.factors = kernel.Floats(trained + 1 + len(p.Groups))

@@ -13,6 +13,8 @@ type Tile struct {
 	Floats []kernel.Lane
 	Bytes  [][kernel.Rows]uint8
 	Scale  float32
+	// Rounded marks a tile that Round made.
+	Rounded bool `cbor:"-"`
 }
 
 // Distortion changes a tile as it is loaded. The zero value changes nothing.

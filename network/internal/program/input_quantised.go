@@ -10,6 +10,9 @@ const (
 	MostInputShift = 42
 )
 
+// Quantise fixes the input as that of a quantised program.
+func (in *Input) Quantise() { in.fix(quantisedFormat) }
+
 // newShortRescaling is newRescaling for 32-bit arithmetic.
 func newShortRescaling(origin, factor float64) Rescaling {
 	shift := min(max(pointFor(math.Abs(factor), MultiplierBits+1), 0), MostInputShift)

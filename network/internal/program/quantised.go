@@ -19,6 +19,8 @@ const (
 	ExtraBiasBits = 4
 )
 
+var quantisedFormat = Format{ValueBits: 14, ValuePoint: ValuePoint, BiasPoint: ValuePoint - 1}
+
 // LeastShift is the one under which weights of some bits reach 8, or as far as whole numbers do.
 func LeastShift(bits int) int { return max(bits-4, 0) }
 
@@ -38,7 +40,7 @@ func abs(x int64) int64 { return max(x, -x) }
 
 // Quantise rounds the numbers of a quantised program, which fixes it.
 func (p *Program) Quantise() *Program {
-	p.Format = Format{ValueBits: 14, ValuePoint: ValuePoint, BiasPoint: ValuePoint - 1}
+	p.Format = quantisedFormat
 	if p.Mixer != nil {
 		p.Mixer.quantise()
 	}
@@ -49,7 +51,7 @@ func (p *Program) Quantise() *Program {
 		p.quantiseUnit(&p.Graph.Units[i])
 	}
 	if p.Input != nil {
-		p.Input.fix(p.Format)
+		p.Input.Quantise()
 		p.Output.fix(p.Format)
 	}
 	return p
@@ -98,4 +100,29 @@ func (p *Program) quantiseUnit(unit *Sum) {
 		unit.Weights.Run[k].Level = levelOrZero(unit.Weights.Run[k].Value, shift, bits)
 	}
 	unit.Bias.Run[0].Level = level(unit.Bias.Run[0].Value, StepOf(shift+1), p.Graph.Bits+ExtraBiasBits)
+}
+
+// BestShift returns the shift that rounds some weights with the least squared
+// error. That is the finest which clamps none, or one just finer.
+func BestShift(weights []Weight, bits int) int {
+	var largest float32
+	for _, weight := range weights {
+		largest = max(largest, weight.Value, -weight.Value)
+	}
+	least := LeastShift(bits)
+	first := min(max(pointFor(float64(largest), bits), least), least+Shifts-1)
+	best, bestError := first, float32(math.MaxFloat32)
+	for shift := first; shift < min(first+3, least+Shifts); shift++ {
+		var total float32
+		step := StepOf(shift)
+		for _, weight := range weights {
+			miss := weight.Value - float32(float32(level(weight.Value, step, bits))*step)
+			total += float32(miss * miss)
+		}
+		if total >= bestError {
+			break
+		}
+		best, bestError = shift, total
+	}
+	return best
 }

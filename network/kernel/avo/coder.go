@@ -46,6 +46,11 @@ func (c coder) limit(slice string, elementBytes int) scalar {
 
 func (c coder) splatArgument(path string) vector { return c.splat(at(c.locateArgument(c.place(path)))) }
 
+// result is the address of the array that the function returns.
+func (c coder) result() address {
+	return at(c.locateArgument(must(c.signature.Results().At(0).Index(0).Resolve()).Addr))
+}
+
 func (c coder) clone(s scalar) scalar { return c.scaled(s, 1) }
 
 func (c coder) loadIndex(from address, times int) scalar { return c.scaled(c.loadInteger(from), times) }

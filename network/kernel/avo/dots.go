@@ -74,7 +74,7 @@ func (c coder) tapDots() {
 			}
 		}
 	})
-	result := at(c.locateArgument(must(c.signature.Results().At(0).Index(0).Resolve()).Addr))
+	result := c.result()
 	for tap := 0; tap < len(sums); tap += 2 {
 		c.storeEnds(c.reducePair(sums[tap], sums[tap+1]), result.plus(tap*floatBytes), result.plus((tap+1)*floatBytes))
 	}

@@ -88,6 +88,7 @@ type machine interface {
 	fms(sum, a, b vector)
 	// shift moves the bits of each element left, or right if negative.
 	shift(v vector, bits int) vector
+	floor(v vector) vector
 	// ifLess picks x where a < b, and y elsewhere.
 	ifLess(a, b, x, y vector) vector
 

@@ -26,6 +26,10 @@ var kernels = []struct {
 	{"butterflies", coder.butterflies},
 	{"switchForward", coder.switchForward}, {"switchBackward", coder.switchBackward},
 	{"softmax", coder.softmax}, {"scaleRows", coder.scaleRows},
+	{"convolve", coder.convolve}, {"correlate", coder.correlate}, {"totals", coder.totals},
+	{"greatest", coder.greatest}, {"route", coder.route},
+	{"clamp", coder.clamp}, {"floor", coder.floorLanes}, {"moments", coder.moments},
+	{"passed", coder.passed}, {"mix", coder.mix}, {"round", coder.round},
 	{"adam", coder.adam}, {"sgd", coder.sgd},
 	{"peak", coder.peak},
 }

@@ -27,6 +27,7 @@ const neonMacros = `#include "textflag.h"
 #define FMIN4(m, n, d) WORD $(0x4EA0F400 | m<<16 | n<<5 | d)
 #define FMAX4(m, n, d) WORD $(0x4E20F400 | m<<16 | n<<5 | d)
 #define FCMGT4(m, n, d) WORD $(0x6EA0E400 | m<<16 | n<<5 | d)
+#define FRINTM4(n, d) WORD $(0x4E219800 | n<<5 | d)
 #define UCVTF4(n, d) WORD $(0x6E21D800 | n<<5 | d)
 `
 
@@ -179,6 +180,8 @@ func (m *neon) shift(v vector, bits int) vector {
 	}
 	return m.intoVector("VSHL $%d, V%v.S4, V%v.S4", bits, v)
 }
+
+func (m *neon) floor(v vector) vector { return m.intoVector("FRINTM4(%v, %v)", v) }
 
 func (m *neon) ifLess(a, b, x, y vector) vector {
 	picked := m.intoVector("FCMGT4(%v, %v, %v)", a, b)

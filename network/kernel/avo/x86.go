@@ -159,6 +159,16 @@ func (m *x86) shift(v vector, bits int) vector {
 	return m.intoVector(m.VPSLLD, operand.U8(bits), v)
 }
 
+func (m *x86) floor(v vector) vector {
+	const downQuietly = operand.U8(9)
+	if m.wide() {
+		return m.intoVector(m.VRNDSCALEPS, downQuietly, v)
+	}
+	floor := m.newVector()
+	m.VROUNDPS(downQuietly, v, floor)
+	return floor
+}
+
 func (m *x86) ifLess(a, b, x, y vector) vector {
 	const less = operand.U8(0x11)
 	if m.wide() {
