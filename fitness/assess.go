@@ -32,6 +32,9 @@ func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Ass
 // Ranges returns the least and greatest value of each cell and unit of a network over
 // the first several thousand rows of a part.
 func Ranges(net *network.Network, part dataset.Part) []network.Range {
+	if net.Bits > 0 {
+		return nil // Its integers need no calibration.
+	}
 	engine := network.Compile(net)
 	var ranges []network.Range
 	for i := range min(len(part.Tiles), rangeTiles) {
@@ -63,6 +66,9 @@ type predictions struct {
 }
 
 func predict(engine *network.Engine, part dataset.Part, loss *objective) predictions {
+	if engine.Exact() {
+		part = rounded(part, loss.schema)
+	}
 	p := predictions{part: part, loss: loss}
 	count := loss.schema.Outputs()
 	lanes := kernel.Lanes(count * len(part.Tiles))

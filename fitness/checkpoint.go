@@ -21,7 +21,8 @@ func (t *trainer) finish(ctx context.Context) error {
 		work = min(work, float64(t.job.Steps)*t.stepWork)
 	}
 	count := min(t.job.Checkpoints, int(checkpointShare*work/price))
-	if count < 2 {
+	// The state of a quantised network is more than its parameters.
+	if count < 2 || t.quantised() {
 		return t.train(ctx, 1, 0)
 	}
 	best, bestLoss := slices.Clone(t.engine.Parameters), math.Inf(1)

@@ -61,7 +61,7 @@ func (t *trainer) cycle(ctx context.Context) error {
 	}
 	t.store()
 	t.net.Trim()
-	if t.job.Limit.Measure == network.ByBytes {
+	if t.job.Limit.Measure == network.ByBytes && !t.quantised() {
 		pack.Round(t.net)
 	}
 	return nil
@@ -75,13 +75,14 @@ func (t *trainer) prune(ctx context.Context) error {
 		return err
 	}
 	gates := newGates(t)
-	start, limit := float64(gates.size), float64(t.job.Limit.Size)
+	start := float64(gates.size)
 	const span = pruningEnd - warmUpEnd
 	for t.progress() < pruningEnd {
 		if err := t.train(ctx, min(t.progress()+span/minPresses, pruningEnd), pressSteps); err != nil {
 			return err
 		}
-		if left := max(pruningEnd-t.progress(), 0) / span; start > limit {
+		left, limit := max(pruningEnd-t.progress(), 0)/span, float64(gates.goal)
+		if start > limit {
 			gates.press(limit + (start-limit)*left*left*left)
 		}
 	}

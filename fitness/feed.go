@@ -2,6 +2,7 @@ package fitness
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
@@ -26,6 +27,10 @@ func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
 		// More than half of each axis stays in the frame, so an image of one row moves only sideways.
 		f.mostDown, f.mostRight = min(job.Objective.Augment, (shape.Height-1)/2), min(job.Objective.Augment, (shape.Width-1)/2)
 	}
+	if len(job.Network.Banks) > 0 {
+		f.tiles = slices.Clone(f.tiles)
+		fill(&f.tiles[len(f.tiles)-1])
+	}
 	if dropout := job.Genes.Dropout; dropout > 0 {
 		f.mask = kernel.Floats(kernel.MaskPeriod + kernel.Rows)
 		for i := range f.mask {
@@ -35,6 +40,20 @@ func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
 		}
 	}
 	return f
+}
+
+// fill repeats a short tile's rows in a copy of its padding. They still count
+// for nothing in the loss, but a bank normalises by all the rows of a tile.
+func fill(tile *dataset.Tile) {
+	tile.Bytes, tile.Floats = slices.Clone(tile.Bytes), slices.Clone(tile.Floats)
+	for row := tile.Rows; row < kernel.Rows; row++ {
+		for i := range tile.Bytes {
+			tile.Bytes[i][row] = tile.Bytes[i][row%tile.Rows]
+		}
+		for i := range tile.Floats {
+			tile.Floats[i][row] = tile.Floats[i][row%tile.Rows]
+		}
+	}
 }
 
 func (f *feed) peek() *dataset.Tile { return &f.tiles[f.order[f.position]] }

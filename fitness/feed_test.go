@@ -14,7 +14,7 @@ func TestShiftsKeepMostOfEachAxisInTheFrame(t *testing.T) {
 			Schema: network.Schema{Shape: network.Shape{Height: c.height, Width: c.width, Channels: 1}},
 			Train:  dataset.Part{Tiles: make([]dataset.Tile, 1)},
 		}
-		feed := newFeed(Job{Objective: Objective{Augment: 3}}, data, rand.New(rand.NewPCG(1, 1)))
+		feed := newFeed(Job{Network: &network.Network{}, Objective: Objective{Augment: 3}}, data, rand.New(rand.NewPCG(1, 1)))
 		down, right := 0, 0
 		for range 200 {
 			_, distortion := feed.next()

@@ -30,7 +30,8 @@ type gates struct {
 	holds  []float32
 	stakes []stake
 
-	size int
+	// goal is the size that the limit allows, as far as flash and RAM let the network use it.
+	size, goal int
 	// slack is the size less the costs of the weights that are on. It covers
 	// what has no weight, and credits what is on but leads nowhere.
 	slack   float64
@@ -58,7 +59,8 @@ func (g *gates) reset() {
 }
 
 func (g *gates) resize() {
-	g.size = g.exactSize().By(g.job.Limit.Measure)
+	size := g.exactSize()
+	g.size, g.goal = size.By(g.job.Limit.Measure), g.job.Limit.Goal(size)
 	g.slack = float64(g.size)
 	for i, slot := range g.engine.WeightSlots {
 		g.slack -= float64(g.costs[i] * g.weights.Gate[slot])
@@ -70,7 +72,10 @@ func (g *gates) press(size float64) {
 	g.measureHolds()
 	pressure := pressureFor(g.stakes, size-g.slack)
 	g.raise(pressure)
-	on, first := g.setGates(pressure), mixerWeights(g.net)
+	on, first := g.setGates(pressure), frontWeights(g.net)
+	if g.quantised() {
+		g.engine.Round()
+	}
 	g.presses++
 	g.thresholdRate = g.calmThresholdRate()
 	if float64(on) < dropBelow*float64(len(g.costs)-first) {
@@ -132,9 +137,9 @@ func (g *gates) raise(pressure float32) {
 }
 
 // setGates opens the gates that hold against a pressure, and counts the open
-// ones outside the mixer.
+// ones that are not the mixer's or a bank's.
 func (g *gates) setGates(pressure float32) (on int) {
-	first := mixerWeights(g.net)
+	first := frontWeights(g.net)
 	for i, slot := range g.engine.WeightSlots {
 		var gate float32
 		if g.holds[i] > pressure {
@@ -151,12 +156,10 @@ func (g *gates) setGates(pressure float32) (on int) {
 // exactSize is the size that the cycle would end with under the present gates.
 func (g *gates) exactSize() network.Size {
 	net := g.net.Clone()
-	weights := net.Weights()
-	for i, weight := range weights {
-		weight.Value = g.weights.Effective[g.engine.WeightSlots[i]]
-	}
+	g.storeValues(net)
+	dropChannels(net)
 	net.Trim()
-	g.work += workPerSizing * float64(len(weights)+overheadWeights)
+	g.work += workPerSizing * float64(len(g.costs)+overheadWeights)
 	if g.job.Limit.Measure != network.ByBytes {
 		return network.Size{Connections: net.Connections()}
 	}
@@ -166,8 +169,10 @@ func (g *gates) exactSize() network.Size {
 			weight.Tie = uint16(1 + i%shared)
 		}
 	}
-	pack.Round(net)
-	g.work += workPerSizing * float64(len(weights))
+	if !g.quantised() {
+		pack.Round(net)
+	}
+	g.work += workPerSizing * float64(len(g.costs))
 	return pack.Measure(net, &g.data.Schema)
 }
 
@@ -178,6 +183,7 @@ func (g *gates) storeGated() {
 		slot := g.engine.WeightSlots[i]
 		weight.Threshold = g.weights.Threshold[slot] / g.importance(slot)
 	}
+	dropChannels(g.net)
 	g.net.Trim()
 }
 

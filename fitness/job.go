@@ -49,14 +49,26 @@ type Piece struct{ From, To float64 }
 type Limit struct {
 	Measure network.Measure
 	Size    int
-	// Connections also caps a network that is measured in bytes.
-	Connections int
+	// These, unless zero, also cap a network that is measured in bytes.
+	Connections, Flash, RAM int
 }
 
 // Admits reports whether a size is within the limit.
 func (l Limit) Admits(size network.Size) bool {
-	return (l.Size == 0 || size.By(l.Measure) <= l.Size) &&
-		(l.Connections == 0 || size.Connections <= l.Connections)
+	within := func(size, limit int) bool { return limit == 0 || size <= limit }
+	return within(size.By(l.Measure), l.Size) && within(size.Connections, l.Connections) && within(size.Flash, l.Flash) && within(size.RAM, l.RAM)
+}
+
+// Goal is the size that a network like this one should be cut to.
+func (l Limit) Goal(size network.Size) int {
+	goal := l.Size
+	if l.Flash > 0 {
+		goal = min(goal, l.Flash-(size.Flash-size.Bytes))
+	}
+	if l.RAM > 0 && size.RAM > l.RAM {
+		goal = min(goal, int(int64(size.Bytes)*int64(l.RAM)/int64(size.RAM)))
+	}
+	return goal
 }
 
 // Objective is what training aims at. It is the same for every job of a run.

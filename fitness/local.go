@@ -64,7 +64,7 @@ func (l Local) evaluate(ctx context.Context, job Job) (result Result, err error)
 // score fills in the result for the trained network.
 func (t *trainer) score(result *Result) error {
 	engine := network.Compile(t.net)
-	validation := predict(engine, t.data.Validation, t.loss)
+	validation := predict(engine, t.validation(), t.loss)
 	rows := selectionRows(t.data)
 	t.net.Gain = validation.fitGain(rows)
 

@@ -53,7 +53,12 @@ func weightCosts(net *network.Network, schema *network.Schema, job Job) []float3
 	// Only one of the two sides of a mixer's element is used for any row.
 	mixer, connection := 0.5, 1.0
 	tap := func(cells int) float64 { return float64(max(cells, 1)) }
-	if job.Limit.Measure == network.ByBytes {
+	switch {
+	case job.Limit.Measure != network.ByBytes:
+	case net.Bits > 0:
+		// The weights of a mixer or a kernel take the same room on or off.
+		mixer, connection = 0, pack.Costs(net, schema).Untied
+	default:
 		rounded := net.Clone()
 		pack.Round(rounded)
 		bytes := pack.Costs(rounded, schema)
@@ -69,7 +74,19 @@ func weightCosts(net *network.Network, schema *network.Schema, job Job) []float3
 			costs = append(costs, float32(cost))
 		}
 	}
-	add(mixerWeights(net), mixer)
+	if net.Mixer != nil {
+		add(frontWeights(net), mixer)
+	}
+	scaleCosts := make([]float64, len(net.Banks))
+	for i, bank := range net.Banks {
+		if bank.Kind == network.Full {
+			scaleCosts[gateOf(net, i)] = channelCost(net, i)
+		}
+		for _, channel := range bank.Channels {
+			add(len(channel.Weights), 0)
+		}
+		add(len(bank.Channels), scaleCosts[i])
+	}
 	for _, group := range net.Lower(nil).Groups {
 		if !group.IsPool() {
 			add(len(group.Taps), tap(group.CellsRead()))
@@ -81,12 +98,45 @@ func weightCosts(net *network.Network, schema *network.Schema, job Job) []float3
 	return costs
 }
 
-// mixerWeights is how many of net.Weights, from the first, are the mixer's.
-func mixerWeights(net *network.Network) int {
-	if net.Mixer == nil {
-		return 0
+// gateOf returns the bank whose scales gate the channels of a Full bank. It is the
+// last to carry them, since each normalises away the scales of the one before.
+func gateOf(net *network.Network, full int) int {
+	last := net.Carriers(full) - 1
+	for net.Banks[last].Kind.Pools() {
+		last--
 	}
-	return 2 * net.Mixer.Block * net.Mixer.Width * len(net.Mixer.Layers)
+	return last
+}
+
+// channelCost is the bytes that go with a channel of a Full bank: its kernel, those
+// that carry it on, and the next Full bank's weights from it.
+func channelCost(net *network.Network, full int) float64 {
+	const normBits = 16
+	bits, end := 0, net.Carriers(full)
+	for _, bank := range net.Banks[full:end] {
+		if !bank.Kind.Pools() {
+			bits += normBits + bank.Bits*len(bank.Channels[0].Weights)
+		}
+	}
+	if end < len(net.Banks) {
+		reader := &net.Banks[end]
+		bits += reader.Bits * reader.Taps() * len(reader.Channels)
+	}
+	return float64(bits) / 8
+}
+
+// frontWeights is how many of net.Weights, from the first, are a mixer's or the banks'.
+func frontWeights(net *network.Network) int {
+	if net.Mixer != nil {
+		return 2 * net.Mixer.Block * net.Mixer.Width * len(net.Mixer.Layers)
+	}
+	count := 0
+	for _, bank := range net.Banks {
+		for _, channel := range bank.Channels {
+			count += len(channel.Weights) + 1
+		}
+	}
+	return count
 }
 
 // searchFrom is sort.Search for an answer that is likely to be near a guess.

@@ -69,6 +69,13 @@ func (t *trainer) load(mode gating) {
 		}
 	}
 	t.ties = findTies(weights, t.engine.WeightSlots)
+	latent := slices.Clone(t.engine.Parameters)
+	if t.quantised() {
+		t.engine.ChooseSteps()
+		t.engine.Round()
+		t.biases.Weight, t.biases.Threshold = latent[count:], kernel.Floats(len(latent)-count)
+		t.biases.Gate = slices.Repeat([]float32{1}, len(latent)-count)
+	}
 	t.estimateMoments()
 
 	t.closed = t.closed[:0]
@@ -78,10 +85,10 @@ func (t *trainer) load(mode gating) {
 		}
 	}
 	// The update without gates moves half as much memory.
-	if mode == learning || len(t.closed) > 16+count/16 {
+	if mode == learning || t.quantised() || len(t.closed) > 16+count/16 {
 		t.closed = nil
 		t.weights.Gate, t.weights.Weight, t.weights.Threshold = gates, kernel.Floats(count), kernel.Floats(count)
-		copy(t.weights.Weight, t.weights.Effective)
+		copy(t.weights.Weight, latent)
 		t.thresholdRate = t.calmThresholdRate()
 		for i, slot := range t.engine.WeightSlots {
 			t.weights.Threshold[slot] = weights[i].Threshold * t.importance(slot)
@@ -110,6 +117,19 @@ func (t *trainer) store() {
 		}
 	}
 	storeBiases(t.engine, t.net)
+	if t.quantised() {
+		t.net.Adopt(t.engine.Quantised())
+		// Children carry on from the unrounded weights.
+		t.storeValues(t.net)
+	}
+}
+
+// storeValues gives a copy of the network its unrounded weights, from a gated state.
+func (t *trainer) storeValues(net *network.Network) {
+	for i, weight := range net.Weights() {
+		slot := t.engine.WeightSlots[i]
+		weight.Value = t.weights.Gate[slot] * t.weights.Weight[slot]
+	}
 }
 
 // backward computes the gradients on the next training tile.
@@ -147,8 +167,13 @@ func (t *trainer) step(share float64) {
 	}
 	update(&t.biases, step)
 	step.Shrink = step.Rate * float32(genes.Decay)
-	update(&t.weights, step)
+	if !t.quantised() || t.position() < levelsFixedAt {
+		update(&t.weights, step)
+	}
 	t.steps++
+	if t.quantised() {
+		t.round()
+	}
 	t.work += t.stepWork
 }
 

@@ -16,6 +16,8 @@ const (
 	workPerPress  = 22e-9
 	workPerSizing = 35e-9
 	workPerLoad   = 70e-9
+	workPerRounding = 0.3e-9
+	workPerChoice = 15e-9
 	workPerScore  = 100e-9
 	// overheadWeights prices the fixed part of a load or a sizing.
 	overheadWeights = 100
@@ -24,13 +26,16 @@ const (
 // CycleWork estimates the work of a cycle of that many steps on a network.
 func CycleWork(net *network.Network, steps int) float64 {
 	const loads, sizings = 3, 20
-	engine := network.Compile(net)
+	engine := network.CompileTraining(net)
 	return float64(steps+loads*momentTiles)*stepWork(engine, net, true) +
 		float64(len(engine.WeightSlots)+overheadWeights)*(loads*workPerLoad+sizings*workPerSizing+minPresses*workPerPress)
 }
 
 func stepWork(engine *network.Engine, net *network.Network, gated bool) float64 {
 	cost := engine.Cost()
+	if net.Bits > 0 {
+		cost.Backward += workPerRounding * float64(len(engine.Parameters))
+	}
 	return workPerStep + workPerOutput*float64(len(net.Outputs)) + cost.Forward + cost.Backward +
 		kernel.UpdateCost(len(engine.Parameters), gated)
 }
