@@ -19,6 +19,7 @@ type family struct {
 
 var families = map[network.Family]family{
 	network.Graph: {founder: (*line).graphFounder, prunable: true},
+	network.Stack: {founder: (*line).stackFounder},
 	// Pruning cannot shorten a mixer's transforms.
 	network.SwitchNet: {founder: (*line).switchNetFounder},
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -43,6 +44,9 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 	var lines []*line
 	var group errgroup.Group
 	for _, family := range s.Settings.Families {
+		if family == network.Stack {
+			continue // Stacks race.
+		}
 		count := min(founderLines, s.Settings.Members)
 		if family != s.Settings.Families[0] {
 			count = 1
@@ -59,9 +63,17 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 		l.Search, l.founders = s, map[int]persist.Candidate{}
 		group.Go(func() error { return l.descend(ctx) })
 	}
+	races := make([][]*line, len(s.Settings.Sizes))
+	for rung := 0; rung < len(races) && slices.Contains(s.Settings.Families, network.Stack); rung++ {
+		group.Go(func() (err error) {
+			races[rung], err = s.race(ctx, rung)
+			return err
+		})
+	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	lines = append(lines, slices.Concat(races...)...)
 	state := &persist.State{}
 	var outcomes []outcome
 	for _, l := range lines {
@@ -106,6 +118,7 @@ func nearestFounders(lines []*line, rung, rungs int) (founders []persist.Candida
 // descend cuts a network down the ladder in stages. Each stage is a job of its
 // own, so an interruption loses only the one in flight.
 func (l *line) descend(ctx context.Context) error {
+	steps := founderCycles * l.Settings.CycleSteps
 	for rung := len(l.Settings.Sizes) - 1; rung >= 0; rung-- {
 		l.net = l.startFor(rung)
 		if l.net == nil {
@@ -117,11 +130,13 @@ func (l *line) descend(ctx context.Context) error {
 			goal -= fixed
 		}
 		for _, size := range stagesBetween(l.net.Connections()-fixed, goal) {
-			if _, err := l.train(ctx, rung, fitness.Limit{Measure: network.ByConnections, Size: fixed + size}); err != nil {
+			if _, err := l.train(ctx, rung, fitness.Limit{Measure: network.ByConnections, Size: fixed + size}, steps); err != nil {
 				return err
 			}
 		}
-		founder, err := l.train(ctx, rung, limit)
+		// A graph is rounded only once it is near its size.
+		l.net = l.Settings.Quantised(l.net)
+		founder, err := l.train(ctx, rung, limit, steps)
 		if err != nil {
 			return err
 		}
@@ -133,10 +148,10 @@ func (l *line) descend(ctx context.Context) error {
 }
 
 // train takes the line's network through one stage. It returns nil if that failed.
-func (l *line) train(ctx context.Context, rung int, limit fitness.Limit) (*persist.Candidate, error) {
+func (l *line) train(ctx context.Context, rung int, limit fitness.Limit, steps int) (*persist.Candidate, error) {
 	job := fitness.Job{
 		Seed: derive(l.Settings.Seed, "founder "+string(l.family), l.number, l.evaluations), Network: l.net,
-		Genes: l.genes(rung), Objective: l.Settings.Objective, Limit: limit, Steps: founderCycles * l.Settings.CycleSteps,
+		Genes: l.genes(rung), Objective: l.Settings.Objective, Limit: limit, Steps: steps,
 	}
 	result, err := l.Evaluator.Evaluate(ctx, job)
 	if err != nil || !l.count(result) {
@@ -166,7 +181,7 @@ func stagesBetween(start, goal int) []int {
 func (l *line) startFor(rung int) *network.Network {
 	ancestor := l.ancestorFor(rung)
 	if ancestor == nil {
-		return families[l.family].founder(l, rung, newRandom(derive(l.Settings.Seed, "wiring "+string(l.family), l.number, rung)))
+		return families[l.family].founder(l, rung, l.wiringRandom(rung))
 	}
 	// It may come from a run that shared weights. If this one does, it ties them again.
 	ancestor = ancestor.Clone()
@@ -177,13 +192,21 @@ func (l *line) startFor(rung int) *network.Network {
 	return ancestor
 }
 
+func (l *line) wiringRandom(rung int) *rand.Rand {
+	return newRandom(derive(l.Settings.Seed, "wiring "+string(l.family), l.number, rung))
+}
+
 // ancestorFor returns the largest ancestor of the line's family that fits a
 // rung. If none does, the top rung takes the smallest graph, to cut it down.
 func (l *line) ancestorFor(rung int) *network.Network {
 	size := func(net *network.Network) int { return pack.Measure(net, &l.Data.Schema).By(l.Settings.SizeBy) }
-	ancestors := slices.DeleteFunc(slices.Clone(l.Ancestors), func(net *network.Network) bool {
-		return net.Family() != l.family || len(net.Groups) > 0 && l.Settings.Tying == Off
-	})
+	var ancestors []*network.Network
+	for _, ancestor := range l.Ancestors {
+		net := l.Settings.Quantised(ancestor)
+		if net != nil && net.Family() == l.family && (len(net.Groups) == 0 || l.Settings.Tying == On) {
+			ancestors = append(ancestors, net)
+		}
+	}
 	slices.SortStableFunc(ancestors, func(a, b *network.Network) int { return size(a) - size(b) })
 	for place, ancestor := range slices.Backward(ancestors) {
 		if size(ancestor) <= l.Settings.Sizes[rung] || place == 0 && l.net == nil && prunable(ancestor) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/fitness"
@@ -62,7 +63,7 @@ func (g *generation) breed(parent persist.Candidate, mates []*member, rules muta
 	}()
 	child = &mutate.Child{Network: parent.Network.Clone(), Genes: parent.Genes, Size: parent.Size}
 	if random.Float64() < rules.Chances[mutate.Crossover] {
-		child.Cross(g.draw(mates, random).Network, random)
+		child.Cross(g.draw(mates, random).Network, rules, random)
 	}
 	child.Mutate(rules, random)
 	return child, nil
@@ -70,9 +71,9 @@ func (g *generation) breed(parent persist.Candidate, mates []*member, rules muta
 
 func (g *generation) rules(rung int, parent *network.Network) mutate.Rules {
 	return mutate.Rules{
-		Limit: g.seasonLimit(rung, parent), Companions: g.companions,
+		Schema: &g.Data.Schema, Limit: g.seasonLimit(rung, parent), Companions: g.companions,
 		Usual:    g.suited(fitness.DefaultGenes(g.Settings.Training.Optimizer), rung, parent.Family()),
-		Geometry: g.Settings.Geometry == On, Tying: g.Settings.Tying == On, KeepMixer: g.Settings.onlySwitchNets(),
+		Geometry: g.Settings.Geometry == On, Stacks: slices.Contains(g.Settings.Families, network.Stack),
 		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration, Derived: len(g.Data.Schema.Derived),
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
-	"github.com/coppice/coppice/network/pack"
 )
 
 // The limits of a search, far above real use.
@@ -30,20 +29,25 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 		return s, err
 	}
 	schema := &data.Schema
-	least := pack.Measure(wiring.Empty(schema), schema).Bytes
+	if schema.IsImage() {
+		s.Geometry = cmp.Or(s.Geometry, On)
+	}
+	s.Geometry, s.Tying, s.Migration = cmp.Or(s.Geometry, Off), cmp.Or(s.Tying, On), cmp.Or(s.Migration, On)
+	s.Families = slices.Compact(slices.Sorted(slices.Values(s.Families)))
+	if err := s.resolveBits(data); err != nil {
+		return s, err
+	}
+	if err := s.checkBudget(schema); err != nil {
+		return s, err
+	}
+	least := s.measure(wiring.Empty(schema), schema).Bytes
 	if len(s.Sizes) == 0 {
 		s.Sizes = s.ladder(data, least)
 	}
 	s.Sizes = slices.Compact(slices.Sorted(slices.Values(s.Sizes)))
 	s.Rungs = len(s.Sizes)
-	s.Families = slices.Compact(slices.Sorted(slices.Values(s.Families)))
 	s.Members = cmp.Or(s.Members, max(2, (leastWidth+s.Rungs-1)/s.Rungs))
 	s.CycleSteps = cmp.Or(s.CycleSteps, min(max(4*len(data.Train.Tiles), 400), 4000))
-	s.Tying, s.Migration = cmp.Or(s.Tying, On), cmp.Or(s.Migration, On)
-	if schema.IsImage() {
-		s.Geometry = cmp.Or(s.Geometry, On)
-	}
-	s.Geometry = cmp.Or(s.Geometry, Off)
 	if data.Exhaustive {
 		s.Start = cmp.Or(s.Start, Minimal)
 	}
@@ -54,10 +58,7 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 	if s.SizeBy == network.ByBytes {
 		// The cap on connections leaves convolutions no room to overgrow.
 		s.Overgrowth = cmp.Or(s.Overgrowth, 1)
-		s.MaxConnections = cmp.Or(s.MaxConnections, min(8*slices.Max(s.Sizes), maxSize))
-		if s.Tying == On {
-			s.Training.Sharing.Values = cmp.Or(s.Training.Sharing.Values, 16)
-		}
+		s.MaxConnections = cmp.Or(s.MaxConnections, s.defaultMaxConnections())
 	}
 	s.Overgrowth = cmp.Or(s.Overgrowth, 2.5)
 	switch {
@@ -65,6 +66,8 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 		return s, fmt.Errorf("no network for this data fits in %d bytes: one with no connections takes %d; raise --sizes", s.Sizes[0], least)
 	case s.onlySwitchNets() && s.noSwitchNet(schema) != "":
 		return s, fmt.Errorf("%s; raise --sizes or add graph to --families", s.noSwitchNet(schema))
+	case slices.Equal(s.Families, []network.Family{network.Stack}) && s.noStack(schema) != "":
+		return s, fmt.Errorf("%s; raise them or add graph to --families", s.noStack(schema))
 	case s.Geometry == On && !schema.IsImage():
 		return s, errors.New("geometry is on, but the data is not images; give --shape or leave --geometry out")
 	case s.Objective.Augment > 0 && s.Geometry == Off:
@@ -108,15 +111,24 @@ func (s Settings) ladder(data *dataset.Data, leastBytes int) []int {
 	outputs := float64(data.Schema.Outputs())
 	low, high := max(1.5*scale, outputs), max(48*scale, 20*outputs, 6*math.Sqrt(float64(data.Train.Rows)))
 	if s.onlySwitchNets() {
-		least := leastSwitchNet(&data.Schema)
+		least := s.leastSwitchNet(&data.Schema)
 		low, high, leastBytes = max(low, 1.25*float64(least.Connections)), max(high, 8*float64(least.Connections)), least.Bytes
 	}
 	if s.SizeBy == network.ByBytes {
 		low, high = 2*float64(leastBytes)+3*low, 2*float64(leastBytes)+3*high
 	}
+	// A chip's budget is the top of the ladder, whatever the data suggests.
+	useful := s.leastUseful(&data.Schema)
+	top := s.Flash - (useful.Flash - useful.Bytes)
+	if s.Flash > 0 {
+		low, high = min(max(low, float64(top)/8), float64(top)), float64(top)
+	}
 	sizes := make([]int, s.Rungs)
 	for rung := range sizes {
 		sizes[rung] = roundNumber(high * math.Pow(low/high, float64(rung)/float64(max(s.Rungs-1, 1))))
+		if s.Flash > 0 && (rung == 0 || sizes[rung] > top) {
+			sizes[rung] = top
+		}
 	}
 	return sizes
 }
@@ -140,6 +152,9 @@ func (s Settings) validate() error {
 		within("rungs", cmp.Or(len(s.Sizes), s.Rungs), 1, maxRungs),
 		within("members", cmp.Or(s.Members, 1), 1, maxMembers),
 		within("max_connections", s.MaxConnections, 0, maxSize),
+		within("flash", s.Flash, 0, maxSize),
+		within("ram", s.RAM, 0, maxSize),
+		within("bits", cmp.Or(s.Bits, network.LeastBits), network.LeastBits, network.MostBits),
 		within("cycle_steps", cmp.Or(s.CycleSteps, 50), 50, maxSteps),
 		within("exploration", s.Exploration, 0, 10),
 		within("overgrowth", cmp.Or(s.Overgrowth, 1), 1, 10),

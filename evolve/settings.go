@@ -19,12 +19,18 @@ type Settings struct {
 	SizeBy network.Measure `toml:"size_by" json:"size_by"`
 	// Rungs is how many sizes to work out when Sizes is empty.
 	Rungs int `toml:"rungs" json:"rungs"`
+	// Flash and RAM, unless zero, are limits in bytes on what the integer C needs
+	// of a Cortex-M0. Either makes the search one by bytes.
+	Flash int `toml:"flash" json:"flash,omitempty"`
+	RAM   int `toml:"ram" json:"ram,omitempty"`
+	// Bits is the width that the weights of a founder's graph start at, in a search by bytes.
+	Bits int `toml:"bits" json:"bits,omitempty"`
 	// MaxConnections keeps candidates affordable when size is in bytes.
 	MaxConnections int              `toml:"max_connections" json:"max_connections"`
 	Families       []network.Family `toml:"families" json:"families"`
 	// Geometry lets mutations know where each pixel of an image lies.
 	Geometry Switch `toml:"geometry" json:"geometry"`
-	// Tying allows shared weights and convolution groups.
+	// Tying allows convolutions.
 	Tying Switch `toml:"tying" json:"tying"`
 	// Migration moves the best networks between neighbouring rungs.
 	Migration Switch `toml:"migration" json:"migration"`
@@ -88,7 +94,7 @@ func DefaultSettings() Settings {
 		Seed:        1,
 		SizeBy:      network.ByConnections,
 		Rungs:       6,
-		Families:    []network.Family{network.Graph, network.SwitchNet},
+		Families:    []network.Family{network.Graph, network.Stack, network.SwitchNet},
 		Tying:       On,
 		Exploration: 1,
 		Training:    fitness.DefaultGenes(fitness.Adam),
@@ -99,7 +105,7 @@ func DefaultSettings() Settings {
 func (s Settings) limit(rung int) fitness.Limit {
 	limit := fitness.Limit{Measure: s.SizeBy, Size: s.Sizes[rung]}
 	if limit.Measure == network.ByBytes {
-		limit.Connections = s.MaxConnections
+		limit.Connections, limit.Flash, limit.RAM = s.MaxConnections, s.Flash, s.RAM
 	}
 	return limit
 }

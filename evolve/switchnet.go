@@ -9,7 +9,6 @@ import (
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
-	"github.com/coppice/coppice/network/pack"
 	"github.com/coppice/coppice/network/switchnet"
 )
 
@@ -22,13 +21,15 @@ var founderPlans = []wiring.MixerPlan{
 }
 
 // mixerFits also counts the bytes that any mixer takes, which reads and so scales every input.
-func mixerFits(plan wiring.MixerPlan, schema *network.Schema, readOut int, limit fitness.Limit) bool {
+func (s Settings) mixerFits(plan wiring.MixerPlan, schema *network.Schema, readOut int, limit fitness.Limit) bool {
 	if !plan.Fits(len(schema.Encodings()), readOut, limit) {
 		return false
 	}
 	if limit.Measure == network.ByBytes {
-		limit.Size -= leastSwitchNet(schema).Bytes
-		return limit.Size > 0 && plan.Fits(len(schema.Encodings()), readOut, limit)
+		least := s.leastSwitchNet(schema)
+		admitted := limit.Admits(least)
+		limit.Size = limit.Goal(least) - least.Bytes
+		return admitted && limit.Size > 0 && plan.Fits(len(schema.Encodings()), readOut, limit)
 	}
 	return true
 }
@@ -44,7 +45,7 @@ func (l *line) switchNetFounder(rung int, random *rand.Rand) *network.Network {
 		if plan.Depth > 0 {
 			readOut = max(readOut, connections/5)
 		}
-		return !mixerFits(plan, schema, readOut, limit)
+		return !l.Settings.mixerFits(plan, schema, readOut, limit)
 	})
 	if len(plans) == 0 {
 		return nil
@@ -62,14 +63,14 @@ func (l *line) switchNetFounder(rung int, random *rand.Rand) *network.Network {
 		hidden = []int{min(max(int(math.Sqrt(float64(connections))), 4), 200)}
 	}
 	net, _ := wiring.SwitchNet(schema, plan, hidden, random) // Fits has checked the plan.
-	return net
+	return l.Settings.Quantised(net)
 }
 
 // noSwitchNet says in a line which sizes no Switch Net fits, or is empty if one fits all.
 func (s Settings) noSwitchNet(schema *network.Schema) string {
 	tooSmall := 0
 	for rung, size := range s.Sizes {
-		if !mixerFits(smallestMixer, schema, schema.Outputs(), s.limit(rung)) {
+		if !s.mixerFits(smallestMixer, schema, schema.Outputs(), s.limit(rung)) {
 			tooSmall = size
 		}
 	}
@@ -79,19 +80,21 @@ func (s Settings) noSwitchNet(schema *network.Schema) string {
 	if err := smallestMixer.Check(len(schema.Encodings())); err != nil {
 		return "no Switch Net fits this data: " + err.Error()
 	}
-	least := leastSwitchNet(schema)
+	least := s.leastSwitchNet(schema)
 	return fmt.Sprintf("no Switch Net fits in %d %s or fewer: the smallest for this data has %d connections in %d bytes",
 		tooSmall, s.SizeBy, least.Connections, least.Bytes)
 }
 
 // leastSwitchNet is the size of a projection with one connection to each output.
-func leastSwitchNet(schema *network.Schema) network.Size {
+func (s Settings) leastSwitchNet(schema *network.Schema) network.Size {
 	net := wiring.Empty(schema)
 	net.Mixer = smallestMixer.Mixer(net.Inputs, nil)
 	for i := range net.Outputs {
 		net.Outputs[i].Connections = []network.Connection{{Weight: network.Weight{Value: 1}}}
 	}
-	return pack.Measure(net, schema)
+	return s.measure(net, schema)
 }
 
-func (s Settings) onlySwitchNets() bool { return !slices.Contains(s.Families, network.Graph) }
+func (s Settings) onlySwitchNets() bool {
+	return slices.Equal(s.Families, []network.Family{network.SwitchNet})
+}

@@ -80,6 +80,9 @@ func NewID(net *network.Network, random *rand.Rand) network.ID {
 		for i := range net.Hidden {
 			free = free && net.Hidden[i].ID != id
 		}
+		for i := range net.Banks {
+			free = free && net.Banks[i].ID != id
+		}
 		for i := range net.Groups {
 			free = free && net.Groups[i].ID != id
 		}

@@ -22,14 +22,20 @@ func addSettingsFlags(cmd *cobra.Command) *settingsFlags {
 	given, usual := &f.given, evolve.DefaultSettings()
 	f.flags.IntSliceVar(&given.Sizes, "sizes", nil, "size limits, `N,...` (default: a ladder that suits the data)")
 	f.flags.StringVar((*string)(&given.SizeBy), "size-by", string(usual.SizeBy), "the `MEASURE` of size: connections or bytes")
-	f.flags.StringSliceVar(&f.families, "families", nil, "the `KINDS` of network: graph, switchnet (default: both)")
+	addChipFlags(f.flags, given)
+	f.flags.StringSliceVar(&f.families, "families", nil, "the `KINDS` of network: graph, stack, switchnet (default: all that suit)")
 	f.flags.StringVar((*string)(&given.Geometry), "geometry", "", "let mutations know where pixels lie, `on|off` (default: on for images)")
-	f.flags.StringVar((*string)(&given.Tying), "tying", "", "allow shared weights and convolutions, `on|off` (default: on)")
+	f.flags.StringVar((*string)(&given.Tying), "tying", "", "allow convolutions, `on|off` (default: on)")
 	f.flags.IntVar(&given.Members, "members", 0, "keep `N` candidates of each size (default: 2 or a few more)")
 	addObjectiveFlags(f.flags, &given.Objective)
 	f.flags.StringVar(&f.optimizer, "optimizer", string(usual.Training.Optimizer), "train weights by `adam|sgd`")
 	f.flags.Uint64Var(&given.Seed, "seed", usual.Seed, "the number `N` that decides the split and every random choice")
 	return f
+}
+
+func addChipFlags(flags *pflag.FlagSet, settings *evolve.Settings) {
+	flags.IntVar(&settings.Flash, "flash", 0, "fit the integer C, code included, in this many `BYTES` of flash; implies --size-by bytes")
+	flags.IntVar(&settings.RAM, "ram", 0, "fit its working memory in this many `BYTES`; implies --size-by bytes")
 }
 
 func addObjectiveFlags(flags *pflag.FlagSet, objective *fitness.Objective) {
@@ -45,6 +51,8 @@ func (f *settingsFlags) over(settings evolve.Settings) evolve.Settings {
 	}
 	override(f.flags, "sizes", &settings.Sizes, f.given.Sizes)
 	override(f.flags, "size-by", &settings.SizeBy, f.given.SizeBy)
+	override(f.flags, "flash", &settings.Flash, f.given.Flash)
+	override(f.flags, "ram", &settings.RAM, f.given.RAM)
 	override(f.flags, "families", &settings.Families, families)
 	override(f.flags, "geometry", &settings.Geometry, f.given.Geometry)
 	override(f.flags, "tying", &settings.Tying, f.given.Tying)

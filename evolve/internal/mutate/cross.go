@@ -10,8 +10,16 @@ import (
 // Cross offers the child what its mate has and it lacks, aligned by the units'
 // IDs: whole units with their trained weights, and connections between units
 // that both have. All of it enters unheard, so the function does not change.
-func (c *Child) Cross(mate *network.Network, random *rand.Rand) {
+// Two stacks are spliced instead, which takes generations to judge.
+func (c *Child) Cross(mate *network.Network, rules Rules, random *rand.Rand) {
 	net := c.Network
+	if len(net.Banks) > 0 || len(mate.Banks) > 0 {
+		e := &editor{Child: c, Rules: rules, random: random}
+		if rules.MayDisrupt && len(mate.Banks) > 0 && onStacks(func(e *editor) bool { return e.splice(mate) })(e) {
+			c.Applied, c.Disrupted = append(c.Applied, Crossover), true
+		}
+		return
+	}
 	if net.Mixer != nil || mate.Mixer != nil {
 		return // Two mixers give unrelated features.
 	}

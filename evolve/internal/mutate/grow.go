@@ -74,6 +74,10 @@ func (e *editor) drawSource(depth int32, inUse []network.Source) network.Source 
 		return network.Source{Owner: pick(e.random, hidden[:shallower]).ID}
 	case len(inUse) > 0 && e.random.IntN(2) == 0:
 		return pick(e.random, inUse)
+	case len(e.Network.Banks) > 0 && !slices.ContainsFunc(inUse, func(s network.Source) bool { return s.Owner == network.Features }):
+		// One pixel read past a stack would widen every address.
+		last := e.Network.Banks[len(e.Network.Banks)-1].ID
+		return network.Source{Owner: last, Index: int32(e.random.IntN(e.Network.ShapeOf(last).Len()))}
 	default:
 		return e.drawFeature(inUse)
 	}

@@ -100,7 +100,9 @@ func (e *editor) rebuildMixer(edit func(*wiring.MixerPlan)) bool {
 		return false
 	}
 	net := e.Network
+	bits := net.Mixer.Bits
 	net.Mixer = plan.Mixer(net.Inputs, e.random)
+	net.Mixer.Bits = bits
 	for unit := range net.Units() {
 		count := len(unit.Connections)
 		unit.Connections = slices.DeleteFunc(unit.Connections, func(c network.Connection) bool { return c.Owner == network.Features })

@@ -12,7 +12,7 @@ import (
 type Child struct {
 	Network *network.Network
 	Genes   fitness.Genes
-	// Size is the parent's.
+	// Size is the parent's, or that after the last change to the banks or the bits.
 	Size network.Size
 	// Applied names the mutations that changed the child.
 	Applied []string
@@ -22,15 +22,15 @@ type Child struct {
 
 // Rules say which mutations a child may undergo.
 type Rules struct {
+	Schema   *network.Schema
 	Limit    fitness.Limit
 	Geometry bool
-	Tying    bool
+	// Stacks says that the search has a use for banks.
+	Stacks bool
 	// Companions, if not nil, stands in for geometry.
 	Companions [][]int32
 	// Derived is how many of the inputs, at the end, are derived ones.
 	Derived int
-	// KeepMixer is for a search of Switch Nets alone.
-	KeepMixer bool
 	// Usual holds the genes that suit the limit, which mutations stay near.
 	Usual fitness.Genes
 	// Chances holds each mutation's chance by its name.
@@ -61,7 +61,7 @@ type mutation struct {
 }
 
 // mutations are tried in this order, each with its own chance.
-var mutations = slices.Concat(mixerMutations, unitMutations, geometryMutations, geneMutations, growthMutations)
+var mutations = slices.Concat(mixerMutations, stackMutations, unitMutations, geneMutations, growthMutations)
 
 var unitMutations = []mutation{
 	{"depth", 1, routine, (*editor).changeDepths},
@@ -77,7 +77,7 @@ var growthMutations = []mutation{
 }
 
 // Retired names the mutations that the first release had and that earned nothing.
-var Retired = []string{"grow_gradient", "pool", "split_unit"}
+var Retired = []string{"copy_unit", "grow_gradient", "pool", "split_unit", "untie"}
 
 // DefaultChances returns each mutation's chance by its name.
 func DefaultChances() map[string]float64 {
@@ -123,12 +123,16 @@ func (c *Child) Mutate(rules Rules, random *rand.Rand) {
 
 // drawRoom draws how far the child may outgrow its limit, in connections.
 func (e *editor) drawRoom() int {
-	const leastGrowth, mostGrowth, leastRoom = 0.5, 1.8, 8
+	const leastGrowth, mostGrowth, stackGrowth, leastRoom = 0.5, 1.8, 0.5, 8
 	present := 0
 	for unit := range e.Network.Units() {
 		present += len(unit.Connections)
 	}
-	spare := e.Limit.Size - e.Size.By(e.Limit.Measure)
+	if len(e.Network.Banks) > 0 {
+		// Spare bytes go to channels.
+		return int(stackGrowth * e.random.Float64() * float64(present+leastRoom))
+	}
+	spare := e.Limit.Goal(e.Size) - e.Size.By(e.Limit.Measure)
 	if e.Limit.Measure == network.ByBytes {
 		spare /= 2
 	}

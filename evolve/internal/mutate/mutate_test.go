@@ -67,7 +67,7 @@ func TestBlindMutationsDoNotDependOnTheImagesShape(t *testing.T) {
 		net := wiring.Sparse(schema, []int{8}, 40, random)
 		net.Shape = shape
 		rules := rulesWith(DefaultChances())
-		rules.Geometry, rules.Tying, rules.Limit = geometry, true, fitness.Limit{Measure: network.ByBytes, Size: 2000, Connections: 9000}
+		rules.Geometry, rules.Limit = geometry, fitness.Limit{Measure: network.ByBytes, Size: 2000, Connections: 9000}
 		for range 3 {
 			net = childOf(t, net, rules, random).Network
 		}
@@ -87,7 +87,7 @@ func TestCrossBringsInTheMatesUnitsUnheard(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	parent, mate := wiring.Dense(schema, []int{5, 4}, random), wiring.Dense(schema, []int{12, 6}, random)
 	child := &Child{Network: parent.Clone()}
-	child.Cross(mate, random)
+	child.Cross(mate, Rules{}, random)
 	if err := child.Network.Validate(); err != nil {
 		t.Fatal(err)
 	}

@@ -86,7 +86,7 @@ func (e *editor) removeUnit() bool {
 // changeActivation gives a few units one other activation.
 func (e *editor) changeActivation() bool {
 	hidden := e.Network.Hidden
-	if len(hidden) == 0 {
+	if len(hidden) == 0 || e.Network.Bits > 0 {
 		return false
 	}
 	activation := pick(e.random, activations)

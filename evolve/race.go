@@ -1,0 +1,84 @@
+package evolve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/coppice/coppice/evolve/internal/mutate"
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/persist"
+)
+
+const (
+	// entrants is how many designs of stack start a rung's race.
+	entrants = 8
+	// heatCycles is the training that each heat shares out, in cycles.
+	heatCycles = 1.5
+	// leastHeatSteps is enough to tell a design that learns from one that does not.
+	leastHeatSteps = 200
+)
+
+// stackFounder draws a new design for a rung. Pruning cannot make a stack shallower.
+func (l *line) stackFounder(rung int, random *rand.Rand) *network.Network {
+	return mutate.NewStack(&l.Data.Schema, l.Settings.limit(rung), random)
+}
+
+// race founds a rung with stacks. Designs differ far more than graphs of one size
+// do, so many start, and after each heat the better half trains on for twice as long.
+func (s *Search) race(ctx context.Context, rung int) (lines []*line, err error) {
+	for entrant := range entrants {
+		l := &line{Search: s, family: network.Stack, number: rung*entrants + entrant, founders: map[int]persist.Candidate{}}
+		// An ancestor needs only one place in the race.
+		if entrant == 0 {
+			l.net = l.startFor(rung)
+		} else {
+			l.net = l.stackFounder(rung, l.wiringRandom(rung))
+		}
+		if l.net != nil {
+			lines = append(lines, l)
+		}
+	}
+	for field := slices.Clone(lines); len(field) > 0; field = field[:(len(field)+1)/2] {
+		steps := max(int(heatCycles*float64(s.Settings.CycleSteps))/len(field), leastHeatSteps)
+		var heat errgroup.Group
+		for _, l := range field {
+			heat.Go(func() error { return l.runHeat(ctx, rung, steps) })
+		}
+		if err := heat.Wait(); err != nil {
+			return nil, err
+		}
+		field = slices.DeleteFunc(field, func(l *line) bool { return len(l.founders) == 0 })
+		if len(field) <= founderLines {
+			break
+		}
+		slices.SortStableFunc(field, func(a, b *line) int { return cmp.Compare(a.founders[rung].Selection, b.founders[rung].Selection) })
+		for _, loser := range field[(len(field)+1)/2:] {
+			clear(loser.founders)
+		}
+	}
+	return lines, nil
+}
+
+func (l *line) runHeat(ctx context.Context, rung, steps int) error {
+	clear(l.founders)
+	founder, err := l.train(ctx, rung, l.Settings.limit(rung), steps)
+	if founder != nil {
+		l.founders[rung], l.children = *founder, append(l.children, *founder)
+	}
+	return err
+}
+
+// noStack says in a line which sizes no stack fits, or is empty if one fits all.
+func (s Settings) noStack(schema *network.Schema) string {
+	for rung := len(s.Sizes) - 1; rung >= 0 && slices.Contains(s.Families, network.Stack); rung-- {
+		if mutate.NewStack(schema, s.limit(rung), newRandom(s.Seed)) == nil {
+			return fmt.Sprintf("no convolution stack fits the limits at %d bytes or fewer", s.Sizes[rung])
+		}
+	}
+	return ""
+}
