@@ -5,6 +5,7 @@ import (
 	"io"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
@@ -100,7 +101,9 @@ func timeKernels(out io.Writer, o options) {
 	peak := drill{operations: operations, call: func() { kernel.Peak(operations * kernel.Rows) }}.rate(o)
 	fmt.Fprintf(out, "\nThe core's peak is %.1f G multiply-adds per second.\n\n", peak/1e9)
 	fmt.Fprint(out, "| Kernel | G operations per second | Share of peak |\n|---|--:|--:|\n")
-	for _, d := range append(append(sparseDrills(), denseDrill()), mixerDrills()...) {
+	banks := slices.Concat(
+		bankDrills("First", 16, 5, 1, 10), bankDrills("Full", 12, 3, 8, 14), bankDrills("Pointwise", 7, 1, 22, 26), bankDrills("Depthwise", 12, 3, 1, 1))
+	for _, d := range slices.Concat(sparseDrills(), []drill{denseDrill()}, banks, mixerDrills()) {
 		rate := d.rate(o)
 		fmt.Fprintf(out, "| %s | %.1f | %.0f%% |\n", d.name, rate/1e9, 100*rate/peak)
 	}

@@ -21,8 +21,9 @@ type request struct {
 	// Widths are those of the hidden layers, or the mixer's.
 	Widths []int `json:"widths"`
 	// Connections is the number that are live in each layer.
-	Connections []int `json:"connections"`
-	Depth       int   `json:"depth"`
+	Connections []int    `json:"connections"`
+	Depth       int      `json:"depth"`
+	Layers      [][4]int `json:"layers"`
 }
 
 // peer is a Python process that waits for requests.

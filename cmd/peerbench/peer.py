@@ -29,6 +29,7 @@ class Request:
     widths: list[int]
     connections: list[int]
     depth: int
+    layers: list[list[int]]
 
 
 def random_mask(inputs: int, units: int, connections: int) -> Tensor:
@@ -119,7 +120,39 @@ class SwitchNet(nn.Module):
         return functional.linear(values, self.read_out)
 
 
+def rounded(weight: Tensor) -> Tensor:
+    """Round each channel to 4 bits, and pass the gradient straight through."""
+    with torch.no_grad():
+        step = 0.34 * weight.square().mean(list(range(1, weight.dim())), keepdim=True).sqrt()
+        change = (weight / step).round().clamp(-8, 7) * step - weight
+    return weight + change
+
+
+class Stack(nn.Module):
+    """Normalised convolutions. A layer is channels (0 for depthwise), window, stride and padding."""
+
+    def __init__(self, layers: list[list[int]], layout: torch.memory_format) -> None:
+        super().__init__()
+        self.layout, self.banks, self.norms, reads = layout, nn.ModuleList(), nn.ModuleList(), 1
+        for channels, window, stride, padding in layers:
+            groups = 1 if channels else reads
+            self.banks.append(nn.Conv2d(reads, channels or reads, window, stride, padding, groups=groups, bias=False))
+            reads = channels or reads
+            self.norms.append(nn.BatchNorm2d(reads))
+        self.banks.to(memory_format=layout)  # type: ignore[call-overload, unused-ignore]
+        self.read_out = nn.Linear(reads, CLASSES)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        values = rows.view(BATCH, 1, 28, 28).contiguous(memory_format=self.layout)
+        for bank, norm in zip(self.banks, self.norms, strict=True):
+            sums = functional.conv2d(values, rounded(bank.weight), None, bank.stride, bank.padding, groups=bank.groups)
+            values = functional.relu(norm(sums), inplace=True)
+        return functional.linear(values.flatten(1), rounded(self.read_out.weight), self.read_out.bias)
+
+
 def build(request: Request) -> nn.Module:
+    if request.method.startswith("stack"):
+        return Stack(request.layers, torch.contiguous_format if request.method == "stack" else torch.channels_last)
     if request.method == "switchnet":
         return SwitchNet(request.widths[0], request.depth)
     layers: list[nn.Module] = []

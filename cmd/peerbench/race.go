@@ -53,6 +53,7 @@ func heats(schema *network.Schema, random *rand.Rand) ([]heat, error) {
 	return append(all,
 		heat{"Dense", wiring.Dense(schema, widths, random), []rival{{"the same", request{Method: "dense", Widths: widths}}}},
 		heat{"Switch Net", mixed, []rival{{"the same", request{Method: "switchnet", Widths: []int{mixed.Mixer.Width}, Depth: plan.Depth}}}},
+		separableHeat(schema, random),
 	), nil
 }
 
