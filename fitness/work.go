@@ -9,16 +9,16 @@ import (
 // The nominal seconds of all that the kernels do not price themselves. They
 // follow one core of an Ice Lake Xeon, and changing one changes results.
 const (
-	workPerStep   = 250e-9
-	workPerOutput = 25e-9
-	workPerTie    = 2.5e-9
-	workPerProbe  = 1.5e-9
-	workPerPress  = 22e-9
-	workPerSizing = 35e-9
-	workPerLoad   = 70e-9
+	workPerStep     = 250e-9
+	workPerOutput   = 25e-9
+	workPerTie      = 2.5e-9
+	workPerProbe    = 1.5e-9
+	workPerPress    = 22e-9
+	workPerSizing   = 35e-9
+	workPerLoad     = 70e-9
 	workPerRounding = 0.3e-9
-	workPerChoice = 15e-9
-	workPerScore  = 100e-9
+	workPerChoice   = 15e-9
+	workPerScore    = 100e-9
 	// overheadWeights prices the fixed part of a load or a sizing.
 	overheadWeights = 100
 )

@@ -18,8 +18,8 @@ type Predictor struct {
 	rawWidth       int
 	factor, offset float32
 	// reference is the integer arithmetic of a quantised network, and nil for any other.
-	reference *program.Program
-	workspaces     sync.Pool
+	reference  *program.Program
+	workspaces sync.Pool
 }
 
 type workspace struct {
