@@ -58,13 +58,13 @@ func (m Moments) BoundedScale() float64 {
 // FitLog returns a logarithmic scaling for values whose tail would press all
 // the others together on a straight scale. It sorts them.
 func FitLog(values []float64) (scaling network.Scaling, log network.Log, heavy bool) {
-	// A normal distribution's median distance from its median is 0.67 spreads.
-	const mostSpread, leastValues = 2.2, 8
+	// In median distances from the median, a normal column has a spread of 1.5 and reaches about 6.
+	const mostSpread, mostReach, leastValues = 2.2, 16, 8
 	slices.Sort(values)
 	low, median, high := values[0], values[len(values)/2], values[len(values)-1]
 	distances := distancesFrom(median, values)
 	knee, m := distances[len(distances)/2], MomentsOf(values)
-	heavy = m.Spread() > mostSpread*knee || m.BoundedScale()*m.Spread() < 0.99
+	heavy = m.Spread() > mostSpread*knee || distances[len(distances)-1] > mostReach*knee
 	if !heavy || len(slices.Compact(distances)) < leastValues {
 		return scaling, log, false
 	}
