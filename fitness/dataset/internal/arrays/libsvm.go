@@ -107,7 +107,8 @@ func eachSparse(path, encoding string, visit func(line int, label string, entrie
 		if strings.TrimSpace(text) == "" {
 			continue
 		}
-		if label, entries, err = parseSparse(text, entries[:0]); err != nil {
+		label, entries, err = parseSparse(text, entries[:0])
+		if err != nil {
 			return fmt.Errorf("%s:%d: %w", path, lines.Number, err)
 		}
 		err = visit(lines.Number, label, entries)

@@ -29,7 +29,8 @@ func join(inputs, labels *tensor) (*Source, error) {
 	each := func(visit func(Row) error) (err error) {
 		var names []string
 		if labels != nil {
-			if names, err = labels.labels(); err != nil {
+			names, err = labels.labels()
+			if err != nil {
 				return err
 			}
 		}

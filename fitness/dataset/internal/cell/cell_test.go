@@ -32,13 +32,15 @@ func readColumn(cells []string, delimiter string, reading network.Reading) (netw
 	tally := tallyOf(cells)
 	style.Observe(tally)
 	var column network.Column
-	if column.Kind, column.Unit = Infer(tally); column.Kind == network.Category {
+	column.Kind, column.Unit = Infer(tally)
+	if column.Kind == network.Category {
 		column.Categories, _ = tally.Categories()
 	}
 	parser, values := style.Parser(column, tally), make([]float32, len(cells))
 	parser.ChooseCentury(tally)
 	for i, text := range cells {
-		if values[i], err = parser.Parse(text); err != nil {
+		values[i], err = parser.Parse(text)
+		if err != nil {
 			return column, nil, fmt.Errorf("%s %w", text, err)
 		}
 	}

@@ -55,7 +55,8 @@ func (t *Table) readTop(rows []Row, reading network.Reading, expected Expected) 
 	shortHeader := !reading.FirstRelease && start > 0 && len(rows[start-1].Cells) == p.width-1 && p.startsWithRowNames(t.delimiter)
 	if !named && reading.Header == "" || reading.Header == "yes" && shortHeader && !p.isHeader(rows[start], expected) {
 		var err error
-		if start, named, err = t.lookAbove(p, rows, start); err != nil {
+		start, named, err = t.lookAbove(p, rows, start)
+		if err != nil {
 			return nil, err
 		}
 	}

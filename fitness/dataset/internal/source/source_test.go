@@ -32,7 +32,8 @@ func readAll(t *testing.T, content []byte) (Format, error) {
 		return 0, err
 	}
 	defer file.Close()
-	if _, err = io.Copy(io.Discard, file); err != nil {
+	_, err = io.Copy(io.Discard, file)
+	if err != nil {
 		err = Wrap(path, err)
 	}
 	return file.Format, err
@@ -81,7 +82,8 @@ func allLines(r io.Reader, encoding string) (all []string, err error) {
 	lines, err := NewLines(r, "file", encoding)
 	for err == nil {
 		var line string
-		if line, err = lines.Next(); err == nil {
+		line, err = lines.Next()
+		if err == nil {
 			all = append(all, line)
 		}
 	}
