@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"regexp"
 	"slices"
@@ -16,7 +17,7 @@ import (
 	"github.com/coppice/coppice/network/pack"
 )
 
-//go:embed c/*.tmpl
+//go:embed c/*.tmpl c/quantised/*.tmpl
 var cTemplates embed.FS
 
 // DefaultName is the usual prefix of the names in a C header.
@@ -43,42 +44,58 @@ func C(w io.Writer, model *network.Model, name string) error {
 		return err
 	}
 	lowered := model.Network.Lower(&model.Schema)
+	if lowered.Quantised() {
+		return writeQuantised(w, name, opening{Model: model, Program: lowered}, pack.PackQuantised(lowered))
+	}
 	packed := pack.Pack(lowered)
-	return header{Model: model, Program: lowered, Packed: packed, Table: packed.Table(), NumberBytes: packed.NumberBytes()}.write(w, name)
+	table := packed.Table()
+	return writeC(w, name, "header", header{opening{Model: model, Program: lowered, Bytes: len(table)}, packed, table, packed.NumberBytes()})
 }
 
-// header is what the templates see.
-type header struct {
+// opening is what the templates see of any network.
+type opening struct {
 	*network.Model
-	*pack.Packed
-	Program     *program.Program
-	Table       []byte
-	NumberBytes int
-	// Fixed is nil in the floating-point version.
+	Program *program.Program
+	Bytes   int
+	// Fixed is nil in a header whose inputs and outputs are floats.
 	Fixed *fixed
 }
 
-// The templates spell the prefix out, so that they read as C.
-func (h header) write(w io.Writer, name string) error {
+// header is what they see of a float network.
+type header struct {
+	opening
+	*pack.Packed
+	Table       []byte
+	NumberBytes int
+}
+
+// writeC runs a template. They spell the prefix out, so that they read as C.
+func writeC(w io.Writer, name, start string, data any) error {
 	if err := CheckName(name); err != nil {
 		return err
 	}
 	rename := strings.NewReplacer("coppice_", name+"_", "COPPICE_", strings.ToUpper(name)+"_")
 	root := template.New("").Funcs(template.FuncMap{
 		"comment": cComment, "literal": cString, "rows": cRows, "unit": cUnit, "double": cDouble,
-		"add": func(a, b int) int { return a + b },
-		"mul": func(a, b int) int { return a * b },
-	})
-	parts, _ := cTemplates.ReadDir("c") // The folder is embedded.
-	for _, part := range parts {
-		source, err := cTemplates.ReadFile("c/" + part.Name())
-		if err != nil {
+		"add":  func(a, b int) int { return a + b },
+		"mul":  func(a, b int) int { return a * b },
+		"min":  func(a, b int) int { return min(a, b) },
+		"half": func(bits int) int { return 1 << (bits - 1) },
+		"mask": func(bits int) int { return 1<<bits - 1 },
+	}).Funcs(fieldReaders(rename))
+	err := fs.WalkDir(cTemplates, "c", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
 			return err
 		}
+		source, err := cTemplates.ReadFile(path)
 		// A checkout on Windows may have given the templates other line ends.
-		template.Must(root.New(strings.TrimSuffix(part.Name(), ".tmpl")).Parse(rename.Replace(strings.ReplaceAll(string(source), "\r", ""))))
+		template.Must(root.New(strings.TrimSuffix(path[len("c/"):], ".tmpl")).Parse(rename.Replace(strings.ReplaceAll(string(source), "\r", ""))))
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return root.ExecuteTemplate(w, "header", h)
+	return root.ExecuteTemplate(w, start, data)
 }
 
 // maxCopiedPixels is the most pixels that the float version copies to the
@@ -99,7 +116,7 @@ func (h header) Stored() int {
 }
 
 // Uses reports whether any unit or group has the named activation.
-func (h header) Uses(activation string) bool {
+func (h opening) Uses(activation string) bool {
 	return slices.ContainsFunc(h.Program.Sums(), func(sum program.Sum) bool { return sum.Activation.String() == activation })
 }
 
@@ -126,59 +143,4 @@ func (h header) CountBits() int {
 // TransformScale is the C literal that makes the transform orthonormal.
 func (h header) TransformScale() string {
 	return strconv.FormatFloat(1/math.Sqrt(float64(h.Features)), 'e', 8, 32) + "f"
-}
-
-// cRows writes numbers as the lines of an initialiser.
-func cRows(table []byte) string {
-	var text strings.Builder
-	for row := range slices.Chunk(table, 18) {
-		text.WriteString("\n   ")
-		for _, b := range row {
-			fmt.Fprintf(&text, " %3d,", b)
-		}
-	}
-	return text.String()
-}
-
-// cDouble writes a constant that is an integer if it can be, since some chips' doubles have only 32 bits.
-func cDouble(x float64) string {
-	if math.Abs(x) >= 1<<63 {
-		return fmt.Sprintf("(%g)", x)
-	}
-	return "(" + strconv.FormatFloat(x, 'f', -1, 64) + ")"
-}
-
-// cUnit goes after a column's name, to say what its number counts.
-func cUnit(unit string) string {
-	switch example := network.Conversion(unit); {
-	case example != "":
-		return " (" + example + ")"
-	case unit != "":
-		return ", in " + cComment(unit)
-	}
-	return ""
-}
-
-// cComment quotes a user's text so that it cannot end a comment, start one or
-// form a trigraph. Inserting a backslash never makes a new such pair.
-func cComment(text string) string {
-	quoted := strconv.Quote(text)
-	for _, pair := range []string{"*/", "/*", "??", "??"} {
-		quoted = strings.ReplaceAll(quoted, pair, pair[:1]+`\`+pair[1:])
-	}
-	return quoted
-}
-
-// cString writes a user's text as a string literal, in ASCII.
-func cString(text string) string {
-	const longestLiteral = 4095 // that C99 promises to compile
-	var literal strings.Builder
-	for _, b := range []byte(text[:min(len(text), longestLiteral)]) {
-		if b < ' ' || b > '~' || strings.IndexByte(`"\?`, b) >= 0 {
-			fmt.Fprintf(&literal, `\%03o`, b)
-		} else {
-			literal.WriteByte(b)
-		}
-	}
-	return `"` + literal.String() + `"`
 }

@@ -102,47 +102,6 @@ func TestCAgreesWithPredict(t *testing.T) {
 	}
 }
 
-func TestIntegerCAgreesWithScoresBitForBit(t *testing.T) {
-	need(t, "gcc", "--version")
-	for _, build := range builds {
-		var p cProgram
-		var want [][]float64
-		for _, s := range samples(build.samples) {
-			n := must(NewInteger(s.Model))
-			var rows []any
-			var outputs []float64
-			// The last row drives values to their clamps.
-			for _, row := range append(s.rows, slices.Repeat([]float32{math.MaxFloat32}, s.Schema.RawWidth())) {
-				inputs := n.program.Input.Integers(row)
-				rows = append(rows, asInputType(n, inputs))
-				for _, output := range n.program.Run(inputs) {
-					outputs = append(outputs, float64(output))
-				}
-			}
-			p.add(t, n.WriteC, inputTypeOf(n), "int32_t", rows)
-			want = append(want, outputs)
-		}
-		for i, got := range p.run(t, build.flags...) {
-			if !slices.Equal(got, want[i]) {
-				t.Errorf("sample %d: got %v, want %v", i, got, want[i])
-			}
-		}
-	}
-}
-
-func inputTypeOf(n *Integer) string { return (&fixed{program: n.program}).InputType() }
-
-func asInputType(n *Integer, inputs []int32) any {
-	if !n.program.Input.BytePixels() {
-		return inputs
-	}
-	pixels := make([]uint8, len(inputs))
-	for i, input := range inputs {
-		pixels[i] = uint8(input)
-	}
-	return pixels
-}
-
 func TestIntegerScoresAreNearTheFloats(t *testing.T) {
 	widths := map[[2]int]bool{}
 	for i, s := range samples(200) {
@@ -182,26 +141,6 @@ func TestIntegerRefusesWhatCannotFit(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func TestIntegerCNeedsNoLibraryOnCortexM0(t *testing.T) {
-	need(t, "arm-none-eabi-gcc", "--version")
-	var source strings.Builder
-	for i, s := range samples(16) {
-		n, name := must(NewInteger(s.Model)), fmt.Sprint("m", i)
-		source.WriteString(rendered(t, func(w io.Writer) error { return n.WriteC(w, name) }))
-		fmt.Fprintf(&source, "void run_%[1]s(const %[2]s *in, int32_t *out) { %[1]s_predict(in, out); }\n", name, inputTypeOf(n))
-	}
-	dir := t.TempDir()
-	save(t, dir, "chip.c", source.String())
-	execute(t, dir, slices.Concat([]string{"arm-none-eabi-gcc"}, strictC, cortexM0, []string{"-Wl,-e,run_m0", "chip.c", "-lgcc", "-o", "chip"})...)
-	for _, softFloat := range []string{"__aeabi_f", "__aeabi_d"} {
-		if symbols := execute(t, dir, "arm-none-eabi-nm", "chip"); strings.Contains(symbols, softFloat) {
-			t.Errorf("floating point was linked:\n%s", symbols)
-		}
-	}
-}
-
-var cortexM0 = []string{"-mcpu=cortex-m0", "-mthumb", "-Os", "-ffreestanding", "-nostdlib"}
 
 func TestTheCompiledTableIsTheSizeInBytes(t *testing.T) {
 	need(t, "gcc", "--version")

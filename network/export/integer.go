@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/internal/program"
@@ -18,19 +19,25 @@ import (
 type Integer struct {
 	model   *network.Model
 	program *program.Program
+	// quantised is nil for a float network.
+	quantised *pack.Quantised
 }
 
-// NewInteger chooses the model's fixed-point formats.
+// NewInteger chooses a float network's fixed-point formats. A quantised one has its own.
 func NewInteger(model *network.Model) (*Integer, error) {
 	model, err := trimmed(model)
 	if err != nil {
 		return nil, err
 	}
+	n := &Integer{model: model, program: model.Network.Lower(&model.Schema)}
+	if n.program.Quantised() {
+		n.quantised = pack.PackQuantised(n.program)
+		return n, nil
+	}
 	widest := float32(min(len(model.Ranges), 1))
 	for _, r := range model.Ranges[:max(len(model.Ranges)-len(model.Network.Outputs), 0)] {
 		widest = max(widest, -r.Low, r.High)
 	}
-	n := &Integer{model, model.Network.Lower(&model.Schema)}
 	if err := n.program.Fix(float64(widest)); err != nil {
 		return nil, err
 	}
@@ -44,6 +51,24 @@ func (n *Integer) Scores(row []float32) []float64 { return n.program.Scores(row)
 // WriteC writes a freestanding C99 header that defines NAME_predict on
 // integers. Its opening comment gives the scale of each input and output.
 func (n *Integer) WriteC(w io.Writer, name string) error {
+	o := opening{Model: n.model, Program: n.program, Fixed: &fixed{Format: n.program.Format, program: n.program}}
+	o.Fixed.Flash, o.Fixed.RAM = n.Memory()
+	if n.quantised != nil {
+		return writeQuantised(w, name, o, n.quantised)
+	}
+	return writeC(w, name, "header", n.header(o))
+}
+
+// Memory returns the bytes of flash and of RAM that the C needs on a Cortex-M0 at -Os:
+// its table, its code and the compiler's helpers, and its deepest stack.
+func (n *Integer) Memory() (flash, ram int) {
+	if n.quantised != nil {
+		return n.quantised.Flash(), n.quantised.RAM()
+	}
+	return n.header(opening{Model: n.model, Program: n.program, Fixed: &fixed{Format: n.program.Format, program: n.program}}).memory()
+}
+
+func (n *Integer) header(o opening) header {
 	p, packed := n.program, pack.Pack(n.program)
 	table := slices.Clone(packed.Fields)
 	for _, number := range packed.Numbers {
@@ -62,7 +87,8 @@ func (n *Integer) WriteC(w io.Writer, name string) error {
 			table = appendWords(table, p.Input.Rescalings[input])
 		}
 	}
-	return header{Model: n.model, Program: p, Packed: packed, Table: table, NumberBytes: p.Format.WeightBits / 8, Fixed: &fixed{p.Format, p}}.write(w, name)
+	o.Bytes = len(table)
+	return header{o, packed, table, p.Format.WeightBits / 8}
 }
 
 func appendWords(table []byte, words any) []byte {
@@ -73,7 +99,8 @@ func appendWords(table []byte, words any) []byte {
 // fixed is what the templates see of a program in integers.
 type fixed struct {
 	program.Format
-	program *program.Program
+	Flash, RAM int
+	program    *program.Program
 }
 
 // InputType is the C type of an input.
@@ -84,18 +111,42 @@ func (f *fixed) InputType() string {
 	return "int32_t"
 }
 
-// InputScale is what a column is to be multiplied by, as a C constant.
-func (f *fixed) InputScale(column int) string { return powerOfTen(f.program.Input.Decimals[column]) }
+// InputScale is what a column is to be multiplied by.
+func (f *fixed) InputScale(column int) scale {
+	s := scale{"INPUT_%s", f.program.Input.Decimals[column]}
+	if !f.program.Input.Image {
+		s.name += fmt.Sprint("_", column)
+	}
+	return s
+}
 
-// OutputScale is what the outputs are multiplied by, as a C constant.
-func (f *fixed) OutputScale() string { return powerOfTen(f.program.Output.Decimals) }
+// OutputScale is what the outputs are multiplied by.
+func (f *fixed) OutputScale() scale { return scale{"OUTPUT_%s", f.program.Output.Decimals} }
 
 // Tanh is the table that the reference interpolates in.
 func (*fixed) Tanh() []int64 { return program.TanhTable }
 
-func powerOfTen(exponent int) string {
-	if exponent < 0 || exponent > 18 {
-		return fmt.Sprint("1e", exponent)
-	}
-	return fmt.Sprintf("%.0f", math.Pow10(exponent))
+// scale is a power of ten, which C has to spell as an integer.
+type scale struct {
+	name     string
+	Exponent int
 }
+
+func (s scale) Places() int   { return max(s.Exponent, -s.Exponent) }
+func (s scale) Power() string { return "1" + strings.Repeat("0", s.Places()) }
+
+// Macro names the Power as a factor or a divisor. It is empty if no integer holds that.
+func (s scale) Macro() string {
+	const mostPlaces = 18
+	switch {
+	case s.Places() > mostPlaces:
+		return ""
+	case s.Exponent < 0:
+		return fmt.Sprintf(s.name, "DIVISOR")
+	default:
+		return fmt.Sprintf(s.name, "SCALE")
+	}
+}
+
+// Of is a number under the scale, to the nearest integer.
+func (s scale) Of(x float64) string { return fmt.Sprintf("(%.0f)", x*math.Pow10(s.Exponent)) }

@@ -7,7 +7,7 @@ func (q *Quantised) Flash() int {
 		code += 350
 	}
 	if len(q.Program.Banks) > 0 {
-		code += 700 + 80*len(q.Stack.Kinds)
+		code += 850 + 100*len(q.Stack.Rows)
 	}
 	return q.Bytes + code
 }
@@ -18,5 +18,5 @@ func (q *Quantised) RAM() int {
 	if mixer := q.Program.Mixer; mixer != nil {
 		values = 2*values + 4*mixer.Block
 	}
-	return 128 + q.Stack.Cells + max(values, 4*(q.Stack.Sums+q.Stack.Gathered)+3*len(q.Program.Banks))
+	return 210 + q.Stack.Cells + max(values, 4*(q.Stack.Sums+q.Stack.Gathered)+3*len(q.Program.Banks))
 }

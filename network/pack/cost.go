@@ -53,7 +53,7 @@ func (q *Quantised) costs() Cost {
 	graph := q.Program.Graph
 	// One connection with a usual gap stands in where there are none.
 	const usualGap = 3
-	terms, termBits, unitBits := 1, graph.Bits+usualGap, ShiftBits+graph.Bits+program.ExtraBiasBits
+	terms, termBits, unitBits := 1, graph.Bits+usualGap, shiftBits+graph.Bits+program.ExtraBiasBits
 	for _, region := range q.Graph.Regions() {
 		unitBits += region.Count.Bits() + region.GapBits.Bits() + region.AddressBits/2
 		for _, run := range region.runs {

@@ -20,7 +20,7 @@ func (f *Field) include(value int64) {
 	f.Least, f.Most = min(f.Least, value), max(f.Most, value)
 }
 
-// stream takes fields, lowest bit first. An encoder runs over it twice: first to
+// stream takes fields, highest bit first. An encoder runs over it twice: first to
 // find the range of each field, and then to count the bits and, if asked, to store them.
 type stream struct {
 	ranging, storing bool
@@ -53,12 +53,12 @@ func (s *stream) raw(value uint64, width int) {
 		if at%8 == 0 {
 			s.bytes = append(s.bytes, 0)
 		}
-		s.bytes[at/8] |= byte(value>>bit&1) << (at % 8)
+		s.bytes[at/8] |= byte(value>>(width-1-bit)&1) << (7 - at%8)
 	}
 	s.bits += width
 }
 
-// level stores a signed integer with half its range added.
-func (s *stream) level(level int32, width int) { s.raw(uint64(level+1<<(width-1)), width) }
+// level stores a signed integer in two's complement.
+func (s *stream) level(level int32, width int) { s.raw(uint64(level), width) }
 
 func (s *stream) align() { s.raw(0, -s.bits&7) }

@@ -2,8 +2,8 @@ package pack
 
 import "github.com/coppice/coppice/network/internal/program"
 
-// quantisedOverhang is how many bytes follow the fields, so that a reader may load three at once.
-const quantisedOverhang = 2
+// WidestTake is how many bits a reader loads at once, and so the most of a connection.
+const WidestTake = 16
 
 // Quantised is the table of a quantised network, with all that its reader has to
 // know beforehand. No width in it depends on a trained value.
@@ -24,7 +24,7 @@ func PackQuantised(lowered *program.Program) *Quantised { return packQuantised(l
 
 func packQuantised(lowered *program.Program, storing bool) *Quantised {
 	q := &Quantised{Program: lowered.Quantise()}
-	q.Inputs.plan(lowered.Input)
+	q.Inputs.plan(lowered)
 	q.Stack.plan(lowered.Banks)
 	q.Graph.plan(q)
 	q.encodeFields(&stream{ranging: true})
@@ -32,8 +32,7 @@ func packQuantised(lowered *program.Program, storing bool) *Quantised {
 	q.Stack.encode(s)
 	q.FieldsAt = s.bits / 8
 	q.encodeFields(s)
-	s.align()
-	s.raw(0, 8*quantisedOverhang)
+	s.raw(0, -(s.bits-8*q.FieldsAt)&(WidestTake-1))
 	q.Table, q.Bytes = s.bytes, s.bits/8
 	return q
 }

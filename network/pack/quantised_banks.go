@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,11 +17,24 @@ type Stack struct {
 	DescriptorBytes int
 	// Kinds lists those in use, and the field KIND is a place in it.
 	Kinds []program.BankKind
+	// Rows lists each kind with each of its widths, since a reader has a loop for each.
+	Rows []Row
 	// Cells is the bytes of all rings. Sums are shared, and Gathered are those of
-	// a bank that gathers. Longest is the greatest side or ring, in positions.
-	Cells, Sums, Gathered, Longest int
+	// a bank that gathers.
+	Cells, Sums, Gathered int
+	// Spare is how many sums and cells a reader touches beyond those, since it
+	// takes the zeros that pad a row of weights for weights.
+	Spare int
 
-	banks []stacked
+	// longest is the greatest side or ring, in positions.
+	longest int
+	banks   []stacked
+}
+
+// Row is a kind of bank with the width of its weights, which is zero for a pool.
+type Row struct {
+	Kind program.BankKind
+	Bits int
 }
 
 // BankField is a number in a bank's descriptor, At so many bits from its start.
@@ -43,6 +57,11 @@ type stacked struct {
 	ring, cells int
 }
 
+// PlaceBytes is the width of an integer that holds a row, a column or a slot of any bank.
+func (st *Stack) PlaceBytes() int {
+	return 1 << (oneIf(st.longest > math.MaxUint8) + oneIf(st.longest > math.MaxInt16))
+}
+
 // address is where a cell of a kept bank lies.
 func (st *Stack) address(value int32) int {
 	i := len(st.banks) - 1
@@ -60,8 +79,14 @@ func (st *Stack) plan(banks []*program.Bank) {
 		} else {
 			st.Sums = max(st.Sums, b.Out.Channels)
 		}
+		if b.Bits > 0 {
+			st.Spare = max(st.Spare, 8*b.rowBytes()/b.Bits-b.Out.Channels)
+		}
 		if !slices.Contains(st.Kinds, b.Kind) {
 			st.Kinds = append(st.Kinds, b.Kind)
+		}
+		if row := (Row{b.Kind, b.Bits}); !slices.Contains(st.Rows, row) {
+			st.Rows = append(st.Rows, row)
 		}
 		st.banks = append(st.banks, b)
 	}
@@ -131,8 +156,8 @@ func (st *Stack) planDescriptors() {
 		st.describe("RING", b.ring)
 		st.describe("CELLS", b.cells)
 		st.describe("DATA", data)
-		data += 2*b.scales() + b.Taps()*b.Depth()*((b.Out.Channels*b.Bits+7)/8)
-		st.Longest = max(st.Longest, b.Out.Height, b.Out.Width, b.ring)
+		data += max(2*len(b.Norms), 1) + b.Taps()*b.Depth()*b.rowBytes()
+		st.longest = max(st.longest, b.Out.Height, b.Out.Width, b.ring)
 	}
 	at := 0
 	for i := range st.Fields {
@@ -160,8 +185,7 @@ func (st *Stack) describeAxes(name string, down, across int) {
 	st.describe(name+"_ACROSS", across)
 }
 
-// scales is how many multipliers and offsets are stored.
-func (b stacked) scales() int { return max(len(b.Norms), 1) }
+func (b stacked) rowBytes() int { return (b.Out.Channels*b.Bits + 7) / 8 }
 
 func (st *Stack) encode(s *stream) {
 	for i := range st.banks {
@@ -171,11 +195,15 @@ func (st *Stack) encode(s *stream) {
 		s.align()
 	}
 	for _, b := range st.banks {
-		for c := range b.scales() {
+		if b.Kind.Pools() {
+			s.raw(uint64(b.Multipliers[0]), 8)
+			continue
+		}
+		for c := range b.Norms {
 			s.raw(uint64(b.Multipliers[c]), 8)
 			s.level(b.Offsets[c], 8)
 		}
-		for row := 0; !b.Kind.Pools() && row < b.Taps()*b.Depth(); row++ {
+		for row := range b.Taps() * b.Depth() {
 			for c := range b.Norms {
 				s.level(b.Kernel(c)[row].Level, b.Bits)
 			}

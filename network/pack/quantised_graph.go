@@ -8,12 +8,8 @@ import (
 	"github.com/coppice/coppice/network/internal/program"
 )
 
-const (
-	// ShiftBits holds any of program.Shifts.
-	ShiftBits = 3
-	// widestTerm is the most bits of a connection, which a reader takes in one go.
-	widestTerm = 16
-)
+// shiftBits holds any of program.Shifts.
+const shiftBits = 3
 
 // GraphFields describes the units. What they read lies in up to three regions of
 // memory, and a unit has a run of connections for each region that is in use.
@@ -99,15 +95,15 @@ func (g *GraphFields) locate(q *Quantised, value int32) (region *Region, address
 // for it is bridged by fillers, whose level is zero.
 func (r *run) chooseGap(levelBits, addressBits int) {
 	slices.Sort(r.terms)
-	var fillers [widestTerm]int
+	var fillers [WidestTake]int
 	for i := 1; i < len(r.terms); i++ {
 		gap := r.terms[i].address() - r.terms[i-1].address() - 1
-		for width := range min(bits.Len(uint(gap)), widestTerm) {
+		for width := range min(bits.Len(uint(gap)), WidestTake) {
 			fillers[width] += gap >> width
 		}
 	}
 	shortest := math.MaxInt
-	for width := range min(widestTerm-levelBits, addressBits) + 1 {
+	for width := range min(WidestTake-levelBits, addressBits) + 1 {
 		count := len(r.terms) + fillers[width]
 		if length := count*(levelBits+width) - min(count, 1)*width; length < shortest {
 			shortest, r.gapBits, r.count = length, width, count
@@ -118,8 +114,8 @@ func (r *run) chooseGap(levelBits, addressBits int) {
 func (g *GraphFields) encode(s *stream, graph *program.Graph) {
 	regions := g.Regions()
 	for i, unit := range graph.Units {
-		s.raw(uint64(unit.Shift-program.LeastShift(graph.Bits)), ShiftBits)
 		s.level(unit.Bias.Run[0].Level, graph.Bits+program.ExtraBiasBits)
+		s.raw(uint64(unit.Shift-program.LeastShift(graph.Bits)), shiftBits)
 		for _, region := range regions {
 			region.encode(s, &region.runs[i], graph.Bits)
 		}
@@ -138,11 +134,11 @@ func (r *Region) encode(s *stream, run *run, levelBits int) {
 	next := start << run.gapBits
 	for _, term := range run.terms {
 		for ; term.address()-next > longest; next += longest + 1 {
-			s.level(0, levelBits)
 			s.raw(uint64(longest), run.gapBits)
+			s.level(0, levelBits)
 		}
-		s.level(term.level(), levelBits)
 		s.raw(uint64(term.address()-next), run.gapBits)
+		s.level(term.level(), levelBits)
 		next = term.address() + 1
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/coppice/coppice/network/internal/program"
 )
 
-// InputFields describes the inputs of a table that are used. An image has none.
+// InputFields describes the inputs of a table that are used. An image has none,
+// and the scaling that its pixels share takes no room.
 type InputFields struct {
 	Count int
 	// Forms lists those in use, and the field Form is a place in it.
@@ -23,8 +24,20 @@ type InputFields struct {
 	addresses []int32
 }
 
-func (f *InputFields) plan(in *program.Input) {
+// Fields lists them all.
+func (f *InputFields) Fields() []Field {
+	return []Field{
+		f.Form, f.Column, f.Fenced, f.Low, f.High, f.Origin, f.Multiplier, f.Shift, f.Offset,
+		f.Logged, f.Centre, f.Slope, f.Value, f.Codes, f.Source, f.Knot, f.Steepness,
+	}
+}
+
+func (f *InputFields) plan(p *program.Program) {
+	in := p.Input
 	if in.Image {
+		if !in.BytePixels() && slices.Contains(in.Used, true) {
+			f.scaled(&stream{ranging: true}, in.Rescalings[0], program.Log{})
+		}
 		return
 	}
 	f.addresses = make([]int32, len(in.Used))

@@ -1,0 +1,132 @@
+package export
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/networktest"
+)
+
+// meter paints the stack and starts the chip's timer, makes one prediction, and
+// prints how much paint is gone and the ticks that passed.
+const meter = `
+void classify(const void *in, int32_t *out);
+static const %s row[] = {%s};
+static void measure(void) {
+    volatile uint32_t *timer = (volatile uint32_t *)0x40008000, *top, *p;
+    int32_t out[%d];
+    __asm__ volatile("mov %%0, sp" : "=r"(top));
+    for (p = (uint32_t *)0x20000000; p < top; p++) *p = 0xC0FFEE11;
+    timer[0x508 / 4] = 3, timer[0x510 / 4] = 0, timer[0] = 1;
+    classify(row, out);
+    timer[0x40 / 4] = 1;
+    for (p = (uint32_t *)0x20000000; *p == 0xC0FFEE11;) p++;
+    print(4 * (int32_t)(top - p)), print((int32_t)timer[0x540 / 4]), put(';');
+}
+`
+
+type measured struct {
+	flash, ram, instructions int
+	symbols                  string
+}
+
+// measure links a model alone for its flash, and then runs the same object on a row.
+func measure(t testing.TB, n *Integer, row []float32) (m measured) {
+	dir := t.TempDir()
+	save(t, dir, "model.c", rendered(t, func(w io.Writer) error { return n.WriteC(w, DefaultName) })+
+		"void classify(const coppice_input *in, int32_t *out) { coppice_predict(in, out); }\n")
+	execute(t, dir, slices.Concat(cortexM0, strictC, []string{"-c", "model.c"})...)
+	execute(t, dir, append(slices.Clone(cortexM0), "-Wl,-e,classify", "model.o", "-lgcc", "-o", "alone")...)
+	m.flash = must(strconv.Atoi(strings.Fields(execute(t, dir, "arm-none-eabi-size", "alone"))[9]))
+	m.symbols = execute(t, dir, "arm-none-eabi-nm", "-P", "-t", "d", "alone")
+
+	// Each instruction then takes 64 ns, and the timer ticks every 62.5.
+	counting := microbit
+	counting.compile, counting.run = append(slices.Clone(microbit.compile), dir+"/model.o"), append(slices.Clone(microbit.run), "-icount", "shift=6")
+	source := fmt.Sprintf(meter, (&fixed{program: n.program}).InputType(), joined(n.program.Input.Integers(row)), n.model.Schema.Outputs())
+	numbers := counting.numbers(t, counting.build(t, source, "measure();"))[0]
+	m.ram, m.instructions = int(numbers[0]), int(math.Round(numbers[1]*62.5/64))
+	return m
+}
+
+func joined(numbers []int32) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
+}
+
+// separable is a stack of 4-bit weights in about 2,000 bytes, over 28×28 pixels.
+func separable(rng *rand.Rand) *network.Model {
+	model := layered(rng, 0, 10)
+	net := model.Network
+	net.Shape, net.Bits = model.Schema.Shape, 4
+	add := func(kind network.BankKind, channels, window, stride, padding int) {
+		slide := network.Slide{Window: window, Stride: stride, Dilation: 1, Padding: padding}
+		bank := network.Bank{ID: network.ID(len(net.Banks) + 1), Kind: kind, Rows: slide, Columns: slide, Bits: 4}
+		fanIn := bank.Taps()
+		if kind == network.Full {
+			fanIn *= net.Grids()[len(net.Banks)].Channels
+		}
+		for range channels {
+			channel := network.Channel{Scale: network.Weight{Value: 1}, Spread: float32(math.Sqrt(float64(fanIn) / 2)), Step: 0.3}
+			for range fanIn {
+				channel.Weights = append(channel.Weights, network.Weight{Value: float32(rng.NormFloat64())})
+			}
+			bank.Channels = append(bank.Channels, channel)
+		}
+		net.Banks = append(net.Banks, bank)
+	}
+	add(network.Full, 10, 5, 2, 2)
+	for i, channels := range []int{22, 26, 28} {
+		add(network.Depthwise, len(net.Banks[2*i].Channels), 3, 2-i%2, 1)
+		add(network.Full, channels, 1, 1, 0)
+	}
+	add(network.Depthwise, 28, 4, 1, 0)
+	for i := range net.Outputs {
+		for cell := range int32(28) {
+			weight := network.Weight{Value: float32(rng.NormFloat64())}
+			net.Outputs[i].Connections = append(net.Outputs[i].Connections, network.Connection{Source: network.Source{Owner: 8, Index: cell}, Weight: weight})
+		}
+	}
+	return model
+}
+
+// BenchmarkInstructions counts the Cortex-M0's instructions over one whole
+// prediction, for each multiply-add. COPPICE_MODEL names a JSON model; without it, a
+// random stack and a random sparse graph stand in. COPPICE_ROW names a file with
+// a raw row on one line; without it the row is noise, which has few zeros to skip.
+func BenchmarkInstructions(b *testing.B) {
+	microbit.need(b)
+	rng := rand.New(rand.NewPCG(1, 1))
+	models := map[string]*network.Model{"stack": separable(rng), "graph": layered(rng, 25, 36, 14, 10)}
+	models["graph"].Network.Bits = 4
+	if path := os.Getenv("COPPICE_MODEL"); path != "" {
+		models = map[string]*network.Model{"model": must(network.LoadModel(path))}
+	}
+	for name, model := range models {
+		b.Run(name, func(b *testing.B) {
+			n, row := must(NewInteger(model)), networktest.RandomRows(rng, &model.Schema, 1)[0]
+			if path := os.Getenv("COPPICE_ROW"); path != "" {
+				for i, cell := range parseLines(b, string(must(os.ReadFile(path))), 1)[0] {
+					row[i] = float32(cell)
+				}
+			}
+			var m measured
+			for b.Loop() {
+				m = measure(b, n, row)
+			}
+			flash, ram := n.Memory()
+			b.Logf("%d multiply-adds; %d bytes of flash and %d of RAM are reported", n.program.Connections(), flash, ram)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(m.instructions)/float64(n.program.Connections()), "instructions/multiply-add")
+			b.ReportMetric(float64(m.flash), "flash")
+			b.ReportMetric(float64(m.ram), "ram")
+		})
+	}
+}

@@ -1,0 +1,183 @@
+package export
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/coppice/coppice/network/internal/program"
+	"github.com/coppice/coppice/network/pack"
+)
+
+// quantisedHeader is what the templates see of a quantised network.
+type quantisedHeader struct {
+	opening
+	Table *pack.Quantised
+	// Banks and Fields are the two parts of the table.
+	Banks  []byte
+	Fields []uint16
+}
+
+func writeQuantised(w io.Writer, name string, o opening, table *pack.Quantised) error {
+	o.Bytes = table.Bytes
+	h := quantisedHeader{opening: o, Table: table, Banks: table.Table[:table.FieldsAt]}
+	for pair := range slices.Chunk(table.Table[table.FieldsAt:], 2) {
+		h.Fields = append(h.Fields, binary.BigEndian.Uint16(pair))
+	}
+	return writeC(w, name, "quantised/header", h)
+}
+
+func (h quantisedHeader) BiasBits() int   { return h.Program.Graph.Bits + program.ExtraBiasBits }
+func (h quantisedHeader) LeastShift() int { return program.LeastShift(h.Program.Graph.Bits) }
+
+// IndexType is int if 16 bits are enough for every count and place.
+func (h quantisedHeader) IndexType() string {
+	most := max(8*h.Bytes, h.Table.Stack.Cells, h.Table.Graph.Features+len(h.Program.Graph.Units), h.Program.Inputs)
+	for _, b := range h.Program.Banks {
+		most = max(most, (b.In.Height+2*b.Rows.Span()+b.Rows.Dilation+b.Rows.Stride)*(b.In.Width+2*b.Columns.Span()+b.Columns.Dilation), b.Taps()*b.Out.Channels)
+	}
+	if 2*most > math.MaxInt16 {
+		return "int32_t"
+	}
+	return "int"
+}
+
+// PlaceType holds a row, a column or a slot of any bank.
+func (h quantisedHeader) PlaceType() string {
+	return map[int]string{1: "uint8_t", 2: "int16_t", 4: "int32_t"}[h.Table.Stack.PlaceBytes()]
+}
+
+var formNames = map[program.Form]string{
+	program.Scaled: "scaled", program.Equals: "equals", program.Missing: "missing", program.Code: "code", program.Ramp: "ramp", program.Product: "product",
+}
+
+// Forms names those of a table's inputs, in the order of their numbers.
+func (h quantisedHeader) Forms() (names []string) {
+	for _, form := range h.Table.Inputs.Forms {
+		names = append(names, formNames[form])
+	}
+	return names
+}
+
+func (h quantisedHeader) Has(form string) bool { return slices.Contains(h.Forms(), form) }
+
+func (h quantisedHeader) HasWideFields() bool {
+	fields := h.Table.Inputs.Fields()
+	for _, region := range h.Table.Graph.Regions() {
+		fields = append(fields, region.Count)
+	}
+	return slices.ContainsFunc(fields, func(f pack.Field) bool { return f.Bits() > pack.WidestTake })
+}
+
+// cRun is a region that units read, with the C type of what lies there.
+type cRun struct {
+	*pack.Region
+	Name, Type string
+}
+
+func (h quantisedHeader) Runs() []cRun {
+	g, pixel := &h.Table.Graph, "int32_t"
+	if h.Program.Input.BytePixels() {
+		pixel = "uint8_t"
+	}
+	all := []cRun{{&g.Pixels, "pixels", pixel}, {&g.Cells, "cells", "uint8_t"}, {&g.Values, "values", "int16_t"}}
+	if h.Program.Mixer != nil {
+		all[2].Type = "int32_t"
+	}
+	return slices.DeleteFunc(all, func(r cRun) bool { return !r.Used })
+}
+
+// cRow is a loop over a row of weights, with the C that chooses it among those of its kind.
+type cRow struct {
+	pack.Row
+	Test string
+}
+
+func (h quantisedHeader) RowsOf(kind program.BankKind) (rows []cRow) {
+	for _, row := range h.Table.Stack.Rows {
+		if row.Kind == kind {
+			rows = append(rows, cRow{row, fmt.Sprintf("else if (bits == %d) ", row.Bits)})
+		}
+	}
+	rows[len(rows)-1].Test = "else "
+	rows[0].Test = strings.TrimPrefix(rows[0].Test, "else ")
+	return rows
+}
+
+// Pools lists the numbers of the kinds that pool.
+func (h quantisedHeader) Pools() (numbers []int) {
+	for number, kind := range h.Table.Stack.Kinds {
+		if kind.Pools() {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// rowByte is a byte of a row of weights, with the levels that end in it.
+type rowByte []rowLevel
+
+// rowLevel is that of a Channel, and has so many bits Below it in its last byte.
+type rowLevel struct{ Channel, Below int }
+
+// unrolled lays out the fewest levels that fill whole bytes.
+func unrolled(bits int) (bytes []rowByte) {
+	for channel := 0; channel == 0 || channel*bits%8 != 0; channel++ {
+		end := (channel + 1) * bits
+		if end > 8*len(bytes) {
+			bytes = append(bytes, nil)
+		}
+		bytes[len(bytes)-1] = append(bytes[len(bytes)-1], rowLevel{channel, 8*len(bytes) - end})
+	}
+	return bytes
+}
+
+// fieldReaders write the C that reads a field, which is a constant if that never varies.
+func fieldReaders(rename *strings.Replacer) template.FuncMap {
+	plusLeast := func(f pack.Field, read string) string {
+		switch {
+		case f.Bits() == 0:
+			return fmt.Sprint(f.Least)
+		case f.Least < 0:
+			read += fmt.Sprint(" - ", -f.Least)
+		case f.Least > 0:
+			read += fmt.Sprint(" + ", f.Least)
+		}
+		return rename.Replace(read)
+	}
+	read := func(f pack.Field) string {
+		if f.Bits() > pack.WidestTake {
+			return rename.Replace(fmt.Sprintf("coppice_wide_field(at, %d, %d)", f.Bits(), f.Least))
+		}
+		return plusLeast(f, fmt.Sprintf("coppice_field(at, %d)", f.Bits()))
+	}
+	return template.FuncMap{
+		"unrolled": unrolled,
+		"read":     read,
+		"take": func(f pack.Field) string {
+			if f.Bits() > pack.WidestTake {
+				return read(f)
+			}
+			return plusLeast(f, fmt.Sprintf("coppice_take(at, %d)", f.Bits()))
+		},
+		"described": func(f pack.BankField) string {
+			var parts []string
+			end := f.At + f.Bits()
+			for i := f.At / 8; 8*i < end; i++ {
+				part := fmt.Sprintf("COPPICE_BYTE((bank) + %d)", i)
+				switch shift := end - 8*(i+1); {
+				case shift < 0:
+					part += fmt.Sprint(" >> ", -shift)
+				case shift > 0:
+					part = fmt.Sprintf("(uint32_t)%s << %d", part, shift)
+				}
+				parts = append(parts, part)
+			}
+			return "(" + plusLeast(f.Field, fmt.Sprintf("(coppice_index)((%s) & %d)", strings.Join(parts, " | "), 1<<f.Bits()-1)) + ")"
+		},
+	}
+}
