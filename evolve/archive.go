@@ -40,7 +40,7 @@ func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidat
 			champion.Importance = fitness.Importance(champion.Network, &s.Data.Schema, s.Data.Validation, importanceTiles)
 		}
 		if admitted[place] {
-			champion.Test = fitness.Assess(champion.Network, &s.Data.Schema, s.Data.Test)
+			champion.Validation, champion.Test = fitness.Conclude(champion.Network, champion.Validation, s.Data)
 			champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train)
 		}
 	}
@@ -53,12 +53,16 @@ func (s *Search) span(size network.Size) int {
 	return rung
 }
 
-// displaces asks a newcomer that is no smaller to win by a margin.
+// displaces asks a newcomer that is no smaller to win by a margin. It is judged
+// by the metric or, where that is tied, by the loss.
 func (s *Search) displaces(newcomer, champion persist.Candidate) bool {
 	const margins = 0.07
-	loss, best := newcomer.Validation.Loss, champion.Validation.Loss
-	if newcomer.Size.By(s.Settings.SizeBy) < champion.Size.By(s.Settings.SizeBy) {
-		return loss <= best
+	cost, best := newcomer.Validation.Cost(), champion.Validation.Cost()
+	if cost == best {
+		cost, best = newcomer.Validation.Loss, champion.Validation.Loss
 	}
-	return s.behind(best, loss, margins) && (s.Data.Schema.Task != network.Classify || best-loss > negligible)
+	if newcomer.Size.By(s.Settings.SizeBy) < champion.Size.By(s.Settings.SizeBy) {
+		return cost <= best
+	}
+	return s.behind(best, cost, margins) && (s.Data.Schema.Task != network.Classify || best-cost > negligible)
 }

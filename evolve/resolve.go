@@ -79,7 +79,10 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 	case s.Tying == Off && s.Training.Sharing.Values > 0:
 		return s, errors.New("training.sharing.values ties weights, but tying is off; change one of them")
 	}
-	return s, nil
+	if s.Objective.Metric == "" {
+		s.Objective.Metric = s.defaultMetric(data)
+	}
+	return s, s.Objective.Metric.Check(data)
 }
 
 // leastWidth is the narrowest that a generation is by default.
@@ -90,10 +93,8 @@ func (s Settings) Width() int { return len(s.Sizes) * s.Members }
 
 // Notices returns what a user should know about a resolved search, a line each.
 func (s Settings) Notices(data *dataset.Data) []string {
-	if notice := s.noSwitchNet(&data.Schema); notice != "" {
-		return []string{notice}
-	}
-	return nil
+	notices := []string{s.balancedNotice(data), s.noSwitchNet(&data.Schema)}
+	return slices.DeleteFunc(notices, func(notice string) bool { return notice == "" })
 }
 
 // connectionsIn is about how many connections a size has room for.

@@ -38,6 +38,7 @@ func TestResolveRefuses(t *testing.T) {
 		`a family is "tree"`:   func(s *evolve.Settings) { s.Families = []network.Family{"tree"} },
 		`a mutation is "grow"`: func(s *evolve.Settings) { s.Mutations = map[string]float64{"grow": 1} },
 		"rate is NaN":          func(s *evolve.Settings) { s.Training.Rate = math.NaN() },
+		`--metric is "rmse"`:   func(s *evolve.Settings) { s.Objective.Metric = "rmse" },
 		"not images":           func(s *evolve.Settings) { s.Geometry = evolve.On },
 		"fits in 3 bytes":      func(s *evolve.Settings) { s.SizeBy, s.Sizes = network.ByBytes, []int{3} },
 		"no Switch Net fits":   func(s *evolve.Settings) { s.Families, s.Sizes = []network.Family{network.SwitchNet}, []int{10} },

@@ -3,7 +3,6 @@ package fitness
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/coppice/coppice/fitness/dataset"
@@ -18,15 +17,34 @@ const (
 
 // Assess scores a network on some rows by the standard loss.
 func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
+	return assessBy(ByLoss, net, schema, part)
+}
+
+func assessBy(metric Metric, net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
 	predicted := predict(network.Compile(net), part, newObjective(schema, nil))
 	assessment := predicted.assess(net.Gain)
-	if schema.Task == network.Classify {
-		assessment.Confusion = predicted.confusion()
+	assessment.Score.Metric = metric
+	if schema.Task != network.Classify {
+		return assessment
 	}
-	if schema.Task == network.Classify && part.Groups != nil {
-		assessment.EffectiveRows = effectiveRows(predicted.headlines(net.Gain), part.Groups)
+	assessment.Confusion = predicted.confusion()
+	predicted.fillAUC(&assessment.Score)
+	if metric.IsHeadline() && metric != ByAccuracy && part.Rows > 0 {
+		assessment.EffectiveRows = predicted.unevenRows(metric)
+	} else if part.Groups != nil {
+		assessment.EffectiveRows = effectiveRows(predicted.headlines(net.Gain, metric), part.Groups)
 	}
 	return assessment
+}
+
+// Conclude is for a network that has been chosen by its validation score. It
+// completes that with the AUC, which takes too long to give to every candidate,
+// and scores the test rows under the same metric.
+func Conclude(net *network.Network, validation Score, data *dataset.Data) (completed Score, test Assessment) {
+	if len(data.Schema.Classes) == 2 && !validation.HasAUC {
+		predict(network.Compile(net), data.Validation, newObjective(&data.Schema, nil)).fillAUC(&validation)
+	}
+	return validation, assessBy(validation.Metric, net, &data.Schema, data.Test)
 }
 
 // Ranges returns the least and greatest value of each cell and unit of a network over
@@ -122,7 +140,7 @@ func (p predictions) fitGain(rows int) float32 {
 
 func (p predictions) assess(gain float32) Assessment {
 	rows := p.part.Rows
-	result := Assessment{Rows: rows, Score: Score{Task: p.loss.schema.Task}}
+	result := Assessment{Rows: rows, Score: Score{Task: p.loss.schema.Task, Metric: p.loss.metric}}
 	if rows == 0 {
 		return result
 	}
@@ -141,45 +159,11 @@ func (p predictions) assess(gain float32) Assessment {
 	return result
 }
 
-// answers yields the true and the predicted class of each row.
-func (p predictions) answers(yield func(class, answer int) bool) {
-	for i, outputs := range p.outputs {
-		tile := &p.part.Tiles[i]
-		for row, class := range tile.Targets[:tile.Rows] {
-			if !yield(int(class), likeliest(outputs, row)) {
-				return
-			}
-		}
-	}
-}
-
-func (p predictions) confusion() [][]int {
-	confusion := make([][]int, len(p.loss.schema.Classes))
-	for class := range confusion {
-		confusion[class] = make([]int, len(confusion))
-	}
-	for class, answer := range p.answers {
-		confusion[class][answer]++
-	}
-	return confusion
-}
-
 func (p predictions) assessClasses(result *Assessment) {
-	totals, right := make([]float64, len(p.loss.schema.Classes)), make([]float64, len(p.loss.schema.Classes))
-	for class, answer := range p.answers {
-		totals[class]++
-		if answer == class {
-			right[class]++
-		}
+	p.classes().fill(&result.Score)
+	if p.loss.metric == ByAUC {
+		p.fillAUC(&result.Score)
 	}
-	var recalls []float64
-	for class, total := range totals {
-		if total > 0 {
-			recalls = append(recalls, right[class]/total)
-		}
-	}
-	result.Score.Accuracy = floats.Sum(right) / float64(result.Rows)
-	result.Score.BalancedAccuracy = stat.Mean(recalls, nil)
 	// A few easy rows can all be got right with a loss and a spread of zero. That
 	// is not certainty: one undecided row would add this much.
 	result.Score.LossError = math.Hypot(result.Score.LossError, math.Ln2/float64(result.Rows))
@@ -187,13 +171,14 @@ func (p predictions) assessClasses(result *Assessment) {
 
 func (p predictions) assessValues(result *Assessment, gain float32) {
 	truths := make([]float64, 0, result.Rows)
-	squares := 0.0
+	squares, misses := 0.0, 0.0
 	for i, outputs := range p.outputs {
 		tile := &p.part.Tiles[i]
 		for row, target := range tile.Targets[:tile.Rows] {
 			predicted := gain * outputs[0][row]
 			truths = append(truths, float64(target))
 			squares += float64(predicted-target) * float64(predicted-target)
+			misses += math.Abs(float64(predicted - target))
 			if len(result.Sample) < sampleRows {
 				result.Sample = append(result.Sample, [2]float32{p.loss.inUnits(target), p.loss.inUnits(predicted)})
 			}
@@ -201,6 +186,7 @@ func (p predictions) assessValues(result *Assessment, gain float32) {
 	}
 	meanSquare := squares / float64(result.Rows)
 	result.Score.RMSE = math.Sqrt(meanSquare) * float64(p.loss.schema.TargetSpread)
+	result.Score.MAE = misses / float64(result.Rows) * float64(p.loss.schema.TargetSpread)
 	// Rows that all have one value leave nothing to explain; R² stays 0.
 	if variance := stat.PopVariance(truths, nil); variance > 0 {
 		result.Score.R2 = 1 - meanSquare/variance

@@ -54,7 +54,7 @@ func TestRowHeadlinesAverageToTheScore(t *testing.T) {
 	for _, task := range []network.Task{network.Classify, network.Regress} {
 		data, job := overfitting(t, task)
 		want := fitness.Assess(job.Network, &data.Schema, data.Train).Score.Headline()
-		if got := stat.Mean(fitness.RowHeadlines(job.Network, &data.Schema, data.Train), nil); !(math.Abs(got-want) < 1e-9) {
+		if got := stat.Mean(fitness.GroupHeadlines(job.Network, &data.Schema, data.Train, fitness.ByLoss), nil); !(math.Abs(got-want) < 1e-9) {
 			t.Errorf("%s: mean %v, want %v", task, got, want)
 		}
 	}

@@ -62,7 +62,7 @@ func TestScoresCountGroups(t *testing.T) {
 	if ratio := grouped.Score.LossError / Assess(net, &data.Schema, loose).Score.LossError; ratio < 5 || grouped.EffectiveRows != 6 {
 		t.Errorf("six subjects of 40 rows have %.1f times the error of loose rows, and count as %d; want about 7, and 6", ratio, grouped.EffectiveRows)
 	}
-	if headlines := GroupHeadlines(net, &data.Schema, data.Test); len(headlines) != 6 || math.Abs(stat.Mean(headlines, nil)-grouped.Score.Accuracy) > 1e-9 {
+	if headlines := GroupHeadlines(net, &data.Schema, data.Test, ByLoss); len(headlines) != 6 || math.Abs(stat.Mean(headlines, nil)-grouped.Score.Accuracy) > 1e-9 {
 		t.Errorf("got the headlines %v, want six with the mean %v", headlines, grouped.Score.Accuracy)
 	}
 }

@@ -73,6 +73,9 @@ func (l Limit) Goal(size network.Size) int {
 
 // Objective is what training aims at. It is the same for every job of a run.
 type Objective struct {
+	// Metric ranks the trained networks. ByBalanced implies ClassWeights, and
+	// ByMAE trains on the absolute error.
+	Metric Metric `toml:"metric" json:"metric,omitzero"`
 	// ClassWeights makes every class count equally in the loss, however rare.
 	ClassWeights bool `toml:"class_weights" json:"class_weights"`
 	// Augment shifts training images at random by up to this many pixels.

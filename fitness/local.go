@@ -49,9 +49,7 @@ func (l Local) evaluate(ctx context.Context, job Job) (result Result, err error)
 		return result, errors.New("the job has neither steps nor work")
 	}
 	loss := newObjective(&l.Data.Schema, l.Loss)
-	if job.Objective.ClassWeights && l.Data.Schema.Task == network.Classify {
-		loss.weighClasses(l.Data.Train)
-	}
+	loss.aim(job.Objective, l.Data.Train)
 	t := newTrainer(job, l.Data, loss)
 	err = t.cycle(ctx)
 	result = Result{Steps: t.steps, Work: t.work, StepSeconds: t.stepSeconds}
@@ -67,11 +65,16 @@ func (t *trainer) score(result *Result) error {
 	validation := predict(engine, t.validation(), t.loss)
 	rows := selectionRows(t.data)
 	t.net.Gain = validation.fitGain(rows)
+	// The decision threshold is fitted to noise too, so lineages are judged without it.
+	result.Selection = stat.Mean(validation.losses(t.net.Gain, rows), nil)
+	if t.moveDecision(validation.fitDecision()) {
+		validation = predict(network.Compile(t.net), t.validation(), t.loss)
+		result.Work += scoreWork(engine, t.data)
+	}
 
 	result.Network = t.net
 	result.Size = pack.Measure(t.net, &t.data.Schema)
 	result.Validation = validation.assess(t.net.Gain).Score
-	result.Selection = stat.Mean(validation.losses(t.net.Gain, rows), nil)
 	result.Work += scoreWork(engine, t.data)
 	switch total := result.Validation.Loss + result.Validation.LossError; {
 	case math.IsNaN(total), math.IsInf(total, 0), slices.ContainsFunc(engine.Parameters, notFinite):

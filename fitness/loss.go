@@ -23,6 +23,7 @@ type Loss struct {
 type objective struct {
 	schema       *network.Schema
 	own          *Loss
+	metric       Metric
 	classWeights []float32 // nil when every row counts alike
 
 	factors           kernel.Lane
@@ -34,16 +35,14 @@ func newObjective(schema *network.Schema, own *Loss) *objective {
 	return &objective{schema: schema, own: own, outputs: make([]float32, count), gradient: make([]float32, count)}
 }
 
-// weighClasses gives every class of the training rows the same total weight.
-func (o *objective) weighClasses(train dataset.Part) {
-	counts := make([]float32, len(o.schema.Classes))
-	for i := range train.Tiles {
-		for _, class := range train.Tiles[i].Targets[:train.Tiles[i].Rows] {
-			counts[int(class)]++
-		}
+// aim sets what a job asks for. Balanced accuracy counts every class equally, so its loss does too.
+func (o *objective) aim(asked Objective, train dataset.Part) {
+	o.metric = asked.Metric
+	if o.schema.Task != network.Classify || !asked.ClassWeights && asked.Metric != ByBalanced {
+		return
 	}
-	for _, count := range counts {
-		o.classWeights = append(o.classWeights, float32(train.Rows)/float32(len(counts))/max(count, 1))
+	for _, count := range ClassCounts(o.schema, train) {
+		o.classWeights = append(o.classWeights, float32(train.Rows)/float32(len(o.schema.Classes))/float32(max(count, 1)))
 	}
 }
 
@@ -66,6 +65,12 @@ func (o *objective) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, sh
 			for i, gradient := range o.gradient {
 				deltas[i][row] = gradient
 			}
+		}
+	case o.metric == ByMAE:
+		// The absolute error's corner is rounded, or the weights would never come to rest.
+		const corner, slope = 0.02, 0.5
+		for row := range deltas[0] {
+			deltas[0][row] = slope * min(max((outputs[0][row]-tile.Targets[row])/corner, -1), 1)
 		}
 	case o.schema.Task == network.Regress:
 		for row := range deltas[0] {
@@ -119,6 +124,9 @@ func (o *objective) rowLosses(losses []float64, outputs []kernel.Lane, tile *dat
 		case o.schema.Task == network.Regress:
 			miss := float64(outputs[0][row]-target) * float64(o.schema.TargetSpread)
 			loss = miss * miss
+			if o.metric == ByMAE {
+				loss = math.Abs(miss)
+			}
 		default:
 			loss = max(0, -math.Log(max(float64(outputs[int(target)][row]), 1e-30)))
 		}

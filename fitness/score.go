@@ -16,28 +16,52 @@ type Score struct {
 	Accuracy  float64 `json:"accuracy"`
 	// BalancedAccuracy is the mean of the accuracies on each class present.
 	BalancedAccuracy float64 `json:"balanced_accuracy"`
-	RMSE             float64 `json:"rmse"`
-	R2               float64 `json:"r2"`
+	// F1 is the mean of the classes' F1 scores.
+	F1 float64 `json:"f1,omitzero"`
+	// AUC is the area under the ROC curve, which only rows of two classes have.
+	AUC    float64 `json:"auc,omitzero"`
+	HasAUC bool    `json:"has_auc,omitzero"`
+	RMSE   float64 `json:"rmse"`
+	MAE    float64 `json:"mae,omitzero"`
+	R2     float64 `json:"r2"`
+	// Metric is what the score is ranked by. It is empty in runs of the first
+	// release, which go by the loss and may lack F1, AUC and MAE.
+	Metric Metric `json:"metric,omitzero"`
 }
 
-// Headline is the figure that people quote, higher being better: accuracy,
-// or R² for a regression.
+// Headline is the figure that people quote, higher being better: R² for a
+// regression, and for a classifier its metric or, if that is a loss, accuracy.
 func (s Score) Headline() float64 {
-	if s.Task == network.Regress {
+	switch {
+	case s.Task == network.Regress:
 		return s.R2
+	case s.Metric == ByBalanced:
+		return s.BalancedAccuracy
+	case s.Metric == ByF1:
+		return s.F1
+	case s.Metric == ByAUC:
+		return s.AUC
 	}
 	return s.Accuracy
 }
 
-// Figures returns the figures that apply to the score's task, by their JSON keys.
+// Figures returns the figures that the score has, by their JSON keys.
 func (s Score) Figures() map[string]float64 {
-	if s.Task == network.Regress {
-		return map[string]float64{"loss": s.Loss, "loss_error": s.LossError, "rmse": s.RMSE, "r2": s.R2}
+	figures := map[string]float64{"loss": s.Loss, "loss_error": s.LossError}
+	add := func(key string, figure float64, known bool) {
+		if known || figure != 0 {
+			figures[key] = figure
+		}
 	}
-	return map[string]float64{
-		"loss": s.Loss, "loss_error": s.LossError,
-		"accuracy": s.Accuracy, "balanced_accuracy": s.BalancedAccuracy,
-	}
+	classifies := s.Task != network.Regress
+	add("accuracy", s.Accuracy, classifies)
+	add("balanced_accuracy", s.BalancedAccuracy, classifies)
+	add("f1", s.F1, classifies && s.Metric != "")
+	add("auc", s.AUC, s.HasAUC)
+	add("rmse", s.RMSE, !classifies)
+	add("mae", s.MAE, !classifies && s.Metric != "")
+	add("r2", s.R2, !classifies)
+	return figures
 }
 
 // MarshalJSON writes Figures.
@@ -47,7 +71,8 @@ func (s Score) MarshalJSON() ([]byte, error) { return json.Marshal(s.Figures()) 
 type Assessment struct {
 	Score Score `cbor:"score"`
 	Rows  int   `cbor:"rows"`
-	// EffectiveRows is how many independent rows the accuracy is worth. It is 0 unless the rows come in groups.
+	// EffectiveRows is how many independent rows a classifier's headline is worth. It
+	// is 0 unless the rows come in groups, or count unequally in the metric.
 	EffectiveRows int `cbor:"effective_rows,omitzero"`
 	// Confusion counts rows by true class, then by predicted class.
 	Confusion [][]int `cbor:"confusion"`

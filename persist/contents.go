@@ -81,6 +81,8 @@ type Progress struct {
 	CPUSeconds float64 `cbor:"cpu_seconds"`
 	// Workers counts the evaluations that each worker did.
 	Workers map[string]int `cbor:"workers"`
+	// Baselines are there for a search that has got past its founders.
+	Baselines []Baseline `cbor:"baselines,omitzero"`
 	// Stop is empty while a process is at work, and stays so if it is killed.
 	Stop Stop `cbor:"stop"`
 	// Failure is the error behind a Stop of Failed.

@@ -52,6 +52,15 @@ type Champion struct {
 	Importance []fitness.Effect `cbor:"importance,omitzero"`
 }
 
+// Baseline is a simple model's score on a run's split, to set the front against.
+type Baseline struct {
+	// Name is "commonest class", "mean" or "linear model".
+	Name        string        `json:"name"`
+	Connections int           `json:"connections"`
+	Validation  fitness.Score `json:"validation"`
+	Test        fitness.Score `json:"test"`
+}
+
 // Tally counts the children of one mutation.
 type Tally struct {
 	// Tried children Survived if they replaced their parent, and Improved if they beat it.

@@ -18,7 +18,7 @@ const reinitMark = "reinit"
 // Cell is what one method found at one size under one seed.
 type Cell struct {
 	Key Key `json:"-"`
-	// Champion is the best by validation loss. Its Network is nil if Absent says why.
+	// Champion is the best on the validation rows. Its Network is nil if Absent says why.
 	Champion persist.Champion `json:"-"`
 
 	Done   bool   `json:"done"`
@@ -75,9 +75,9 @@ func (c *Cell) conclude(data *dataset.Data) {
 	if net == nil {
 		return
 	}
-	c.Champion.Test = fitness.Assess(net, &data.Schema, data.Test)
+	c.Champion.Validation, c.Champion.Test = fitness.Conclude(net, c.Champion.Validation, data)
 	c.Champion.Ranges = fitness.Ranges(net, data.Train)
-	c.Rows, c.Topology = fitness.GroupHeadlines(net, &data.Schema, data.Test), inspect.TopologyOf(net)
+	c.Rows, c.Topology = fitness.GroupHeadlines(net, &data.Schema, data.Test, c.Champion.Validation.Metric), inspect.TopologyOf(net)
 	if data.Schema.IsImage() && c.Key.Method != method.Dense && !c.Key.Reinit {
 		c.Geometry = new(inspect.GeometryOf(net, data.Schema.Shape))
 	}

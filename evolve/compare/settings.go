@@ -10,6 +10,7 @@ import (
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/evolve/compare/method"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 )
@@ -77,7 +78,7 @@ func (s Settings) validate() error {
 	return nil
 }
 
-// resolve checks the settings and fills in the sizes. What else the searches
+// resolve checks the settings and fills in the sizes and the metric. What else the searches
 // leave open may depend on the size, so it is worked out for each cell.
 func (s Settings) resolve(data *dataset.Data) (Settings, error) {
 	search, err := s.Search.Resolve(data)
@@ -89,6 +90,9 @@ func (s Settings) resolve(data *dataset.Data) (Settings, error) {
 	}
 	asked := s.Methods
 	s.Search.Sizes = search.Sizes
+	if s.Against == "" {
+		s.Search.Objective = search.Objective
+	}
 	s.Methods = slices.DeleteFunc(slices.Clone(Methods), func(name method.Name) bool {
 		return !slices.Contains(asked, name) && (name != method.Dense || !slices.Contains(asked, method.Narrow))
 	})
@@ -150,6 +154,8 @@ func (s Settings) workOf(key Key) float64 {
 func (s Settings) searchOf(key Key, data *dataset.Data) (evolve.Settings, error) {
 	search := s.Search
 	search.Seed, search.Sizes, search.Drift = s.seedOf(key), []int{key.Size}, key.Method == Drift
+	// A study of the first release has no metric, and goes by the loss.
+	search.Objective.Metric = cmp.Or(search.Objective.Metric, fitness.ByLoss)
 	if key.Method == method.SwitchNet {
 		search.Families = []network.Family{network.SwitchNet}
 	}

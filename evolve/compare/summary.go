@@ -20,7 +20,7 @@ type Summary struct {
 	Seeds int `json:"seeds"`
 	// Absent says why a seed found none.
 	Absent string `json:"absent,omitempty"`
-	// Test is the accuracy, or R², with its 95% interval.
+	// Test is the headline score, with its 95% interval.
 	Test        Interval `json:"test,omitzero"`
 	Connections float64  `json:"connections"`
 	Bytes       float64  `json:"bytes"`

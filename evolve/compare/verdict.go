@@ -32,7 +32,7 @@ type Verdict struct {
 	Method method.Name `json:"method"`
 	Rival  method.Name `json:"rival"`
 	Seeds  int         `json:"seeds"`
-	// Difference is the method's test accuracy, or R², less the rival's. All of a
+	// Difference is the method's headline test score less the rival's. All of a
 	// study's intervals from Low to High hold together 95% of the time.
 	Difference float64 `json:"difference"`
 	Low        float64 `json:"low"`

@@ -30,7 +30,7 @@ type Budget struct {
 	Generations int           `toml:"generations"`
 	// Work is in nominal core-seconds.
 	Work float64 `toml:"work"`
-	// StopAt is a validation accuracy, or R², for any member of the archive to reach.
+	// StopAt is a headline validation score, such as accuracy or R², for any member of the archive to reach.
 	StopAt float64 `toml:"stop_at"`
 	// Patience is how many generations in a row may leave the archive unchanged.
 	// That includes those of a season, in which networks are above their limits.

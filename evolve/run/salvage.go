@@ -56,7 +56,7 @@ func repair(remains *persist.Remains, settings evolve.Settings) persist.Search {
 	if len(survivors) == 0 {
 		return persist.Search{Journal: search.Journal}
 	}
-	slices.SortStableFunc(survivors, func(a, b persist.Candidate) int { return cmp.Compare(a.Validation.Loss, b.Validation.Loss) })
+	slices.SortStableFunc(survivors, func(a, b persist.Candidate) int { return a.Validation.Compare(b.Validation) })
 	latest := slices.MaxFunc(survivors, func(a, b persist.Candidate) int { return a.Born - b.Born }).Born
 	if search.State == nil || len(search.State.Rungs) != len(settings.Sizes) {
 		search.State = &persist.State{Improved: latest, Rungs: make([][]persist.Candidate, len(settings.Sizes))}

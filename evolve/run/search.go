@@ -1,9 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
+	"sync"
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/fitness"
@@ -78,7 +80,11 @@ func (s *Session) BeginSearch(plan Plan) error {
 		plan.Settings = new(evolve.DefaultSettings())
 	}
 	if plan.Settings != nil {
-		resolved, err := plan.Settings.Resolve(plan.Data)
+		settings := *plan.Settings
+		if plan.Loss != nil {
+			settings.Objective.Metric = cmp.Or(settings.Objective.Metric, fitness.ByLoss)
+		}
+		resolved, err := settings.Resolve(plan.Data)
 		if err != nil {
 			return err
 		}
@@ -108,9 +114,12 @@ func (s *Session) RunSearch(ctx context.Context, budget Budget, evaluator fitnes
 		if stop != "" {
 			return stop, nil
 		}
+		// The baselines wait for the first front, so that a short search has one.
+		addBaselines := sync.OnceFunc(func() { s.addBaselines(ctx, &search) })
 		err := search.Evolve(ctx, saved.State, func(state *persist.State) bool {
 			history = history.With(state, measure, s.settings.Sizes)
 			s.change(func(c *persist.Contents) { c.Searches[mainSearch] = persist.Search{State: state, History: history} })
+			addBaselines()
 			stop = budget.stopAfter(state, measure)
 			return stop != ""
 		})

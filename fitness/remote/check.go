@@ -34,13 +34,13 @@ func checkResult(result fitness.Result, job fitness.Job, schema *network.Schema)
 		return err
 	}
 	score := result.Validation
-	for _, figure := range []float64{result.Selection, score.Loss, score.LossError, score.Accuracy, score.BalancedAccuracy, score.RMSE, score.R2} {
+	for _, figure := range []float64{result.Selection, score.Loss, score.LossError, score.Accuracy, score.BalancedAccuracy, score.F1, score.AUC, score.RMSE, score.MAE, score.R2} {
 		if !finite(figure) {
 			return fmt.Errorf("it has a score of %v", figure)
 		}
 	}
 	switch size := pack.Measure(result.Network, schema); {
-	case score.Task != schema.Task || min(score.Loss, score.Accuracy, result.Selection) < 0 || score.Accuracy > 1:
+	case score.Task != schema.Task || score.Metric != job.Objective.Metric || min(score.Loss, score.Accuracy, result.Selection) < 0 || score.Accuracy > 1:
 		return errors.New("its score is impossible")
 	case size != result.Size:
 		return fmt.Errorf("it claims the size %+v but has %+v", result.Size, size)

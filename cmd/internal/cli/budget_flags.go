@@ -22,7 +22,7 @@ func addBudgetFlags(cmd *cobra.Command) *budgetFlags {
 	f.flags.DurationVar(&f.given.Time, "time", 0, "stop after this `TIME`, such as 30s or 8h (default: 1m, with no other stop)")
 	f.flags.IntVar(&f.given.Generations, "generations", 0, "stop when the run has `N` generations in all")
 	f.flags.Float64Var(&f.given.Work, "work", 0, "stop when the run has done this many nominal core-`SECONDS` in all")
-	f.flags.Float64Var(&f.given.StopAt, "stop-at", 0, "stop at this validation accuracy or R², a `SCORE` such as 0.97")
+	f.flags.Float64Var(&f.given.StopAt, "stop-at", 0, "stop at this validation accuracy, R² or other headline `SCORE` such as 0.97")
 	f.flags.IntVar(&f.given.Patience, "patience", 0, "stop after `N` generations in a row without progress, counting a season's overgrown ones")
 	f.flags.IntVar(&f.given.Workers, "workers", 0, "run `N` evaluations at once (default: every core)")
 	return f

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/evolve/run"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
@@ -72,42 +71,6 @@ func describeFailures(state *persist.State) string {
 		text += ", most often: " + printable(reason)
 	}
 	return text
-}
-
-// frontTable lays out the front, a row for each size, and stars the default pick.
-func frontTable(s *run.Snapshot) string {
-	front := s.Front()
-	return championTable(s, front, front.Pick())
-}
-
-func championTable(s *run.Snapshot, champions []persist.Champion, pick *persist.Champion) string {
-	t := newTable("  id", "family", "connections", "bytes", "parameters", "loss", "validation", "test")
-	for _, c := range champions {
-		mark := "  "
-		if c.ID == pick.ID {
-			mark = "* "
-		}
-		t.add(mark+c.ID, c.Network.Family(), c.Size.Connections, c.Size.Bytes, c.Size.Parameters,
-			words.Loss(c.Validation.Loss), headline(c.Validation), headline(c.Test.Score))
-	}
-	return t.String()
-}
-
-// frontLegend explains a frontTable that has rows.
-func frontLegend(s *run.Snapshot) string {
-	legend := fmt.Sprintf("Scores are %s, and loss is on the validation rows.\n", headlineName(s.Schema.Task)) +
-		"* The default pick: the smallest within one standard error of the best loss.\n"
-	test := s.Front().Pick().Test.Score
-	const uneven = 0.02
-	if test.Task == network.Regress {
-		legend += fmt.Sprintf("  Its test RMSE is %.4g.\n", test.RMSE)
-	} else if s.Settings.Objective.ClassWeights || test.Accuracy-test.BalancedAccuracy > uneven {
-		legend += fmt.Sprintf("  Its balanced test accuracy, with every class counting equally, is %.2f%%.\n", 100*test.BalancedAccuracy)
-	}
-	if s.Front()[0].Size.Connections == 0 {
-		legend += "A network with no connections gives every row the same answer: it is the score to beat.\n"
-	}
-	return legend
 }
 
 // resumeCommand offers what an interruption left of the budget, and otherwise a longer search.

@@ -54,7 +54,7 @@ split again as the model records, and the test rows are scored.`,
 		}
 		printNotes(cmd.ErrOrStderr(), scores.notes)
 		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), scores.json())
+			return printJSON(cmd.OutOrStdout(), scores.json(model.Schema.Classes))
 		}
 		_, err = fmt.Fprint(cmd.OutOrStdout(), scores.text(model.Schema.Classes))
 		return err
@@ -100,50 +100,21 @@ func ownData(model *network.Model, source string, reading dataset.Reading) (*dat
 	return data, nil
 }
 
-func (e evaluation) json() map[string]any {
-	object := evalJSON(*cmp.Or(e.all, e.test))
+func (e evaluation) json(classes []string) map[string]any {
+	object := evalJSON(*cmp.Or(e.all, e.test), classes)
 	if e.test != nil {
-		object["test"] = evalJSON(*e.test)
+		object["test"] = evalJSON(*e.test, classes)
 	}
 	return object
 }
 
 func (e evaluation) text(classes []string) string {
 	if e.test == nil {
-		return describeAssessment(*e.all, classes, "all")
+		return describeAssessment(*e.all, classes, "row")
 	}
-	text := describeAssessment(*e.test, classes, "test")
+	text := describeAssessment(*e.test, classes, "test row")
 	if e.all != nil {
 		text += fmt.Sprintf("\nAll %s: %s. The model was trained on most of these, which flatters it.\n", plural(e.all.Rows, "row"), describeScore(e.all.Score))
 	}
 	return text
-}
-
-func evalJSON(assessment fitness.Assessment) map[string]any {
-	object := map[string]any{"rows": assessment.Rows}
-	for key, figure := range assessment.Score.Figures() {
-		object[key] = figure
-	}
-	return object
-}
-
-func describeAssessment(assessment fitness.Assessment, classes []string, split string) string {
-	rows, score := plural(assessment.Rows, "row"), assessment.Score
-	if split == "test" {
-		rows = plural(assessment.Rows, "test row")
-	}
-	if score.Task == network.Regress {
-		return fmt.Sprintf("%s: %s\n", rows, describeScore(score))
-	}
-	byClass := newTable("class", "rows", "right")
-	for class, predicted := range assessment.Confusion {
-		count := 0
-		for _, n := range predicted {
-			count += n
-		}
-		if count > 0 {
-			byClass.add(classes[class], count, fmt.Sprintf("%.2f%%", 100*float64(predicted[class])/float64(count)))
-		}
-	}
-	return fmt.Sprintf("%s: %s, balanced accuracy %.2f%%\n\n%s", rows, describeScore(score), 100*score.BalancedAccuracy, byClass)
 }

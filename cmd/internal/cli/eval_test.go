@@ -36,25 +36,30 @@ func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
 		var status struct {
 			Front []struct {
 				ID   string
-				Test map[string]float64
+				Test map[string]any
 			}
 		}
 		coppice(&status, "status --json "+target+".coppice")
 		member := status.Front[0]
 		coppice(nil, "export -o model.json --pick "+member.ID+" "+target+".coppice")
-		member.Test["rows"] = 20
-		var picked struct{ Test map[string]float64 }
+		member.Test["rows"] = 20.0
+		agrees := func(evaluated map[string]any) bool {
+			delete(evaluated, "classes")
+			delete(evaluated, "confusion")
+			return reflect.DeepEqual(evaluated, member.Test)
+		}
+		var picked struct{ Test map[string]any }
 		coppice(&picked, "eval --json "+target+".coppice homes.csv --pick "+member.ID)
-		if !reflect.DeepEqual(picked.Test, member.Test) {
+		if !agrees(picked.Test) {
 			t.Errorf("%s: --pick gives %v, and status %v", target, picked.Test, member.Test)
 		}
 		for arguments, rows := range map[string]int{"homes.csv --split test": 20, "homes.csv": 100, "-": 100} {
 			var got struct {
 				Rows int
-				Test map[string]float64
+				Test map[string]any
 			}
 			coppice(&got, "eval --json model.json "+arguments)
-			if got.Rows != rows || !reflect.DeepEqual(got.Test, member.Test) {
+			if got.Rows != rows || !agrees(got.Test) {
 				t.Errorf("%s, %s: eval gives %v, and status %v", target, arguments, got, member.Test)
 			}
 		}

@@ -33,7 +33,7 @@ func measureInteger(integer *export.Integer, model *network.Model, source string
 	fixed.Accuracy /= float64(part.Rows)
 	fixed.R2 = stat.RSquaredFrom(predicted, targets, nil)
 	return fmt.Sprintf("On %s: %s %s in fixed point, %s in floating point.\n",
-		plural(part.Rows, noun), headlineName(float.Task), headline(fixed), headline(float)), nil
+		plural(part.Rows, noun), headlineName(float.Task, float.Metric), headline(fixed), headline(float)), nil
 }
 
 // unseenRows returns a held-out part of the data that a model was trained from,

@@ -53,5 +53,5 @@ func describeImportance(effects []fitness.Effect, task network.Task, rows string
 	for _, effect := range effects {
 		t.add(effect.Column, words.Amount(task, effect.Effect))
 	}
-	return fmt.Sprintf("The %s lost on %s when a column is shuffled:\n%s", words.DifferenceUnit(task), rows, t.top(mostColumnsShown))
+	return fmt.Sprintf("The %s lost on %s when a column is shuffled:\n%s", words.DifferenceUnit(task, fitness.ByLoss), rows, t.top(mostColumnsShown))
 }

@@ -39,6 +39,8 @@ func addChipFlags(flags *pflag.FlagSet, settings *evolve.Settings) {
 }
 
 func addObjectiveFlags(flags *pflag.FlagSet, objective *fitness.Objective) {
+	flags.StringVar((*string)(&objective.Metric), "metric", "",
+		"rank networks by this `NAME`: accuracy, balanced, f1, auc, logloss, rmse, mae or r2 (default: the loss, or balanced if a class would be ignored)")
 	flags.BoolVar(&objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
 	flags.IntVar(&objective.Augment, "augment", 0, "shift training images by up to this many `PIXELS`")
 }
@@ -57,6 +59,7 @@ func (f *settingsFlags) over(settings evolve.Settings) evolve.Settings {
 	override(f.flags, "geometry", &settings.Geometry, f.given.Geometry)
 	override(f.flags, "tying", &settings.Tying, f.given.Tying)
 	override(f.flags, "members", &settings.Members, f.given.Members)
+	override(f.flags, "metric", &settings.Objective.Metric, f.given.Objective.Metric)
 	override(f.flags, "class-weights", &settings.Objective.ClassWeights, f.given.Objective.ClassWeights)
 	override(f.flags, "augment", &settings.Objective.Augment, f.given.Objective.Augment)
 	override(f.flags, "seed", &settings.Seed, f.given.Seed)

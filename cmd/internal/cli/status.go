@@ -75,17 +75,17 @@ func statusText(path string, s *run.Snapshot) string {
 			fmt.Fprintf(&text, "\nThe best of each family:\n%s", championTable(s, best, front.Pick()))
 		}
 		fmt.Fprintf(&text, "\nValidation %s by generation and size; the last progress was in generation %s.\n%s",
-			headlineName(s.Schema.Task), thousands(s.State.Improved), historyTable(s))
+			headlineName(s.Schema.Task, s.Settings.Objective.Metric), thousands(s.State.Improved), historyTable(s))
 	}
 	return text.String()
 }
 
-// familiesBest returns each family's champion with the lowest validation loss.
+// familiesBest returns each family's champion with the best validation score.
 func familiesBest(s *run.Snapshot) (champions []persist.Champion) {
 	best := map[network.Family]persist.Champion{}
 	for _, champion := range s.State.Archive {
 		family := champion.Network.Family()
-		if rival, found := best[family]; !found || champion.Validation.Loss < rival.Validation.Loss {
+		if rival, found := best[family]; !found || champion.Validation.Compare(rival.Validation) < 0 {
 			best[family] = champion
 		}
 	}

@@ -13,28 +13,29 @@ import (
 )
 
 type statusJSON struct {
-	Kind          persist.Kind     `json:"kind"`
-	Data          string           `json:"data"`
-	Split         network.Division `json:"split"`
-	Running       bool             `json:"running"`
-	Stop          persist.Stop     `json:"stop"`
-	Failure       string           `json:"failure,omitempty"`
-	Generation    int              `json:"generation"`
-	Evaluations   int              `json:"evaluations"`
-	Failures      int              `json:"failures"`
-	FailureReason string           `json:"failure_reason,omitempty"`
-	Work          float64          `json:"work"`
-	Digest        string           `json:"digest"`
-	Version       string           `json:"version"`
-	Kernel        string           `json:"kernel"`
-	Seconds       float64          `json:"seconds"`
-	CPUSeconds    float64          `json:"cpu_seconds"`
-	Workers       []workerJSON     `json:"workers"`
-	Pick          string           `json:"pick"`
-	Front         []championJSON   `json:"front"`
-	Families      []championJSON   `json:"families"`
-	Settings      json.RawMessage  `json:"settings"`
-	History       []pointJSON      `json:"history"`
+	Kind          persist.Kind       `json:"kind"`
+	Data          string             `json:"data"`
+	Split         network.Division   `json:"split"`
+	Running       bool               `json:"running"`
+	Stop          persist.Stop       `json:"stop"`
+	Failure       string             `json:"failure,omitempty"`
+	Generation    int                `json:"generation"`
+	Evaluations   int                `json:"evaluations"`
+	Failures      int                `json:"failures"`
+	FailureReason string             `json:"failure_reason,omitempty"`
+	Work          float64            `json:"work"`
+	Digest        string             `json:"digest"`
+	Version       string             `json:"version"`
+	Kernel        string             `json:"kernel"`
+	Seconds       float64            `json:"seconds"`
+	CPUSeconds    float64            `json:"cpu_seconds"`
+	Workers       []workerJSON       `json:"workers"`
+	Pick          string             `json:"pick"`
+	Front         []championJSON     `json:"front"`
+	Baselines     []persist.Baseline `json:"baselines"`
+	Families      []championJSON     `json:"families"`
+	Settings      json.RawMessage    `json:"settings"`
+	History       []pointJSON        `json:"history"`
 }
 
 type workerJSON struct {
@@ -66,6 +67,7 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 		Evaluations: len(s.Journal), Front: championsJSON(front), Settings: s.Resolved,
 		Workers: []workerJSON{}, Families: []championJSON{}, History: []pointJSON{},
 	}
+	status.Baselines = append([]persist.Baseline{}, s.Baselines...)
 	status.Split = s.Split.Division
 	status.Split.By = cmp.Or(status.Split.By, network.AtRandom)
 	for _, name := range slices.Sorted(maps.Keys(s.Workers)) {

@@ -42,7 +42,7 @@ func (v studyView) String() string {
 	found := slices.DeleteFunc(slices.Clone(v.Summaries), func(s compare.Summary) bool { return s.Seeds == 0 })
 	if len(found) > 0 {
 		fmt.Fprintf(&text, "\nTest %s by size in %s, as means over %s with %.4g s of work each:\n%s",
-			headlineName(v.task), v.Settings.Search.SizeBy, plural(v.Settings.Seeds, "seed"), v.Settings.Work, v.scores())
+			headlineName(v.task, v.Settings.Search.Objective.Metric), v.Settings.Search.SizeBy, plural(v.Settings.Seeds, "seed"), v.Settings.Work, v.scores())
 		fmt.Fprintf(&text, "\nThe wirings. Overlap is of the inputs used, with those of %s:\n%s", v.Settings.Methods[0], wiringTable(found))
 	}
 	if geometry := geometryTable(found); len(geometry.rows) > 1 {

@@ -21,9 +21,13 @@ var (
 // describeScore writes a score's figures with their names.
 func describeScore(score fitness.Score) string {
 	if score.Task == network.Regress {
-		return fmt.Sprintf("R² %s, RMSE %.4g", headline(score), score.RMSE)
+		return fmt.Sprintf("R² %s, RMSE %.4g, MAE %.4g", headline(score), score.RMSE, score.MAE)
 	}
-	return fmt.Sprintf("accuracy %s, loss %.4g", headline(score), score.Loss)
+	text := fmt.Sprintf("accuracy %.2f%%, loss %.4g, balanced accuracy %.2f%%", 100*score.Accuracy, score.Loss, 100*score.BalancedAccuracy)
+	if score.Metric == fitness.ByF1 || score.Metric == fitness.ByAUC {
+		text += ", " + headlineName(score.Task, score.Metric) + " " + headline(score)
+	}
+	return text
 }
 
 func describeSize(size network.Size) string {

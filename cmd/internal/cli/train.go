@@ -125,21 +125,22 @@ func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe m
 type trainJSON struct {
 	Method method.Name `json:"method"`
 	network.Size
-	Validation    fitness.Score `json:"validation"`
-	Test          fitness.Score `json:"test"`
-	Kernel        string        `json:"kernel"`
-	RowsPerSecond float64       `json:"rows_per_second"`
-	Epochs        float64       `json:"epochs"`
-	Trials        int           `json:"trials"`
-	Work          float64       `json:"work"`
-	CPUSeconds    float64       `json:"cpu_seconds"`
-	Settings      method.Recipe `json:"settings"`
+	Metric        fitness.Metric `json:"metric"`
+	Validation    fitness.Score  `json:"validation"`
+	Test          fitness.Score  `json:"test"`
+	Kernel        string         `json:"kernel"`
+	RowsPerSecond float64        `json:"rows_per_second"`
+	Epochs        float64        `json:"epochs"`
+	Trials        int            `json:"trials"`
+	Work          float64        `json:"work"`
+	CPUSeconds    float64        `json:"cpu_seconds"`
+	Settings      method.Recipe  `json:"settings"`
 }
 
 func newTrainJSON(t *method.Tuning, data *dataset.Data) trainJSON {
+	validation, test := fitness.Conclude(t.Best.Network, t.Best.Validation, data)
 	report := trainJSON{
-		Method: t.Recipe.Method, Size: t.Best.Size, Validation: t.Best.Validation,
-		Test: fitness.Assess(t.Best.Network, &data.Schema, data.Test).Score, Kernel: kernel.Name(),
+		Method: t.Recipe.Method, Size: t.Best.Size, Metric: validation.Metric, Validation: validation, Test: test.Score, Kernel: kernel.Name(),
 		Epochs: float64(t.Best.Steps) / float64(len(data.Train.Tiles)),
 		Trials: t.Trials, Work: t.Work, CPUSeconds: t.CPUSeconds, Settings: t.Recipe,
 	}
@@ -160,6 +161,7 @@ func (r trainJSON) text(output string) string {
 		line("method", "%s", r.Method)
 	}
 	line("size", "%s", describeSize(r.Size))
+	line("metric", "%s", r.Metric)
 	line("validation", "%s", describeScore(r.Validation))
 	line("test", "%s", describeScore(r.Test))
 	line("training", "%s at %s rows per second on the %s kernels; %.1f s of CPU in all",

@@ -94,14 +94,14 @@ func (f *trainFlags) check() error {
 func (f *trainFlags) resolve(data *dataset.Data) (problem method.Problem, recipe method.Recipe, err error) {
 	// A search of one rung checks the same settings, and knows a size that suits the data.
 	settings := evolve.DefaultSettings()
-	settings.Rungs, settings.SizeBy, settings.Objective = 1, f.limit.Measure, f.objective
+	settings.Seed, settings.Rungs, settings.SizeBy, settings.Objective = f.seed, 1, f.limit.Measure, f.objective
 	if f.limit.Size > 0 {
 		settings.Sizes = []int{f.limit.Size}
 	}
 	if settings, err = settings.Resolve(data); err != nil {
 		return problem, recipe, errors.New(strings.ReplaceAll(err.Error(), "--sizes", "--size"))
 	}
-	problem = method.Problem{Data: data, Objective: f.objective, Limit: f.limit, Evaluator: fitness.Local{Data: data}}
+	problem = method.Problem{Data: data, Objective: settings.Objective, Limit: f.limit, Evaluator: fitness.Local{Data: data}}
 	if f.method != method.Dense && f.method != method.SwitchNet {
 		problem.Limit.Size = settings.Sizes[0]
 	}

@@ -26,11 +26,13 @@ func answerOf(s Subject, pick *persist.Champion) (a answer) {
 	switch {
 	case test.Task == network.Regress:
 		a.Checks = append(a.Checks, fact{"test RMSE", words.Number(test.RMSE)})
+	case test.Metric == fitness.ByBalanced:
+		a.Checks = append(a.Checks, fact{"plain test accuracy", words.Score(test.Task, test.Accuracy)})
 	case !s.Exhaustive:
 		a.Checks = append(a.Checks, fact{"balanced test accuracy", words.Score(test.Task, test.BalancedAccuracy)})
 	}
 	if !s.Exhaustive {
-		a.Checks = append(a.Checks, fact{"validation " + words.HeadlineName(test.Task), words.Headline(pick.Validation)})
+		a.Checks = append(a.Checks, fact{"validation " + words.HeadlineName(test.Task, test.Metric), words.Headline(pick.Validation)})
 	}
 	for _, cost := range costsOf(pick) {
 		a.Costs = append(a.Costs, fact{cost.Name, words.Thousands(cost.Amount)})
@@ -43,7 +45,7 @@ func answerOf(s Subject, pick *persist.Champion) (a answer) {
 func interval(test fitness.Assessment) (low, high float64) {
 	score := test.Score
 	if score.Task == network.Classify {
-		return wilson(score.Accuracy, cmp.Or(test.EffectiveRows, test.Rows))
+		return wilson(score.Headline(), cmp.Or(test.EffectiveRows, test.Rows))
 	}
 	reach := 0.0
 	if score.Loss > 0 {

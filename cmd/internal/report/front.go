@@ -5,6 +5,7 @@ import (
 
 	"github.com/coppice/coppice/cmd/internal/report/chart"
 	"github.com/coppice/coppice/cmd/internal/words"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
@@ -14,8 +15,8 @@ func sizeAxis(measure network.Measure) chart.Axis {
 }
 
 // scoreAxis is for the headline on some rows, such as "test".
-func scoreAxis(rows string, task network.Task) chart.Axis {
-	return chart.Axis{Label: rows + words.HeadlineName(task), Percent: task == network.Classify}
+func scoreAxis(rows string, task network.Task, metric fitness.Metric) chart.Axis {
+	return chart.Axis{Label: rows + words.HeadlineName(task, metric), Percent: task == network.Classify}
 }
 
 func frontView(s Subject) chart.View {
@@ -44,6 +45,6 @@ func frontView(s Subject) chart.View {
 	})
 	return chart.View{
 		Name: "front", Title: "Score against size", Caption: "The best network of each family at each size.",
-		Figure: chart.XY(sizeAxis(measure), scoreAxis("", s.Schema.Task), series...),
+		Figure: chart.XY(sizeAxis(measure), scoreAxis("", s.Schema.Task, s.Settings.Objective.Metric), series...),
 	}
 }

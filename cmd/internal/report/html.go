@@ -43,7 +43,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"fontFace":  func(weight string) template.CSS { return template.CSS(chart.FontFace(weight)) },
 		"pngLabels": func() string { return base64.StdEncoding.EncodeToString(chart.PNGLabels()) },
 		"printable": words.Printable, "thousands": words.Thousands, "plural": words.Plural,
-		"headline": words.Headline, "headlineName": words.HeadlineName, "loss": words.Loss, "shell": words.Shell,
+		"pickRule": words.PickRule, "headline": words.Headline, "headlineName": words.HeadlineName, "loss": words.Loss, "shell": words.Shell,
 		"score": words.Score, "difference": words.Difference, "percent": words.Percent, "capitalised": capitalised,
 		"whole": func(x float64) string { return words.Thousands(int(math.Round(x))) },
 	}).ParseFS(templateFiles, "page/*.html"))

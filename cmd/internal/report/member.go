@@ -51,7 +51,7 @@ func exportCommand(s Subject, choice string) string {
 func factsOf(c *persist.Champion) []fact {
 	topology := inspect.TopologyOf(c.Network)
 	facts := []fact{
-		{"test " + words.HeadlineName(c.Test.Score.Task), words.Headline(c.Test.Score)},
+		{"test " + words.HeadlineName(c.Test.Score.Task, c.Test.Score.Metric), words.Headline(c.Test.Score)},
 		{"hidden units", words.Thousands(topology.Units)},
 		{"depth", words.Thousands(topology.Depth)},
 		{"mean fan-in", fmt.Sprintf("%.1f", topology.MeanFanIn)},

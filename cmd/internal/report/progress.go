@@ -52,7 +52,7 @@ func progressViews(s Subject) []chart.View {
 			return of(rung.Best)
 		})
 	}
-	lossAxis, caption := chart.Axis{Label: "validation loss"}, "The lowest so far within each rung's limit. It stands still while a season lets the rung outgrow that limit."
+	lossAxis, caption := chart.Axis{Label: "validation loss"}, "That of the best network so far within each rung's limit. It stands still while a season lets the rung outgrow that limit."
 	front, floor := s.Front(), math.Inf(-1)
 	if highest, lowest := front[0].Validation.Loss, front[len(front)-1].Validation.Loss; highest > 0 && lowest >= 0 {
 		lossAxis, floor = chart.Axis{Label: "validation loss (log scale)", Log: true}, lossRange*highest
@@ -64,7 +64,7 @@ func progressViews(s Subject) []chart.View {
 		Name: "loss", Title: "Loss", Caption: caption,
 		Figure: chart.XY(workAxis, lossAxis, best(func(score fitness.Score) float64 { return max(score.Loss, floor) })...),
 	}, {
-		Name: "score", Title: capitalised(words.HeadlineName(s.Schema.Task)), Caption: "The same networks, on the same rows.",
-		Figure: chart.XY(workAxis, scoreAxis("validation ", s.Schema.Task), best(fitness.Score.Headline)...),
+		Name: "score", Title: capitalised(words.HeadlineName(s.Schema.Task, s.Settings.Objective.Metric)), Caption: "The same networks, on the same rows.",
+		Figure: chart.XY(workAxis, scoreAxis("validation ", s.Schema.Task, s.Settings.Objective.Metric), best(fitness.Score.Headline)...),
 	}}
 }

@@ -60,15 +60,15 @@ func studyViews(read *compare.Study, task network.Task) []chart.View {
 		curves, differences = append(curves, curve), append(differences, lead)
 	}
 	empty := func(s chart.Series) bool { return len(s.Points) == 0 }
-	sizes := sizeAxis(read.Settings.Search.SizeBy)
+	sizes, metric := sizeAxis(read.Settings.Search.SizeBy), read.Settings.Search.Objective.Metric
 	sizes.Marks = evenly(read.Settings.Search.Sizes, namedRungs)
 	views := []chart.View{{
-		Name: "methods", Title: "Score against size", Figure: chart.XY(sizes, scoreAxis("test ", task), slices.DeleteFunc(curves, empty)...),
+		Name: "methods", Title: "Score against size", Figure: chart.XY(sizes, scoreAxis("test ", task, metric), slices.DeleteFunc(curves, empty)...),
 		Caption: "Means over the seeds with 95% intervals, set a little apart at each size.",
 	}}
 	if len(read.Verdicts) > 0 {
 		first := string(read.Settings.Methods[0])
-		y := chart.Axis{Label: "lead in test " + words.HeadlineName(task), Percent: task == network.Classify}
+		y := chart.Axis{Label: "lead in test " + words.HeadlineName(task, metric), Percent: task == network.Classify}
 		views = append(views, chart.View{
 			Name: "verdicts", Title: "The lead of " + first + " over each rival",
 			Caption: "A verdict is clear where its interval misses zero. All hold together at 95%.",

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/evolve/compare"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 )
 
@@ -30,8 +31,15 @@ type Conclusions struct {
 	Selection []Conclusion
 }
 
+// scale is what a study's differences are in.
+type scale struct {
+	task   network.Task
+	metric fitness.Metric
+}
+
 // Conclude puts a study's verdicts into words. They all hold together, so it is fair to quote the best rival's.
 func Conclude(study *compare.Study, task network.Task) Conclusions {
+	unit := scale{task, study.Settings.Search.Objective.Metric}
 	first, kind := string(study.Settings.Methods[0]), "rival"
 	evolved := first == string(compare.Evolved)
 	if evolved {
@@ -45,10 +53,10 @@ func Conclude(study *compare.Study, task network.Task) Conclusions {
 	for _, size := range study.Settings.Search.Sizes {
 		at := "At " + Sized(size, study.Settings.Search.SizeBy)
 		elsewhere := func(v compare.Verdict) bool { return v.Size != size }
-		c.Sizes = append(c.Sizes, againstBest(slices.DeleteFunc(slices.Clone(verdicts), elsewhere), at+", "+first, kind, task))
+		c.Sizes = append(c.Sizes, againstBest(slices.DeleteFunc(slices.Clone(verdicts), elsewhere), at+", "+first, kind, unit))
 		for _, v := range slices.DeleteFunc(against(study.Verdicts, controls), elsewhere) {
 			if evolved {
-				c.Selection = append(c.Selection, overControl(v, at, task))
+				c.Selection = append(c.Selection, overControl(v, at, unit))
 			}
 		}
 	}
@@ -62,7 +70,7 @@ func against(verdicts []compare.Verdict, rivals []string) []compare.Verdict {
 	return slices.DeleteFunc(slices.Clone(verdicts), func(v compare.Verdict) bool { return !slices.Contains(rivals, string(v.Rival)) })
 }
 
-func againstBest(verdicts []compare.Verdict, subject, kind string, task network.Task) Conclusion {
+func againstBest(verdicts []compare.Verdict, subject, kind string, unit scale) Conclusion {
 	if len(verdicts) == 0 {
 		return Conclusion{compare.Unclear, fmt.Sprintf("%s has no result to set against a %s.", subject, kind)}
 	}
@@ -70,33 +78,33 @@ func againstBest(verdicts []compare.Verdict, subject, kind string, task network.
 	rival := fmt.Sprintf("the best %s (%s)", kind, v.Rival)
 	switch v.Outcome {
 	case compare.Better:
-		return Conclusion{v.Outcome, fmt.Sprintf("%s beat %s by %s.", subject, rival, margin(v, task))}
+		return Conclusion{v.Outcome, fmt.Sprintf("%s beat %s by %s.", subject, rival, margin(v, unit))}
 	case compare.Worse:
-		return Conclusion{v.Outcome, fmt.Sprintf("%s lost to %s by %s.", subject, rival, margin(v, task))}
+		return Conclusion{v.Outcome, fmt.Sprintf("%s lost to %s by %s.", subject, rival, margin(v, unit))}
 	}
-	return Conclusion{v.Outcome, fmt.Sprintf("%s against %s is %s.", subject, rival, undecided(v, task))}
+	return Conclusion{v.Outcome, fmt.Sprintf("%s against %s is %s.", subject, rival, undecided(v, unit))}
 }
 
-func overControl(v compare.Verdict, at string, task network.Task) Conclusion {
+func overControl(v compare.Verdict, at string, unit scale) Conclusion {
 	switch v.Outcome {
 	case compare.Better:
-		return Conclusion{v.Outcome, fmt.Sprintf("%s, selection added %s over its control, %s.", at, margin(v, task), v.Rival)}
+		return Conclusion{v.Outcome, fmt.Sprintf("%s, selection added %s over its control, %s.", at, margin(v, unit), v.Rival)}
 	case compare.Worse:
-		return Conclusion{v.Outcome, fmt.Sprintf("%s, selection cost %s against its control, %s.", at, margin(v, task), v.Rival)}
+		return Conclusion{v.Outcome, fmt.Sprintf("%s, selection cost %s against its control, %s.", at, margin(v, unit), v.Rival)}
 	}
-	return Conclusion{v.Outcome, fmt.Sprintf("%s, selection against its control, %s, is %s.", at, v.Rival, undecided(v, task))}
+	return Conclusion{v.Outcome, fmt.Sprintf("%s, selection against its control, %s, is %s.", at, v.Rival, undecided(v, unit))}
 }
 
 // margin gives a clear difference from the winner's side.
-func margin(v compare.Verdict, task network.Task) string {
+func margin(v compare.Verdict, unit scale) string {
 	if v.Outcome == compare.Worse {
 		v.Difference, v.Low, v.High = -v.Difference, -v.High, -v.Low
 	}
-	return fmt.Sprintf("%s %s (95%% interval %s to %s)", Amount(task, v.Difference), DifferenceUnit(task), Amount(task, v.Low), Amount(task, v.High))
+	return fmt.Sprintf("%s %s (95%% interval %s to %s)", Amount(unit.task, v.Difference), DifferenceUnit(unit.task, unit.metric), Amount(unit.task, v.Low), Amount(unit.task, v.High))
 }
 
-func undecided(v compare.Verdict, task network.Task) string {
-	lead := fmt.Sprintf("%s %s (95%% interval %s to %s)", Difference(task, v.Difference), DifferenceUnit(task), Difference(task, v.Low), Difference(task, v.High))
+func undecided(v compare.Verdict, unit scale) string {
+	lead := fmt.Sprintf("%s %s (95%% interval %s to %s)", Difference(unit.task, v.Difference), DifferenceUnit(unit.task, unit.metric), Difference(unit.task, v.Low), Difference(unit.task, v.High))
 	switch {
 	case v.Low > 0 || v.High < 0: // The gap is not small, but the interval cannot be trusted.
 		return fmt.Sprintf("undecided, with %s: %s", v.Doubt, lead)

@@ -3,6 +3,7 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -66,11 +67,11 @@ func Sized(size int, measure network.Measure) string {
 }
 
 // HeadlineName names the figure that Headline writes.
-func HeadlineName(task network.Task) string {
+func HeadlineName(task network.Task, metric fitness.Metric) string {
 	if task == network.Regress {
 		return "R²"
 	}
-	return "accuracy"
+	return cmp.Or(map[fitness.Metric]string{fitness.ByBalanced: "balanced accuracy", fitness.ByF1: "F1", fitness.ByAUC: "AUC"}[metric], "accuracy")
 }
 
 // Headline writes an accuracy as 97.50%, or an R² as 0.8123.
@@ -96,11 +97,11 @@ func Difference(task network.Task, x float64) string {
 func Amount(task network.Task, x float64) string { return strings.TrimPrefix(Difference(task, x), "+") }
 
 // DifferenceUnit names what a Difference counts.
-func DifferenceUnit(task network.Task) string {
+func DifferenceUnit(task network.Task, metric fitness.Metric) string {
 	if task == network.Regress {
 		return "R²"
 	}
-	return "points of accuracy"
+	return "points of " + HeadlineName(task, metric)
 }
 
 // Percent writes a share as a whole percentage.

@@ -60,7 +60,7 @@ func (p Problem) train(ctx context.Context, net *network.Network, r Recipe, seed
 			break
 		}
 		finished := p.Limit.Admits(result.Size) && job.Genes == r.Genes
-		if finished && (best.Network == nil || result.Validation.Loss < best.Validation.Loss) {
+		if finished && (best.Network == nil || result.Validation.Compare(best.Validation) < 0) {
 			best = result
 		}
 		net = result.Network

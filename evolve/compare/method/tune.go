@@ -21,7 +21,7 @@ const (
 const Spent = 0.98
 
 // Tuning is the state of a search for a method's best settings. It climbs one
-// setting at a time, by validation loss, and repeats a move for as long as it helps.
+// setting at a time, by validation score, and repeats a move for as long as it helps.
 type Tuning struct {
 	// Recipe gave Best, the best trial so far. Until one succeeds it is the next to try.
 	Recipe Recipe         `json:"recipe"`
@@ -168,7 +168,7 @@ func (p Problem) try(ctx context.Context, t *Tuning, recipe Recipe, seed uint64,
 	}
 	t.Trials, t.Work, t.CPUSeconds = t.Trials+1, t.Work+result.Work, t.CPUSeconds+result.CPUSeconds
 	switch {
-	case result.Network != nil && (t.Best.Network == nil || result.Validation.Loss < t.Best.Validation.Loss):
+	case result.Network != nil && (t.Best.Network == nil || result.Validation.Compare(t.Best.Validation) < 0):
 		t.Recipe, t.Best, t.Shorter = recipe, result, min(t.Shorter, result.Steps/scanRatio)
 		t.Pace, t.Starved = float64(result.Steps+1)/result.Work, float64(result.Steps) < 0.9*float64(recipe.Steps)
 		return true, nil

@@ -23,7 +23,7 @@ func importance(effects []fitness.Effect, schema *network.Schema) []chart.View {
 	for _, effect := range effects[:min(len(effects), namedPlaces)] {
 		bars = append(bars, chart.Bar{Name: cut.Fit(effect.Column, 54), Value: max(effect.Effect, 0)})
 	}
-	noun, score := "column", words.HeadlineName(schema.Task)
+	noun, score := "column", words.HeadlineName(schema.Task, fitness.ByLoss)
 	if schema.IsImage() {
 		noun = "channel"
 	}
