@@ -17,8 +17,8 @@ type Effect struct {
 	Effect float64 `json:"effect" cbor:"effect"`
 }
 
-// Importance returns the permutation importance (Breiman, 2001) of each column of a table, or
-// channel of a signal, that a network reads, the largest first. An image has none.
+// Importance returns the permutation importance (Breiman, 2001) of each column of a table that a
+// network reads, or of each channel of a signal, the largest first. An image has none.
 //
 // It predicts about that many tiles in all, so the more columns there are, the fewer rows
 // judge each. It returns nil if that would leave them less than a tile each.
@@ -79,13 +79,18 @@ func columnsRead(net *network.Network, schema *network.Schema, encodings network
 				c.products = append(c.products, input)
 			}
 		case schema.IsImage():
-			channel := e.Column % schema.Shape.Channels
-			c := &columns[channel]
-			c.name, c.inputs = fmt.Sprint("channel ", channel+1), append(c.inputs, input)
+			c := &columns[e.Column%schema.Shape.Channels]
+			c.inputs = append(c.inputs, input)
 		default:
 			c := &columns[e.Column]
 			c.name, c.inputs = schema.Columns[e.Column].Name, append(c.inputs, input)
 		}
 	}
-	return slices.DeleteFunc(columns, func(c column) bool { return c.inputs == nil })
+	if !schema.IsImage() {
+		return slices.DeleteFunc(columns, func(c column) bool { return c.inputs == nil })
+	}
+	for channel := range schema.Shape.Channels {
+		columns[channel].name = fmt.Sprint("channel ", channel+1)
+	}
+	return columns[:schema.Shape.Channels]
 }

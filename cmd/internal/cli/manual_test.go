@@ -106,7 +106,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 }
 
 // targets names each table's target, for the examples that leave it out.
-var targets = map[string]string{"wine": "quality", "penguins": "species", "fruit": "fruit"}
+var targets = map[string]string{"wine": "quality", "penguins": "species", "fruit": "fruit", "houses": "target", "visits": "target"}
 
 // exampleFiles returns small stand-ins for the tables that the examples name.
 func exampleFiles(t *testing.T) map[string]string {

@@ -11,9 +11,6 @@ func TestText(t *testing.T) {
 	grid.add("数", -100)
 	for _, c := range [][2]string{
 		{grid.String(), "name       rows\n\\x1b[2J  12,345\n数         -100\n"},
-		{printable("é\n\u202e"), `é\n\u202e`},
-		{shellWord("data/wine.coppice"), "data/wine.coppice"},
-		{shellWord("-it's $HOME"), `'./-it'\''s $HOME'`},
 		{roughly(10 * time.Minute), "10m"},
 		{roughly(90 * time.Second), "1m30s"},
 		{roughly(8*time.Hour - time.Second), "8h"},

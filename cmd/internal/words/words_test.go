@@ -4,7 +4,7 @@ import "testing"
 
 func TestWordsAndNumbers(t *testing.T) {
 	for _, c := range [][2]string{
-		{Printable("é\x1b[2J\u009b\n"), `é\x1b[2J\u009b\n`},
+		{Printable("é\x1b[2J\u009b\n\u202e"), `é\x1b[2J\u009b\n\u202e`},
 		{Shell("data/vin-rosé.csv"), "data/vin-rosé.csv"},
 		{Shell("-o"), "./-o"},
 		{Shell("it's $HOME"), `'it'\''s $HOME'`},

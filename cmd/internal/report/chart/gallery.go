@@ -27,6 +27,7 @@ func Gallery(width vg.Length, columns int, panels []Panel) Figure {
 			}
 			centre := vg.Point{X: c.Min.X + side/2 + (side+gap)*vg.Length(i%columns), Y: c.Max.Y - side/2 - pitch*vg.Length(i/columns)}
 			half := vg.Point{X: vg.Length(panel.Width), Y: vg.Length(panel.height())}
+			half.Y = max(half.Y, half.X/2) // A signal would be a hairline.
 			half = half.Scale(side / 2 / max(half.X, half.Y))
 			panel.draw(c, vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)})
 			c.FillText(style, centre.Sub(vg.Point{Y: side/2 + 2}), panel.Title)

@@ -33,6 +33,9 @@ func fields(net *network.Network, shape network.Shape, width vg.Length) []chart.
 		panels, tied = append(panels, panelOf(field, shape)), tied || field.Copies > 1
 	}
 	caption := "Each panel is the image as one unit reads it."
+	if isSignal(shape) {
+		caption = "Each panel is the signal as one unit reads it, with a row for each channel."
+	}
 	if tied {
 		caption += " A field that is repeated with tied weights is shown once, enlarged, with its number of copies."
 	}
@@ -56,10 +59,14 @@ func panelOf(field inspect.Field, shape network.Shape) chart.Panel {
 		}
 		title += " × " + words.Thousands(field.Copies)
 	}
-	shrink := max(bottom-top, right-left)/fieldCells + 1
-	grid := chart.NewGrid((bottom-top)/shrink+1, (right-left)/shrink+1)
+	rowOf := func(p inspect.Pixel) int { return p.Row }
+	if isSignal(shape) {
+		top, bottom, rowOf = 0, shape.Channels-1, func(p inspect.Pixel) int { return p.Channel }
+	}
+	down, across := (bottom-top)/fieldCells+1, (right-left)/fieldCells+1
+	grid := chart.NewGrid((bottom-top)/down+1, (right-left)/across+1)
 	for _, p := range field.Pixels {
-		grid.Mark((p.Row-top)/shrink, (p.Column-left)/shrink, float64(p.Weight))
+		grid.Mark((rowOf(p)-top)/down, (p.Column-left)/across, float64(p.Weight))
 	}
 	return chart.Panel{Title: title, Grid: grid}
 }

@@ -36,7 +36,7 @@ type edge struct {
 // in order of level, so each reads only those before it.
 type graph struct {
 	net      *network.Network
-	image    bool
+	shape    network.Shape
 	vertices []vertex
 	// inputs counts the vertices of level 0, and edges those of all vertices.
 	inputs, edges int
@@ -47,6 +47,9 @@ func graphOf(net *network.Network, schema *network.Schema) *graph {
 	all := make([]vertex, net.FeatureCount())
 	if net.Mixer == nil {
 		for i, name := range schema.InputNames() {
+			if channels := schema.Shape.Channels; isSignal(schema.Shape) {
+				name = fmt.Sprintf("step %d, ch. %d", i/channels, i%channels+1)
+			}
 			all[i].name = name
 		}
 	}
@@ -83,7 +86,7 @@ func graphOf(net *network.Network, schema *network.Schema) *graph {
 		add(network.Features, vertex{kind: output, name: name}, net.Outputs[i].Connections)
 		all[len(all)-1].level = last
 	}
-	g := &graph{net: net, image: schema.IsImage()}
+	g := &graph{net: net, shape: schema.Shape}
 	g.keep(all, read)
 	return g
 }
@@ -124,7 +127,7 @@ func (g *graph) inputNoun() string {
 	switch {
 	case g.net.Mixer != nil:
 		return "feature"
-	case g.image:
+	case g.shape.Height > 1:
 		return "pixel"
 	}
 	return "input"

@@ -1,6 +1,7 @@
 package portrait
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,32 +22,52 @@ func pixels(net *network.Network, shape network.Shape) []chart.View {
 	return []chart.View{pixelsRead(net, shape)}
 }
 
-func imageHeat(shape network.Shape, key ...chart.Series) chart.Heat {
-	return chart.Heat{
-		Grid: chart.NewGrid(shape.Height, shape.Width), Square: true, Key: key,
-		X: chart.Axis{Label: "column", Whole: true}, Y: chart.Axis{Label: "row", Whole: true},
+// isSignal reports whether an image has one row. Its channels are then drawn as rows.
+func isSignal(shape network.Shape) bool { return shape.Height == 1 }
+
+// inputsView returns a view that lacks only its caption and figure, the grid for that, and each input's cell in it.
+func inputsView(shape network.Shape) (chart.View, chart.Heat, func(input int) (cell int)) {
+	if !isSignal(shape) {
+		heat := chart.Heat{
+			Grid: chart.NewGrid(shape.Height, shape.Width), Square: true,
+			X: chart.Axis{Label: "column", Whole: true}, Y: chart.Axis{Label: "row", Whole: true},
+		}
+		return chart.View{Name: "inputs", Title: "Pixels used"}, heat, func(input int) int { return input / shape.Channels }
 	}
+	heat := chart.Heat{Grid: chart.NewGrid(shape.Channels, shape.Width), X: chart.Axis{Label: "step", Whole: true}, Y: chart.Axis{Label: "channel"}}
+	for channel := range shape.Channels {
+		name := ""
+		if channel%(shape.Channels/namedPlaces+1) == 0 {
+			name = fmt.Sprint(channel + 1)
+		}
+		heat.Y.Names = append(heat.Y.Names, name)
+	}
+	return chart.View{Name: "inputs", Title: "Steps used"}, heat, func(input int) int { return input%shape.Channels*shape.Width + input/shape.Channels }
 }
 
 func pixelsRead(net *network.Network, shape network.Shape) chart.View {
-	heat := imageHeat(shape)
+	view, heat, cellOf := inputsView(shape)
 	for input, readers := range inspect.FanOuts(net) {
-		heat.Values[input/shape.Channels] += float64(readers)
+		heat.Values[cellOf(input)] += float64(readers)
 	}
-	caption := fmt.Sprintf("It reads %s of %s. The darkest pixel has %s.", words.Thousands(len(inspect.InputsUsed(net))),
+	view.Caption = fmt.Sprintf("It reads %s of %s. The darkest cell has %s.", words.Thousands(len(inspect.InputsUsed(net))),
 		words.Plural(net.Inputs, "input"), words.Plural(int(slices.Max(heat.Values)), "connection"))
-	return chart.View{Name: "inputs", Title: "Pixels used", Caption: caption, Figure: heat.Figure()}
+	view.Figure = heat.Figure()
+	return view
 }
 
 func signFlips(net *network.Network, shape network.Shape) chart.View {
-	heat := imageHeat(shape, chart.Series{Name: "kept", Colour: chart.Blue, Marker: chart.Box}, chart.Series{Name: "flipped", Colour: chart.Vermillion, Marker: chart.Box})
-	for pixel := range heat.Values {
-		heat.Values[pixel] = 1
-		if net.Mixer.Signs.Negative(pixel * shape.Channels) {
-			heat.Values[pixel] = -1
+	view, heat, cellOf := inputsView(shape)
+	heat.Key = []chart.Series{{Name: "kept", Colour: chart.Blue, Marker: chart.Box}, {Name: "flipped", Colour: chart.Vermillion, Marker: chart.Box}}
+	for input := range shape.Len() {
+		sign := 1.0
+		if net.Mixer.Signs.Negative(input) {
+			sign = -1
 		}
+		heat.Values[cellOf(input)] = cmp.Or(heat.Values[cellOf(input)], sign) // A pixel shows its first channel's.
 	}
 	heat.Limit = 2
-	caption := "The mixer reads every pixel under these signs, and spreads each over all its features, so no unit has a field."
-	return chart.View{Name: "inputs", Title: "Pixels used", Caption: caption, Figure: heat.Figure()}
+	view.Caption = "The mixer reads every input under these signs, and spreads each over all its features, so no unit has a field."
+	view.Figure = heat.Figure()
+	return view
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/inspect"
 	"github.com/coppice/coppice/network/networktest"
 	"github.com/coppice/coppice/persist"
 )
@@ -102,5 +103,17 @@ func TestConfusionNamesTheCommonestMistake(t *testing.T) {
 	view := confusion(fitness.Assessment{Rows: 20, Confusion: [][]int{{9, 1}, {3, 7}}}, image.Classes)
 	if want := "It is wrong on 4 of 20 test rows. The commonest mistake takes “dog” for “cat”."; view.Caption != want {
 		t.Errorf("got %q", view.Caption)
+	}
+}
+
+func TestASignalHasARowForEachChannel(t *testing.T) {
+	shape := network.Shape{Height: 1, Width: 5, Channels: 3}
+	_, heat, cellOf := inputsView(shape)
+	if cell := cellOf(3*4 + 1); heat.Width != 5 || cell != 1*5+4 {
+		t.Errorf("the second channel's last step is cell %d of a grid %d wide", cell, heat.Width)
+	}
+	panel := panelOf(inspect.Field{Pixels: []inspect.Pixel{{Column: 4, Channel: 1, Weight: 2}}}, shape)
+	if len(panel.Values) != 15 || panel.Values[1*5+4] != 2 {
+		t.Errorf("the field is %v", panel.Values)
 	}
 }
