@@ -69,6 +69,10 @@ func (s *splitter) next(cells []string) (Row, error) {
 		switch {
 		case strings.HasPrefix(text, `"`):
 			cell, text, more, err = s.quoted(text)
+			// A spreadsheet takes single quotes for text, and may save them within its own.
+			if s.singleQuotes && len(cell) > 2 && cell[0] == '\'' && cell[len(cell)-1] == '\'' {
+				cell = cell[1 : len(cell)-1]
+			}
 		case s.singleQuotes && strings.HasPrefix(text, "'"):
 			cell, text, more = s.singleQuoted(text)
 		default:

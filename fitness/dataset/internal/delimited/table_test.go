@@ -62,6 +62,9 @@ func TestLayoutsAreFound(t *testing.T) {
 		"Ready\na = 1, b = 2, c = p\na = 3, b = 4, c = q\na = 5, b = 6, c = p":                       "[a b c][" + body,
 		"a,b,c\nx:1,y:2,p\nx:3,y:4,q\nx:5,y:6,p":                                                     "[a b c][" + body,
 		"term,n\nGO:0008150,1\nGO:0003674,2":                                                         "[term n][GO:0008150 1][GO:0003674 2]",
+		"b,c,\n1,2,p,\n2,4,q,\n3,6,p,":                                                               "[ b c ][1 2 p ][2 4 q ][3 6 p ]",
+		"id,b,\n1,2,p\n2,4,q\n3,6,p":                                                                 "[id b ][1 2 p][2 4 q][3 6 p]",
+		"a,b,c\n1,2,\"'p'\"\n3,4,'q'\n5,6,p":                                                         "[a b c][" + body,
 		"1,5;2,5;p\n3,5;4,5;q":                                                                       "[][1,5 2,5 p][3,5 4,5 q]",
 		"1.5,2,p;q\n3.5,4,p;q":                                                                       "[][1.5 2 p;q][3.5 4 p;q]",
 		"n,size\n1,5\" nail\n2,\"Big\" Joe":                                                          "[n size][1 5\" nail][2 \"Big\" Joe]",
@@ -98,6 +101,7 @@ func TestFaultsAreNeverSkipped(t *testing.T) {
 		"a,b\n1,\"x\n2,\"y\"\n3,\"z\"\n":          "file:2: a quote opens a cell",
 		"a\x00,\x00b\x00\n\x001\x00,\x002\x00":    "--encoding utf-16le",
 		"c,n\nash,1\n#oak,2\nelm,3":               `file:3: the row starts with "#oak", which may be`,
+		"b,c,\n1,2,p\n2,4,q\n3,6,p":               "file:1: the first column counts the rows",
 		"\n,,\n":                                  "no rows",
 	} {
 		if _, err := read(text, network.Reading{}); err == nil || !strings.Contains(err.Error(), want) {

@@ -3,7 +3,6 @@ package delimited
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
@@ -66,6 +65,11 @@ func (t *Table) readTop(rows []Row, reading network.Reading, expected Expected) 
 	}
 	if !named {
 		return rows[start:], nil
+	}
+	if !reading.FirstRelease {
+		if err := t.alignHeader(p, &rows[start]); err != nil {
+			return nil, err
+		}
 	}
 	t.header = rows[start].Cells
 	t.Filled = max(t.Filled, rows[start].filled())
@@ -157,18 +161,4 @@ func (t *Table) lookAbove(p profile, rows []Row, start int) (top int, named bool
 	}
 	return 0, false, fmt.Errorf("%s:%d: the line has %d cells, but the rows below have %d; correct it, pass the right --delimiter, or pass --skip %[2]d if it is a title",
 		t.Path, above.Line, len(above.Cells), p.width)
-}
-
-// startsWithRowNames reports whether the first column could be R's names of
-// rows. Before a comma, a bare number may instead be cut from its decimals.
-func (p profile) startsWithRowNames(delimiter byte) bool {
-	seen := map[string]bool{}
-	for i, row := range p.body {
-		name := row.Cells[0]
-		if seen[name] || delimiter == ',' && !row.quoted && cell.IsNumber(name) && name != strconv.Itoa(i+1) {
-			return false
-		}
-		seen[name] = true
-	}
-	return true
 }
