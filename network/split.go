@@ -1,5 +1,7 @@
 package network
 
+import "reflect"
+
 // Split is the recipe that read and divided the data, enough to do so again.
 type Split struct {
 	// DataHash identifies the content of the data, with its test set if any.
@@ -84,6 +86,16 @@ type Reading struct {
 	// FirstRelease reads, splits and encodes as the first release did. It is set
 	// in that release's runs and models, so that they find their own rows again.
 	FirstRelease bool `toml:"-" json:"first_release,omitempty"`
+}
+
+// Over returns base with whatever r sets.
+func (r Reading) Over(base Reading) Reading {
+	for field, value := range reflect.ValueOf(r).Fields() {
+		if !value.IsZero() {
+			reflect.ValueOf(&base).Elem().FieldByIndex(field.Index).Set(value)
+		}
+	}
+	return base
 }
 
 // Apart yields the sources that may be given apart from the data, each with the name of its flag.

@@ -1,8 +1,8 @@
 package dataset
 
 import (
+	"github.com/coppice/coppice/fitness/dataset/internal/encode"
 	"github.com/coppice/coppice/network"
-	"github.com/coppice/coppice/network/kernel"
 )
 
 // Data is a data set that is split, encoded and laid out for training. Nothing
@@ -27,11 +27,5 @@ type Part struct {
 	Groups []int32
 }
 
-// Tile is up to kernel.Rows rows with their targets. Only a part's last tile
-// may be short, and its padding is zero.
-type Tile struct {
-	network.Tile
-	Rows int
-	// Targets are class indices, or values standardised as the schema says.
-	Targets kernel.Lane
-}
+// Tile is up to 64 rows with their targets.
+type Tile = encode.Tile

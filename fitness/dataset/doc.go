@@ -7,9 +7,9 @@
 // Scan and Encode read other data for a model that exists, by its schema, and
 // Resplit finds the rows that it was trained and tested on again.
 //
-// The sub-packages know the formats: source opens and recognises files,
-// delimited cuts text into cells, arff, parquet and workbook give it theirs,
-// cell reads those, and arrays reads the rest.
+// Loading has four steps, with an internal package each: input opens a source of any
+// format, columns finds its columns and its target, split divides its rows, and
+// encode turns them into inputs.
 //
 // What cannot be told from the data is an error that names the flag which
 // settles it. Whatever is left out or assumed gets a line in Data.Notes.

@@ -119,11 +119,11 @@ func TestTheFirstReleaseReadsAsItDid(t *testing.T) {
 			return fmt.Sprintf([]string{c.odd, c.usual, c.usual}[row%3], row*row)
 		})
 		reading := Reading{Missing: []string{"-999"}, FirstRelease: true}
-		if hash := readSet(t, content, reading).recipe.DataHash; !strings.HasPrefix(hash, c.hash) {
+		if hash := readSet(t, content, reading).main.Recipe.DataHash; !strings.HasPrefix(hash, c.hash) {
 			t.Errorf("%s: got the hash %s, want %s", c.name, hash, c.hash)
 		}
 		reading.FirstRelease = false
-		if set, err := Read(save(t, content), reading); err == nil && strings.HasPrefix(set.recipe.DataHash, c.hash) {
+		if set, err := Read(save(t, content), reading); err == nil && strings.HasPrefix(set.main.Recipe.DataHash, c.hash) {
 			t.Errorf("%s: today's rules read it alike, so it shows nothing", c.name)
 		}
 	}

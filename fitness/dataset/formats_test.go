@@ -106,7 +106,7 @@ func salesWorkbook(t *testing.T, sheets ...string) string {
 
 func TestATableHashesAlikeInEveryFormat(t *testing.T) {
 	csv := salesText("day,price,weight,colour,sold\n", "%s,%s,%v,%s,%v\n", "")
-	want := readSet(t, csv, Reading{Target: "sold", Decimal: "point"}).recipe.DataHash
+	want := readSet(t, csv, Reading{Target: "sold", Decimal: "point"}).main.Recipe.DataHash
 	sparse := salesText(salesARFF, "{0 '%s', 1 %s, 2 %v, 3 %q, 4 %v}\n", "?")
 	for name, content := range map[string]string{
 		"ARFF":                 salesText(salesARFF, "%q, %s,%v,%q,%v %% checked\n", "?"),
@@ -119,7 +119,7 @@ func TestATableHashesAlikeInEveryFormat(t *testing.T) {
 			set, err := Read(save(t, content), Reading{Target: "sold", Decimal: decimal})
 			if err != nil {
 				t.Errorf("%s: %v", name, err)
-			} else if set.recipe.DataHash != want {
+			} else if set.main.Recipe.DataHash != want {
 				t.Errorf("%s with --decimal %q has another hash than the CSV file", name, decimal)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/columns"
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
@@ -18,10 +19,13 @@ import (
 //
 // The hash leaves out the columns' names, which a table loses when it is saved
 // without a header or as an array.
-func (s *Set) hashRows() {
-	content := sha256.New()
-	fmt.Fprintf(content, "%s %q %v %d %d\n", s.schema.Task, s.hashedClasses(), s.schema.Shape, s.main.len(), s.apart[split.Test].len())
-	for i, column := range s.schema.Columns {
+func (s *Set) hashRows() (copies [][]int32) {
+	content, tests := sha256.New(), 0
+	if test := s.apart[split.Test]; test != nil {
+		tests = test.Len()
+	}
+	fmt.Fprintf(content, "%s %q %v %d %d\n", s.main.Schema.Task, s.hashedClasses(), s.main.Schema.Shape, s.main.Len(), tests)
+	for i, column := range s.main.Schema.Columns {
 		if column.Kind == network.Category {
 			fmt.Fprintf(content, "%d %q\n", i, column.Categories)
 		}
@@ -29,24 +33,24 @@ func (s *Set) hashRows() {
 			fmt.Fprintf(content, "%d less %v\n", i, column.Offset)
 		}
 	}
-	if s.schema.TargetOffset != 0 {
-		fmt.Fprintf(content, "target less %v\n", s.schema.TargetOffset)
+	if s.main.Schema.TargetOffset != 0 {
+		fmt.Fprintf(content, "target less %v\n", s.main.Schema.TargetOffset)
 	}
 	s.plan.Digest(content)
-	groupOf := make(map[[16]byte]int32, s.main.len())
-	s.main.digest(content, func(row int32, inputs [16]byte) {
+	groupOf := make(map[[16]byte]int32, s.main.Len())
+	digest(s.main, content, func(row int32, inputs [16]byte) {
 		group, seen := groupOf[inputs]
 		if !seen {
-			group = int32(len(s.copies))
+			group = int32(len(copies))
 			groupOf[inputs] = group
-			s.copies = append(s.copies, nil)
+			copies = append(copies, nil)
 		}
-		s.copies[group] = append(s.copies[group], row)
+		copies[group] = append(copies[group], row)
 	})
 	validated := map[[16]byte]bool{}
-	for _, side := range []split.Side{split.Validation, split.Test} {
+	for _, side := range heldOut {
 		trained, chosenBy := 0, 0
-		s.apart[side].digest(content, func(_ int32, inputs [16]byte) {
+		digest(s.apart[side], content, func(_ int32, inputs [16]byte) {
 			if _, seen := groupOf[inputs]; seen {
 				trained++
 			}
@@ -57,30 +61,31 @@ func (s *Set) hashRows() {
 			}
 		})
 		if trained > 0 {
-			s.notes.addf("rows of the separate %s set that also occur in the training data: %d", side, trained)
+			s.main.Notes.Addf("rows of the separate %s set that also occur in the training data: %d", side, trained)
 		}
 		if chosenBy > 0 {
-			s.notes.addf("rows of the separate test set that also occur in the validation set, by which networks are chosen: %d", chosenBy)
+			s.main.Notes.Addf("rows of the separate test set that also occur in the validation set, by which networks are chosen: %d", chosenBy)
 		}
 	}
-	s.recipe.DataHash = hex.EncodeToString(content.Sum(nil))
+	s.main.Recipe.DataHash = hex.EncodeToString(content.Sum(nil))
+	return copies
 }
 
 // digest adds every row to content, and gives visit a digest of its inputs alone.
-func (r *rows) digest(content hash.Hash, visit func(row int32, inputs [16]byte)) {
+func digest(r *columns.Table, content hash.Hash, visit func(row int32, inputs [16]byte)) {
 	var buffer []byte
-	for row, target := range r.targets {
+	for row := 0; r != nil && row < r.Len(); row++ {
 		buffer = buffer[:0]
-		if r.bytes != nil {
-			buffer = append(buffer, r.bytes[row]...)
+		if r.Bytes != nil {
+			buffer = append(buffer, r.Bytes[row]...)
 		} else {
-			for _, value := range r.floats[row] {
+			for _, value := range r.Floats[row] {
 				buffer = appendCanonical(buffer, value)
 			}
 		}
 		sum := sha256.Sum256(buffer)
 		visit(int32(row), [16]byte(sum[:]))
-		buffer = appendCanonical(append(buffer[:0], sum[:]...), target)
+		buffer = appendCanonical(append(buffer[:0], sum[:]...), r.Targets[row])
 		content.Write(buffer)
 	}
 }
@@ -90,7 +95,7 @@ func appendCanonical(buffer []byte, value float32) []byte {
 	bits := math.Float32bits(value)
 	if value == 0 {
 		bits = 0
-	} else if isMissing(value) {
+	} else if columns.IsMissing(value) {
 		bits = math.MaxUint32
 	}
 	return binary.LittleEndian.AppendUint32(buffer, bits)
@@ -99,8 +104,8 @@ func appendCanonical(buffer []byte, value float32) []byte {
 // hashedClasses spells true and false in one way, since each format has its own.
 func (s *Set) hashedClasses() []string {
 	booleans := []string{"False", "True"}
-	if !s.recipe.Reading.FirstRelease && slices.EqualFunc(s.schema.Classes, booleans, strings.EqualFold) {
+	if !s.main.Recipe.Reading.FirstRelease && slices.EqualFunc(s.main.Schema.Classes, booleans, strings.EqualFold) {
 		return booleans
 	}
-	return s.schema.Classes
+	return s.main.Schema.Classes
 }

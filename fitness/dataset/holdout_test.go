@@ -62,7 +62,7 @@ func TestNoGroupIsOnTwoSides(t *testing.T) {
 		spelled := cells(func(row int) any { return fmt.Sprintf([]string{"P%d", "p%d"}[row%2], group(row)) })
 		reading := []Reading{{}, {Group: "patient"}, {Ignore: []string{"patient"}}}[seed%3]
 		set := mustRead(t, m.table("patient", spelled, "a", m.noise(), "label", pick("a b c", m.draw(3))), reading)
-		parts := set.divide(seed)
+		parts := set.plan.Divide(seed)
 		if rows := wantGroupsApart(t, parts[:], group); rows != m.rows {
 			t.Errorf("seed %d: %d of %d rows are used", seed, rows, m.rows)
 		}
@@ -77,7 +77,7 @@ func TestNoGroupIsOnTwoSides(t *testing.T) {
 func TestNoRecordingIsOnTwoSides(t *testing.T) {
 	for seed := range uint64(20) {
 		m := newMaker(seed)
-		parts := mustRead(t, m.windows(8, 1+int(seed%4), 0.95), Reading{}).divide(seed)
+		parts := mustRead(t, m.windows(8, 1+int(seed%4), 0.95), Reading{}).plan.Divide(seed)
 		wantGroupsApart(t, parts[:], m.block(8))
 	}
 }
@@ -105,10 +105,10 @@ func TestNoTrainingRowComesAfterOneHeldOut(t *testing.T) {
 			reading.Ignore = []string{"day"}
 		}
 		set := mustRead(t, m.log("day", days(day)), reading)
-		if set.recipe.Division.By != network.ByTime {
-			t.Fatalf("seed %d is split %v", seed, set.recipe.Division)
+		if set.main.Recipe.Division.By != network.ByTime {
+			t.Fatalf("seed %d is split %v", seed, set.main.Recipe.Division)
 		}
-		parts := set.divide(seed)
+		parts := set.plan.Divide(seed)
 		wantTrainingFirst(t, parts, day)
 		if rows := wantGroupsApart(t, parts[:], day); rows == m.rows {
 			t.Errorf("seed %d leaves no gap", seed)
@@ -118,7 +118,7 @@ func TestNoTrainingRowComesAfterOneHeldOut(t *testing.T) {
 
 func TestGroupAndOrderHoldTogether(t *testing.T) {
 	m := maker{rand.New(rand.NewPCG(1, 2)), 300}
-	parts := mustRead(t, m.table("farm", format("%d", cycle(10)), "day", days(each), "a", m.noise(), "y", m.noise()), Reading{Group: "farm", Order: "day"}).divide(1)
+	parts := mustRead(t, m.table("farm", format("%d", cycle(10)), "day", days(each), "a", m.noise(), "y", m.noise()), Reading{Group: "farm", Order: "day"}).plan.Divide(1)
 	wantGroupsApart(t, parts[:], cycle(10))
 	wantTrainingFirst(t, parts, each)
 }
@@ -202,50 +202,26 @@ func TestRowsInMemoryAreSplitAlike(t *testing.T) {
 	inputs, targets := walkingRows(3000, 1)
 	for want, names := range map[network.SplitBy][]string{network.ByTime: {"k", "time", "a", "b"}, network.ByStretch: nil} {
 		set, err := FromRows("log", names, inputs, targets, Reading{})
-		if err != nil || set.recipe.Division.By != want {
+		if err != nil || set.main.Recipe.Division.By != want {
 			t.Errorf("named %q, got the error %v or no split by %s", names, err, want)
 		}
 	}
 }
 
-func BenchmarkChoosingForAMillionRows(b *testing.B) {
+func BenchmarkPlanningAMillionRows(b *testing.B) {
 	inputs, targets := walkingRows(1_000_000, 50)
 	for _, names := range [][]string{{"subject", "time", "a", "b"}, {"k", "time", "a", "b"}, {"k", "n", "a", "b"}} {
-		set, err := FromRows("log", names, inputs, targets, Reading{Group: "none", Order: "none"})
+		set, err := FromRows("log", names, inputs, targets, Reading{Group: "none", Order: "none", Ignore: names[:1]})
 		if err != nil {
 			b.Fatal(err)
 		}
-		table, _, _ := set.describeColumns(*set.table, Reading{})
-		plan, _ := split.Choose(&table, split.Unasked, split.Unasked)
-		b.Run(string(plan.By), func(b *testing.B) {
+		set.main.Recipe.Reading = Reading{}
+		b.Run(names[0]+","+names[1], func(b *testing.B) {
 			for b.Loop() {
-				_, _ = split.Choose(&table, split.Unasked, split.Unasked)
+				if _, err := set.main.Plan(heldOut); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
-	}
-}
-
-func TestASeparateValidationSetIsUsedWholeAndChangesNothingElse(t *testing.T) {
-	m, few := maker{rand.New(rand.NewPCG(1, 2)), 200}, maker{rand.New(rand.NewPCG(3, 4)), 30}
-	main := m.plain("c", m.noise()).String()
-	one, other := save(t, few.plain("c", few.noise()).String()), save(t, few.plain("c", few.plus(50, 9, few.noise(), 1)).String())
-	first, second, both := load(t, main, Reading{Validation: one}), load(t, main, Reading{Validation: other}), load(t, main, Reading{Validation: one, Test: one})
-	for want, data := range map[[3]int]*Data{{160, 30, 40}: first, {200, 30, 30}: both} {
-		if got := [3]int{data.Train.Rows, data.Validation.Rows, data.Test.Rows}; got != want {
-			t.Errorf("got %v rows, want %v", got, want)
-		}
-	}
-	if !reflect.DeepEqual(first.Train, second.Train) || !reflect.DeepEqual(first.Test, second.Test) || first.Split.DataHash == second.Split.DataHash {
-		t.Error("want the same training and test rows beside another validation set, and another hash")
-	}
-	wantNote(t, both.Notes, "also occur in the validation set, by which networks are chosen: 30")
-
-	log := m.table("subject", format("%d", m.block(5)), "day", days(each), "a", m.drift(), "y", m.drift())
-	apart := save(t, log.String())
-	for _, reading := range []Reading{{}, {Group: "none"}, {Group: "subject", Order: "day"}} {
-		reading.Validation, reading.Test = apart, apart
-		if data := load(t, log.String(), reading); data.Train.Rows != m.rows {
-			t.Errorf("%+v: %d rows are trained on, want all", reading, data.Train.Rows)
-		}
 	}
 }

@@ -115,8 +115,8 @@ func TestAnOffsetKeepsTheDetailThatAFloatWouldLose(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := load(t, content, Reading{Target: "due", Ignore: []string{"when"}, Order: "none"}); set.recipe.DataHash != want.Split.DataHash {
-		t.Errorf("an array is read differently: %+v", set.schema)
+	if want := load(t, content, Reading{Target: "due", Ignore: []string{"when"}, Order: "none"}); set.main.Recipe.DataHash != want.Split.DataHash {
+		t.Errorf("an array is read differently: %+v", set.main.Schema)
 	}
 }
 

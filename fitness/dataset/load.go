@@ -7,9 +7,19 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
+	"github.com/coppice/coppice/fitness/dataset/internal/columns"
 	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
-	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/fitness/dataset/internal/input"
 )
+
+// BuiltInPrefix before the name of a data set means that set, whatever files there are.
+const BuiltInPrefix = input.BuiltInPrefix
+
+// IsBuiltIn reports whether path is the name of a data set instead. A file or a folder of that name comes first.
+func IsBuiltIn(path string) bool { return input.IsBuiltIn(path) }
+
+// Name is the short name of the data: wine for tables/wine.csv.gz.
+func Name(path string) string { return input.Name(path) }
 
 // Load reads a file, a folder or a built-in set ("" is digits), and splits it.
 func Load(path string, reading Reading, seed uint64) (*Data, error) {
@@ -17,7 +27,7 @@ func Load(path string, reading Reading, seed uint64) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer releaseMemory(set.values())
+	defer releaseMemory(set.main.Values())
 	return set.Split(seed)
 }
 
@@ -28,25 +38,25 @@ func Read(path string, reading Reading) (*Set, error) {
 		return nil, err
 	}
 	named := slices.Concat([]string{reading.Target, reading.Group, reading.Order}, reading.Ignore, reading.Categories, reading.Numbers)
-	expected := delimited.Expected{Names: slices.DeleteFunc(named, func(name string) bool { return !namesColumn(name) || isPlace(name) })}
-	in, err := open(path, reading, arrays.Options{Target: reading.Target, Shape: shape, Training: true}, expected)
+	expected := delimited.Expected{Names: slices.DeleteFunc(named, func(name string) bool { return !columns.NamesColumn(name) || input.IsPlace(name) })}
+	src, err := input.Open(path, reading, arrays.Options{Target: reading.Target, Shape: shape, Training: true}, expected)
 	if err != nil {
 		return nil, err
 	}
-	defer in.close()
+	defer src.Close()
 	s := &Set{name: Name(path), builtIn: IsBuiltIn(path)}
-	if err := s.read(in, reading, shape); err != nil {
+	if err := s.read(src, reading, shape); err != nil {
 		return nil, err
 	}
-	for _, source := range s.recipe.Reading.Apart {
+	for _, source := range s.main.Recipe.Reading.Apart {
 		if !IsBuiltIn(*source) {
 			*source = relativeTo(path, *source)
 		}
 	}
-	if in.array != nil && filepath.IsAbs(reading.Target) {
-		s.recipe.Reading.Target = relativeTo(path, reading.Target)
+	if src.Table == nil && filepath.IsAbs(reading.Target) {
+		s.main.Recipe.Reading.Target = relativeTo(path, reading.Target)
 	}
-	releaseMemory(s.values())
+	releaseMemory(s.main.Values())
 	return s, nil
 }
 
@@ -74,34 +84,10 @@ func FromRows[Value float32 | float64, Target string | int | float32 | float64](
 	array.Names = names
 	_, array.Classes = any(targets).([]string)
 	s := &Set{name: name}
-	if err := s.read(input{array: array}, reading, shape); err != nil {
+	if err := s.read(input.OfArray(array, shape), reading, shape); err != nil {
 		return nil, err
 	}
 	return s, nil
-}
-
-func (s *Set) read(in input, reading Reading, shape network.Shape) (err error) {
-	s.recipe.Reading, s.schema.Shape = reading, shape
-	if in.table != nil {
-		err = s.readTable(in.table, reading)
-	} else {
-		err = s.readArray(in.array, reading)
-	}
-	if err == nil {
-		s.noteOffsets()
-		err = s.clearJunk()
-	}
-	if err == nil {
-		err = s.planSplit(reading, sidesToFill(in, reading))
-	}
-	if err == nil {
-		err = s.readApart(in, reading)
-	}
-	if err != nil {
-		return err
-	}
-	s.hashRows()
-	return s.planCopies()
 }
 
 // relativeTo keeps a path useful on another machine, and the user's folders out of a model.
@@ -114,8 +100,6 @@ func relativeTo(data, path string) string {
 	}
 	return filepath.ToSlash(relative)
 }
-
-func (s *Set) values() int { return s.main.len() * s.schema.RawWidth() }
 
 // releaseMemory ends a stage of loading large data. Left alone, the collector
 // would let the garbage grow as large as the raw rows and the tiles together.

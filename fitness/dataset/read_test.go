@@ -79,7 +79,7 @@ func TestFormatsAgree(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, content := range []string{dense, sparse.String()} {
-		if load(t, content, Reading{}).Split.DataHash != set.recipe.DataHash {
+		if load(t, content, Reading{}).Split.DataHash != set.main.Recipe.DataHash {
 			t.Errorf("the rows in memory differ from\n%s", content)
 		}
 	}
@@ -87,6 +87,7 @@ func TestFormatsAgree(t *testing.T) {
 
 // A column is settled long before the end of a large table, and must read the same on both sides of that point.
 func TestLongColumnsKeepTheirValues(t *testing.T) {
+	const maxDistinct = 10_000 // The most texts that a column remembers.
 	const rows = maxDistinct + 500
 	content := generate("a;late;code;y", rows, func(row int, _ *rand.Rand) string {
 		late := ""
@@ -99,9 +100,9 @@ func TestLongColumnsKeepTheirValues(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for row, raw := range set.main.floats {
-		if raw[0] != float32(row)+.5 || row > maxDistinct && raw[1] != float32(row%5) || !isMissing(raw[2]) || set.main.targets[row] != float32(row)+.25 {
-			t.Fatalf("row %d is %v, %v", row, raw, set.main.targets[row])
+	for row, raw := range set.main.Floats {
+		if raw[0] != float32(row)+.5 || row > maxDistinct && raw[1] != float32(row%5) || !math.IsNaN(float64(raw[2])) || set.main.Targets[row] != float32(row)+.25 {
+			t.Fatalf("row %d is %v, %v", row, raw, set.main.Targets[row])
 		}
 	}
 	_, err = Read(save(t, content+"oops;1;c;1\n"), Reading{})
@@ -321,4 +322,11 @@ func BenchmarkLoadTable(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestAShapeTooLargeForAHeadlessTableIsAnError(t *testing.T) {
+	_, err := Read(save(t, generate("", 30, func(row int, random *rand.Rand) string {
+		return fmt.Sprintf("%d,%d,%d", random.IntN(99), random.IntN(99), row%2)
+	})), Reading{Shape: "2x2"})
+	wantError(t, err, "needs 4 values in a row, but there are 2")
 }

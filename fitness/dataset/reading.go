@@ -43,7 +43,3 @@ func parseShape(text string) (network.Shape, error) {
 	}
 	return network.Shape{Height: sizes[0], Width: sizes[1], Channels: sizes[2]}, nil
 }
-
-func describeShape(shape network.Shape) string {
-	return fmt.Sprintf("%dx%dx%d", shape.Height, shape.Width, shape.Channels)
-}

@@ -1,10 +1,13 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/internal/source"
+	"github.com/coppice/coppice/fitness/dataset/internal/columns"
+	"github.com/coppice/coppice/fitness/dataset/internal/encode"
+	"github.com/coppice/coppice/fitness/dataset/internal/input"
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
@@ -12,70 +15,78 @@ import (
 // Set is data that has been read but not split. It may be split many times,
 // from many goroutines.
 type Set struct {
-	// name is short, and path is what errors call the data.
-	name, path string
-	// recipe lacks only the seed.
-	recipe network.Split
-	// schema has nothing fitted yet, and lists every category that was read.
-	schema network.Schema
-	main   rows
+	name string
+	main *columns.Table
 	// apart holds, by side, the validation and test rows that came apart from the main ones.
-	apart      [3]rows
-	exhaustive bool
+	apart map[split.Side]*columns.Table
+	plan  *split.Plan
 	// builtIn sets are puzzles that are defined by their inputs, and get no others.
 	builtIn bool
-	notes   notes
-
-	hasHeader bool
-	// missing counts the missing cells of each column, among the main rows.
-	missing []int
-	// dropped counts the main rows that had no target.
-	dropped int
-	// copies lists the main rows that have equal inputs.
-	copies [][]int32
-
-	roles roles
-	clues clues
-	// leftOut lists the columns that were read but are no input.
-	leftOut []int
-	table   *split.Table
-	plan    *split.Plan
 }
+
+// read finds a source's columns and plans its split, neither of which depends on a seed.
+func (s *Set) read(src *input.Source, reading Reading, shape network.Shape) (err error) {
+	s.main, err = columns.Find(src, reading, shape)
+	if err != nil {
+		return err
+	}
+	paths := map[split.Side]string{split.Validation: reading.Validation, split.Test: reading.Test}
+	toFill := slices.DeleteFunc(slices.Clone(heldOut), func(side split.Side) bool { return paths[side] != "" || side == split.Test && src.Test != nil })
+	s.plan, err = s.main.Plan(toFill)
+	if err != nil {
+		return err
+	}
+	if src.Test != nil && reading.Test != "" {
+		s.main.Notes.Addf("the test set that came with the data is not used, since --test gives another")
+	}
+	s.apart = map[split.Side]*columns.Table{}
+	for _, side := range heldOut {
+		if !slices.Contains(toFill, side) && err == nil {
+			s.apart[side], err = s.main.ReadApart(side, paths[side], src, reading)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	note, err := s.plan.KeepCopies(s.hashRows())
+	if note != "" {
+		s.main.Notes = append(s.main.Notes, note)
+	}
+	return err
+}
+
+var heldOut = []split.Side{split.Validation, split.Test}
 
 // Split divides the rows, fits the schema on the training rows and lays all
 // three parts out in tiles. The seed decides which rows go where, and their order.
 func (s *Set) Split(seed uint64) (*Data, error) {
-	parts := s.divide(seed)
-	schema, notes, err := s.fit(parts[split.Train].Rows)
+	sides := s.plan.Divide(seed)
+	encoder, err := encode.Fit(s.main, sides[split.Train].Rows, s.builtIn)
 	if err != nil {
 		return nil, err
 	}
-	proposals := s.derive(&schema, parts[split.Train].Rows)
-	forgetUncoded(&schema, &notes)
-	if inputs := schema.Inputs(); int64(inputs)*int64(s.main.len()) > source.MaxValues || inputs > network.MaxInputs {
-		return nil, fmt.Errorf("%s: with an input for each category, %d rows of %d inputs are past the limits; --ignore a column of many categories", s.path, s.main.len(), inputs)
+	data := &Data{Name: s.name, Schema: encoder.Schema, Split: s.main.Recipe, Exhaustive: s.plan.Exhaustive}
+	data.Split.Seed = seed
+	spare := s.main.Len()
+	for i, part := range []*Part{&data.Train, &data.Validation, &data.Test} {
+		side, from, chosen := split.Side(i), s.main, sides[i]
+		spare -= len(chosen.Rows)
+		if s.apart[side] != nil {
+			from = s.apart[side]
+			chosen.Rows = split.Shuffle(from.Targets, len(data.Schema.Classes), side, seed)
+			chosen.Units = from.Units(chosen.Rows)
+			err = cmp.Or(err, from.CheckExposure(fmt.Sprintf("%s's %s set", s.main.Path, side), &data.Schema))
+		}
+		*part = Part{Rows: len(chosen.Rows), Tiles: encoder.Tiles(&from.Rows, chosen.Rows, side), Groups: chosen.Units}
 	}
-	if spare := s.main.len() + s.rowsApart() - len(parts[split.Train].Rows) - len(parts[split.Validation].Rows) - len(parts[split.Test].Rows); spare > 0 {
-		notes.addf("rows on no side of the split, as they lie in a gap or are more than scoring needs: %d", spare)
+	if err != nil {
+		return nil, err
 	}
-	recipe := s.recipe
-	recipe.Seed = seed
-	heldOut := newTiler(&s.schema, &schema)
-	lay := func(tiler tiler, side split.Side) Part {
-		part := tiler.part(s.rowsOf(side), parts[side].Rows)
-		part.Groups = parts[side].Units
-		return part
+	if spare > 0 {
+		encoder.Notes.Addf("rows on no side of the split, as they lie in a gap or are more than scoring needs: %d", spare)
 	}
-	return &Data{
-		Name:       s.name,
-		Schema:     schema,
-		Split:      recipe,
-		Exhaustive: s.exhaustive,
-		Train:      lay(heldOut.forTraining(proposals), split.Train),
-		Validation: lay(heldOut, split.Validation),
-		Test:       lay(heldOut, split.Test),
-		Notes:      slices.Concat(s.notes, notes).shortened(),
-	}, nil
+	data.Notes = slices.Concat(s.main.Notes, encoder.Notes).Shortened()
+	return data, nil
 }
 
 // Census counts what was read.
@@ -90,12 +101,14 @@ type Census struct {
 
 // Census counts the rows, the classes and the missing cells.
 func (s *Set) Census() Census {
-	census := Census{Rows: s.main.len() + s.rowsApart(), Missing: slices.Clone(s.missing)}
-	if s.schema.Task == network.Classify {
-		census.ClassRows = make([]int, len(s.schema.Classes))
-		for _, class := range slices.Concat(s.main.targets, s.apart[split.Validation].targets, s.apart[split.Test].targets) {
-			census.ClassRows[int(class)]++
-		}
+	census := Census{Missing: slices.Clone(s.main.Missing)}
+	all := columns.Rows{Targets: slices.Clone(s.main.Targets)}
+	for _, apart := range s.apart {
+		all.Targets = append(all.Targets, apart.Targets...)
+	}
+	census.Rows = all.Len()
+	if s.main.Schema.Task == network.Classify {
+		census.ClassRows = all.ClassRows(len(s.main.Schema.Classes))
 	}
 	return census
 }

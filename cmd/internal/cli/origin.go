@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 
 	"github.com/coppice/coppice/evolve/grace"
@@ -88,17 +87,7 @@ func overOrigin(saved, given persist.Origin) persist.Origin {
 			*source = name
 		}
 	}
-	return persist.Origin{Source: cmp.Or(given.Source, saved.Source), Reading: overReading(saved.Reading, given.Reading)}
-}
-
-// overReading returns base with whatever given sets.
-func overReading(base, given dataset.Reading) dataset.Reading {
-	for field, value := range reflect.ValueOf(given).Fields() {
-		if !value.IsZero() {
-			reflect.ValueOf(&base).Elem().FieldByIndex(field.Index).Set(value)
-		}
-	}
-	return base
+	return persist.Origin{Source: cmp.Or(given.Source, saved.Source), Reading: given.Reading.Over(saved.Reading)}
 }
 
 // absoluteSource makes a source mean the same from any folder.

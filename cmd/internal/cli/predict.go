@@ -46,7 +46,7 @@ standard input.`,
 		if file, ok := out.w.(*os.File); ok {
 			out.terminal = term.IsTerminal(int(file.Fd()))
 		}
-		notes, readErr := dataset.ScanKeeping(*keep, args[1], *reading, &model.Schema, &model.Split, out.add)
+		notes, readErr := dataset.Scan(args[1], *reading, &model.Schema, &model.Split, out.add, *keep...)
 		// The rows above a faulty one are still answered.
 		if err := out.flush(); err != nil {
 			return err

@@ -65,7 +65,7 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	plan.Origin = persist.Origin{Source: config.Data, Reading: overReading(config.Reading, *c.reading)}
+	plan.Origin = persist.Origin{Source: config.Data, Reading: c.reading.Over(config.Reading)}
 	source, err := dataArgument(args)
 	if err != nil {
 		return err
@@ -106,7 +106,7 @@ func inherit(plan *run.Plan, from string) error {
 				*source = filepath.Join(filepath.Dir(absolutePath(plan.Origin.Source)), *source)
 			}
 		}
-		plan.Ancestors, plan.Origin.Reading = []*network.Model{model}, overReading(reading, plan.Origin.Reading)
+		plan.Ancestors, plan.Origin.Reading = []*network.Model{model}, plan.Origin.Reading.Over(reading)
 		return nil
 	}
 	earlier, err := run.Read(from)

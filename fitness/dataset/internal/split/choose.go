@@ -18,16 +18,19 @@ const (
 	None
 )
 
+// Random plans a random split, and considers no other.
+func Random(t *Table) *Plan { return &Plan{table: t, LeftOut: map[int]string{}} }
+
 // Choose plans the split as the user asked, and otherwise as the rows call for.
 func Choose(t *Table, group, order Asked) (p *Plan, err error) {
-	p = &Plan{LeftOut: map[int]string{}}
+	p = Random(t)
 	p.By, p.Reason = network.AtRandom, "no groups were found, and no run of rows that are nearly alike"
 	if group == None {
 		p.Reason = "--group is none"
 	} else if order == None {
 		p.Reason = "--order is none"
 	}
-	if t.len() < FewestRows {
+	if t.len() < fewestRows {
 		return p, nil
 	}
 	if len(t.HeldOut) == 0 {
@@ -104,15 +107,15 @@ func (g *gauge) asAsked(p *Plan, group, order int) error {
 
 // laterGroups holds out the groups that end last, and uses each group's rows only from its side's time.
 func (g *gauge) laterGroups(p *Plan, l timeline, spans []span, name string) error {
-	ends := make([]int, len(p.Groups))
+	ends := make([]int, len(p.groups))
 	for place, row := range l.order {
 		ends[p.units[row]] = place
 	}
-	groups := Sequence[int](len(p.Groups))
+	groups := Sequence[int](len(p.groups))
 	slices.SortFunc(groups, func(a, b int) int { return ends[a] - ends[b] })
 	sides := make([]Side, len(groups))
 	for _, side := range slices.Backward(g.HeldOut) {
-		kept := len(groups) - max(len(sides)/FewestRows, 1)
+		kept := len(groups) - max(len(sides)/fewestRows, 1)
 		for _, group := range groups[kept:] {
 			sides[group] = side
 		}

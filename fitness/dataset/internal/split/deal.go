@@ -36,7 +36,7 @@ func (t *Table) dealGroups(groups [][]int32, strata []int32, random *rand.Rand) 
 		rows, taken := 0, 0
 		for _, group := range order {
 			// A group is taken if it brings the side nearer to its share.
-			if size := len(groups[group]); rows+size/2 < t.len()/FewestRows && take(group, side) {
+			if size := len(groups[group]); rows+size/2 < t.len()/fewestRows && take(group, side) {
 				rows, taken = rows+size, taken+1
 			}
 			if rows >= maxHeldOut && taken >= ampleGroups {

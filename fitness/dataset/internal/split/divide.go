@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// FewestRows leaves a row each for validation and test, which take one in so many, up to maxHeldOut.
-	FewestRows = 5
+	// fewestRows leaves a row each for validation and test, which take one in so many, up to maxHeldOut.
+	fewestRows = 5
 	maxHeldOut = 6000
 	// A regression is stratified by this many quantiles of its target.
 	regressionStrata = 10
@@ -21,13 +21,15 @@ const (
 // Plan is how a table is to be divided.
 type Plan struct {
 	network.Division
-	// Groups are the rows that stay on one side. In a random split the caller
-	// sets them, to the copies of each row.
-	Groups [][]int32
+	// Exhaustive marks a truth table, whose sides all hold every row.
+	Exhaustive bool
 	// LeftOut gives the reason for each column that must be no input.
 	LeftOut map[int]string
 	Notes   []string
 
+	table *Table
+	// groups are the rows that stay on one side: in a random split, the copies of each row.
+	groups [][]int32
 	// sides are set where no seed has a say in them.
 	sides []Side
 	// units numbers the groups or blocks of rows that an interval counts as one.
@@ -37,8 +39,8 @@ type Plan struct {
 // Part lists rows in a shuffled order, with the unit of each if they are not independent.
 type Part struct{ Rows, Units []int32 }
 
-// HeldOut is how many of so many rows go to validation, and how many to test.
-func HeldOut(rows int) int { return min((rows+FewestRows/2)/FewestRows, maxHeldOut) }
+// heldOut is how many of so many rows go to validation, and how many to test.
+func heldOut(rows int) int { return min((rows+fewestRows/2)/fewestRows, maxHeldOut) }
 
 // Digest adds what decides the sides, besides the seed and the raw rows, to the data's hash.
 func (p *Plan) Digest(content hash.Hash) {
@@ -48,8 +50,13 @@ func (p *Plan) Digest(content hash.Hash) {
 }
 
 // Divide returns the rows of each side.
-func (p *Plan) Divide(t *Table, seed uint64) (parts [inGap]Part) {
-	random, strata := stream(seed, Train), t.strata()
+func (p *Plan) Divide(seed uint64) (parts [inGap]Part) {
+	t := p.table
+	if p.Exhaustive {
+		all := Part{Rows: Shuffle(t.Targets, t.Classes, Train, seed)}
+		return [...]Part{all, all, all}
+	}
+	random, strata := stream(seed, Train), strataOf(t.Targets, t.Classes)
 	var rows [inGap + 1][]int32
 	switch {
 	case p.sides != nil:
@@ -57,12 +64,12 @@ func (p *Plan) Divide(t *Table, seed uint64) (parts [inGap]Part) {
 			rows[side] = append(rows[side], int32(row))
 		}
 	case p.units != nil:
-		sides, _ := t.dealGroups(p.Groups, strata, random)
+		sides, _ := t.dealGroups(p.groups, strata, random)
 		for group, side := range sides {
-			rows[side] = append(rows[side], p.Groups[group]...)
+			rows[side] = append(rows[side], p.groups[group]...)
 		}
 	default:
-		rows = t.dealCopies(p.Groups, strata, random)
+		rows = t.dealCopies(p.groups, strata, random)
 	}
 	for side := range inGap {
 		part := &parts[side]
@@ -76,9 +83,9 @@ func (p *Plan) Divide(t *Table, seed uint64) (parts [inGap]Part) {
 	return parts
 }
 
-// Shuffle orders all rows of a table that is one side by itself.
-func Shuffle(t *Table, side Side, seed uint64) []int32 {
-	return shuffleEvenly(Sequence[int32](t.len()), t.strata(), stream(seed, side))
+// Shuffle orders the rows of a set that is one side by itself.
+func Shuffle(targets []float32, classes int, side Side, seed uint64) []int32 {
+	return shuffleEvenly(Sequence[int32](len(targets)), strataOf(targets, classes), stream(seed, side))
 }
 
 // stream gives each side its own numbers, so that one given apart cannot influence the others.
@@ -92,7 +99,7 @@ func (t *Table) dealCopies(groups [][]int32, strata []int32, random *rand.Rand) 
 	for _, i := range slices.Backward(shuffleGroups(groups, strata, random)) {
 		side := Train
 		for _, held := range t.HeldOut {
-			if len(rows[held])+len(groups[i]) <= HeldOut(t.len()) {
+			if len(rows[held])+len(groups[i]) <= heldOut(t.len()) {
 				side = held
 			}
 		}
@@ -110,17 +117,17 @@ func shuffleGroups(groups [][]int32, strata []int32, random *rand.Rand) []int32 
 	return shuffleEvenly(Sequence[int32](len(groups)), groupStrata, random)
 }
 
-// strata gives each row its class, or the quantile of its value.
-func (t *Table) strata() []int32 {
-	strata := make([]int32, t.len())
-	if t.Classes > 0 {
-		for row, class := range t.Targets {
+// strataOf gives each row its class, or the quantile of its value.
+func strataOf(targets []float32, classes int) []int32 {
+	strata := make([]int32, len(targets))
+	if classes > 0 {
+		for row, class := range targets {
 			strata[row] = int32(class)
 		}
 		return strata
 	}
-	sorted := slices.Sorted(slices.Values(t.Targets))
-	for row, value := range t.Targets {
+	sorted := slices.Sorted(slices.Values(targets))
+	for row, value := range targets {
 		rank, _ := slices.BinarySearch(sorted, value)
 		strata[row] = int32(rank * regressionStrata / len(sorted))
 	}

@@ -1,5 +1,5 @@
-// Package split decides which rows are held out for validation and test, so
-// that their score is the one that new data will get.
+// Package split is the third step of loading data. It decides which rows are held out
+// for validation and test, so that their score is the one that new data will get.
 //
 // Choose looks for what ties rows together: a column of groups, a column of
 // times, or a likeness between neighbours. It returns a Plan, which depends on

@@ -93,7 +93,7 @@ func spaceOf(x axis, rows []int32) space {
 			values = append(values, value)
 		}
 	}
-	if len(values) < FewestRows {
+	if len(values) < fewestRows {
 		return nil
 	}
 	slices.Sort(values)

@@ -164,7 +164,7 @@ func (g *gauge) byGroup(p *Plan) error {
 }
 
 func (t *Table) keepTogether(p *Plan, column int, groups [][]int32, reason string) {
-	p.Groups, p.units = groups, t.unitsOf(groups)
+	p.groups, p.units = groups, t.unitsOf(groups)
 	p.By, p.Column = network.ByGroup, t.Columns[column].Name
 	p.Reason = fmt.Sprintf("each of the %d values of %q stays on one side, since %s", len(groups), p.Column, reason)
 }

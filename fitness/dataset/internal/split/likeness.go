@@ -55,7 +55,7 @@ func (s space) correlation(pairs []pair, stranger func(row int32) int32) float64
 		far += gains[i] / float64(len(pairs))
 		gains[i] -= s.gap(p.a, p.b)
 	}
-	if gain, spread := stat.MeanStdDev(gains, nil); len(pairs) > FewestRows && gain > leastErrors*stat.StdErr(spread, float64(len(pairs))) {
+	if gain, spread := stat.MeanStdDev(gains, nil); len(pairs) > fewestRows && gain > leastErrors*stat.StdErr(spread, float64(len(pairs))) {
 		return gain / far
 	}
 	return 0

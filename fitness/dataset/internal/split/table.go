@@ -13,6 +13,7 @@ type Table struct {
 	// Targets are values, or indices below Classes if that is not 0.
 	Targets []float32
 	Classes int
+	Images  bool
 	// Columns are all but the target: first the raw row's, in order, and then any that are ignored.
 	Columns []Column
 	// Raw returns a value of a raw row.

@@ -41,7 +41,7 @@ func (l timeline) spans(sizes []int) []span {
 }
 
 // heldOutSpan is a fifth of the rows, falling to a tenth once that is more than is scored.
-func heldOutSpan(rows int) int { return max(HeldOut(rows), rows/10) }
+func heldOutSpan(rows int) int { return max(heldOut(rows), rows/10) }
 
 // latest holds out the end of a timeline. It moves the cuts if that lets each
 // side see more of the classes, and counts those that are still lacking, the
@@ -163,5 +163,5 @@ func (t *Table) inTurn(order []int32) bool {
 			runs++
 		}
 	}
-	return runs <= mostTurns*t.Classes && runs*FewestRows <= len(order)
+	return runs <= mostTurns*t.Classes && runs*fewestRows <= len(order)
 }

@@ -1,4 +1,4 @@
-package dataset
+package encode
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/columns"
+	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 	"github.com/coppice/coppice/network"
 )
@@ -18,65 +20,62 @@ const (
 	narrowColumns = 100
 )
 
+type fitter struct{ *columns.Table }
+
 // fit completes the schema from the training rows, and says what it left out.
-func (s *Set) fit(train []int32) (schema network.Schema, notes notes, err error) {
-	schema = s.schema
+func (f fitter) fit(train []int32) (schema network.Schema, notes columns.Notes, err error) {
+	schema = f.Schema
 	if schema.Task == network.Regress {
 		targets := make([]float64, len(train))
 		for i, row := range train {
-			targets[i] = float64(s.main.targets[row])
+			targets[i] = float64(f.Targets[row])
 		}
 		target := tails.MomentsOf(targets)
 		schema.TargetMean, schema.TargetSpread = float32(target.Mean()), float32(target.Spread())
 		if schema.TargetSpread == 0 {
-			return schema, nil, fmt.Errorf("%s: the target %q is the same in all training rows; add rows or pass another --target", s.path, schema.Target)
+			return schema, nil, fmt.Errorf("%s: the target %q is the same in all training rows; add rows or pass another --target", f.Path, schema.Target)
 		}
 	}
 	if schema.IsImage() {
-		return s.fitPixels(schema, train)
+		return f.fitPixels(schema, train)
 	}
-	schema.Columns, schema.Clipped = slices.Clone(schema.Columns), !s.recipe.Reading.FirstRelease
+	schema.Columns, schema.Clipped = slices.Clone(schema.Columns), !f.Recipe.Reading.FirstRelease
 	values := make([]float64, 0, len(train))
 	for i := range schema.Columns {
 		column := &schema.Columns[i]
 		if column.Kind == network.Unused {
 			continue
 		}
-		values = s.main.appendPresent(values[:0], i, train)
+		values = values[:0]
+		for _, row := range train {
+			if value := f.Floats[row][i]; !columns.IsMissing(value) {
+				values = append(values, float64(value))
+			}
+		}
 		column.MarksMissing = len(values) > 0 && len(values) < len(train)
-		s.fitColumn(column, values, &notes)
+		f.fitColumn(column, values, &notes)
 	}
 	if schema.Inputs() == 0 {
-		return schema, nil, s.errNothingVaries()
+		return schema, nil, f.errNothingVaries()
 	}
 	return schema, notes, nil
 }
 
-func (s *Set) errNothingVaries() error {
-	return fmt.Errorf("%s: no column varies among the training rows, so there is nothing to learn from; check --target and --ignore", s.path)
+func (f fitter) errNothingVaries() error {
+	return fmt.Errorf("%s: no column varies among the training rows, so there is nothing to learn from; check --target and --ignore", f.Path)
 }
 
-// appendPresent appends a column's values in the chosen rows, but for the missing.
-func (r *rows) appendPresent(values []float64, column int, chosen []int32) []float64 {
-	for _, row := range chosen {
-		if value := r.floats[row][column]; !isMissing(value) {
-			values = append(values, float64(value))
-		}
-	}
-	return values
-}
-
-func (s *Set) fitColumn(column *network.Column, values []float64, notes *notes) {
+func (f fitter) fitColumn(column *network.Column, values []float64, notes *columns.Notes) {
 	moments := tails.MomentsOf(values)
 	switch constant := moments.Spread() < tails.SmallestSpread; {
 	case constant && !column.MarksMissing:
 		*column = network.Column{Name: column.Name, Kind: network.Unused}
-		notes.leaveOut(column.Name, "constant in the training rows")
+		notes.LeaveOut(column.Name, "constant in the training rows")
 	case column.Kind == network.Category:
-		s.fitCategories(column, values)
+		f.fitCategories(column, values)
 	case constant:
 		column.Mean, column.Scale = float32(moments.Mean()), 1
-	case s.recipe.Reading.FirstRelease:
+	case f.Recipe.Reading.FirstRelease:
 		column.Mean, column.Scale = float32(moments.Mean()), float32(1/moments.Spread())
 	default:
 		straight := network.Scaling{Mean: float32(moments.Mean()), Scale: float32(moments.BoundedScale())}
@@ -92,17 +91,17 @@ func (s *Set) fitColumn(column *network.Column, values []float64, notes *notes) 
 			}
 		}
 		column.Mean, column.Scale, column.Log = logged.Mean, logged.Scale, log
-		if len(s.schema.Columns) <= narrowColumns && s.values() <= derivedValues {
+		if len(f.Schema.Columns) <= narrowColumns && f.Values() <= derivedValues {
 			column.Straight = straight
 		}
 	}
 }
 
-func (s *Set) fitCategories(column *network.Column, values []float64) {
+func (f fitter) fitCategories(column *network.Column, values []float64) {
 	names := commonest(column.Categories, values)
 	own := min(len(names), maxCategories)
 	column.Categories = names[:own]
-	if !s.recipe.Reading.FirstRelease {
+	if !f.Recipe.Reading.FirstRelease {
 		column.Categories = names[:min(len(names), maxCoded)]
 		column.Rare = len(column.Categories) - own
 	}
@@ -115,7 +114,7 @@ func commonest(categories []string, values []float64) []string {
 	for _, value := range values {
 		counts[int(value)]++
 	}
-	order := slices.DeleteFunc(sequence[int32](len(categories)), func(i int32) bool { return counts[i] == 0 })
+	order := slices.DeleteFunc(split.Sequence[int32](len(categories)), func(i int32) bool { return counts[i] == 0 })
 	slices.SortFunc(order, func(a, b int32) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(categories[a], categories[b]))
 	})

@@ -1,4 +1,4 @@
-package dataset
+package columns
 
 import (
 	"math/bits"
@@ -19,7 +19,7 @@ type lostDigits struct {
 func (l *lostDigits) round(row int, number float64) float32 {
 	const firstLook = 16
 	rounded := float32(number)
-	if l.ample || float64(rounded) == number || isMissing(rounded) {
+	if l.ample || float64(rounded) == number || IsMissing(rounded) {
 		return rounded
 	}
 	l.rows, l.numbers = append(l.rows, int32(row)), append(l.numbers, number)
@@ -30,32 +30,32 @@ func (l *lostDigits) round(row int, number float64) float32 {
 }
 
 // takeOffset takes an offset off a column if it needs one, and returns it.
-func (l *lostDigits) takeOffset(rows [][]float32, column int) float64 {
+func (l *lostDigits) takeOffset(rows int, at func(row int) *float32) float64 {
 	if len(l.rows) == 0 {
 		return 0
 	}
-	numbers := make([]float64, len(rows))
-	for row, raw := range rows {
-		numbers[row] = float64(raw[column])
+	numbers := make([]float64, rows)
+	for row := range rows {
+		numbers[row] = float64(*at(row))
 	}
 	for i, row := range l.rows {
 		numbers[row] = l.numbers[i]
 	}
 	offset := tails.Offset(numbers)
-	for row, raw := range rows {
-		raw[column] = float32(numbers[row] - offset)
+	for row := range rows {
+		*at(row) = float32(numbers[row] - offset)
 	}
 	return offset
 }
 
 // noteOffsets tells those who will call an exported model.
-func (s *Set) noteOffsets() {
-	for _, column := range s.schema.Columns {
+func (t *Table) noteOffsets() {
+	for _, column := range t.Schema.Columns {
 		if column.Offset != 0 && column.Kind != network.Unused {
-			s.notes.addf("column %q has %s taken off, to keep its detail; callers of an exported model must do the same", column.Name, showNumber(column.Offset))
+			t.Notes.Addf("column %q has %s taken off, to keep its detail; callers of an exported model must do the same", column.Name, showNumber(column.Offset))
 		}
 	}
-	if offset := s.schema.TargetOffset; offset != 0 {
-		s.notes.addf("the target %q has %s taken off, to keep its detail; callers of an exported model must add it back", s.schema.Target, showNumber(offset))
+	if offset := t.Schema.TargetOffset; offset != 0 {
+		t.Notes.Addf("the target %q has %s taken off, to keep its detail; callers of an exported model must add it back", t.Schema.Target, showNumber(offset))
 	}
 }

@@ -1,10 +1,11 @@
-package dataset
+package columns
 
 import (
 	"math"
 	"regexp"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/input"
 	"github.com/coppice/coppice/network"
 )
 
@@ -16,43 +17,43 @@ var seriesName = regexp.MustCompile(`(?i)^([xt]\d*|n|step|level|size)$|(^|[ _.-]
 // leaveOutRowNumbers finds the columns of numbers that only identify a row.
 // They would hide duplicates and, in a sorted file, give the target away.
 // The last column left is kept, since then it is what the user means to learn from.
-func (s *Set) leaveOutRowNumbers(r roles) {
+func (t *Table) leaveOutRowNumbers(hasHeader bool) {
 	used := 0
-	for _, column := range s.schema.Columns {
+	for _, column := range t.Schema.Columns {
 		if column.Kind != network.Unused {
 			used++
 		}
 	}
-	for i := range s.schema.Columns {
-		column := &s.schema.Columns[i]
-		if used == 1 || column.Kind != network.Number || column.Unit != "" || r.forced[r.kept[i]] != "" || !s.identifies(i) {
+	for i := range t.Schema.Columns {
+		column := &t.Schema.Columns[i]
+		if used == 1 || column.Kind != network.Number || column.Unit != "" || t.roles.forced[t.roles.kept[i]] != "" || !t.identifies(i, hasHeader) {
 			continue
 		}
 		used--
-		s.leaveOut(i, "an identifier or a row number (--numbers keeps it)")
+		t.leaveOut(i, "an identifier or a row number (--numbers keeps it)")
 	}
 }
 
 // identifies reports whether a column's whole numbers are mostly distinct under
 // a name such as id, or else number the rows with few gaps and are not years.
-func (s *Set) identifies(column int) bool {
+func (t *Table) identifies(column int, hasHeader bool) bool {
 	const (
 		// Among fewer rows than this, a measurement can look so by chance.
 		fewestNumbered = 20
 		// exact is where a float32 starts to merge neighbouring whole numbers.
 		exact = 1 << 24
 	)
-	name := s.schema.Columns[column].Name
+	name := t.Schema.Columns[column].Name
 	// pandas and R save a table's row numbers first, as its one column with no name.
-	named := identifierName.MatchString(name) || name == numbered(0) && s.hasHeader
+	named := identifierName.MatchString(name) || name == input.Numbered(0) && hasHeader
 	if !named && seriesName.MatchString(name) {
 		return false
 	}
-	rows := s.main.len()
+	rows := t.Len()
 	var values []float32
-	for row, raw := range s.main.floats {
+	for row, raw := range t.Floats {
 		value := raw[column]
-		if isMissing(value) && named {
+		if IsMissing(value) && named {
 			continue
 		}
 		// Most columns end here, within a few rows.
@@ -71,6 +72,6 @@ func (s *Set) identifies(column int) bool {
 		return 2*len(values) > rows || high >= exact
 	}
 	// Rows that were taken out leave gaps, but no measurement fills two thirds of its range without a repeat.
-	dense := len(values) == rows && 2*float64(high-low) < 3*float64(rows+s.dropped)
+	dense := len(values) == rows && 2*float64(high-low) < 3*float64(rows+t.dropped)
 	return dense && rows >= fewestNumbered && (low < 1500 || high > 2200)
 }

@@ -1,13 +1,23 @@
-package dataset
+package encode
 
 import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/columns"
 	"github.com/coppice/coppice/fitness/dataset/internal/derive"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 )
+
+// Tile is up to kernel.Rows rows with their targets. Only a part's last tile
+// may be short, and its padding is zero.
+type Tile struct {
+	network.Tile
+	Rows int
+	// Targets are class indices, or values standardised as the schema says.
+	Targets kernel.Lane
+}
 
 // tiler encodes raw rows and transposes them into tiles.
 type tiler struct {
@@ -38,26 +48,25 @@ func (t tiler) forTraining(proposals []derive.Proposal) tiler {
 	return t
 }
 
-func (t tiler) part(r *rows, order []int32) Part {
-	part := Part{Rows: len(order)}
+func (t tiler) tiles(r *columns.Rows, order []int32) (tiles []Tile) {
 	for chosen := range slices.Chunk(order, kernel.Rows) {
 		tile := Tile{Tile: t.inputs(r, chosen), Rows: len(chosen)}
 		for i, row := range chosen {
-			tile.Targets[i] = r.targets[row]
+			tile.Targets[i] = r.Targets[row]
 			if t.schema.Task == network.Regress {
-				tile.Targets[i] = (r.targets[row] - t.schema.TargetMean) / t.schema.TargetSpread
+				tile.Targets[i] = (r.Targets[row] - t.schema.TargetMean) / t.schema.TargetSpread
 			}
 		}
-		part.Tiles = append(part.Tiles, tile)
+		tiles = append(tiles, tile)
 	}
-	return part
+	return tiles
 }
 
-func (t tiler) inputs(r *rows, chosen []int32) network.Tile {
-	if r.bytes != nil {
+func (t tiler) inputs(r *columns.Rows, chosen []int32) network.Tile {
+	if r.Bytes != nil {
 		lanes := make([][kernel.Rows]uint8, len(t.folds[0]))
 		for i, row := range chosen {
-			for input, pixel := range r.bytes[row] {
+			for input, pixel := range r.Bytes[row] {
 				lanes[input][i] = pixel
 			}
 		}
@@ -65,7 +74,7 @@ func (t tiler) inputs(r *rows, chosen []int32) network.Tile {
 	}
 	lanes, raw := make([]kernel.Lane, len(t.folds[0])), make([]float32, t.schema.RawWidth())
 	for i, row := range chosen {
-		copy(raw, r.floats[row])
+		copy(raw, r.Floats[row])
 		t.numbers.apply(raw)
 		// The folds divide a tile's rows, so a row's place in its tile gives its fold.
 		encodings := t.folds[i%len(t.folds)]

@@ -1,4 +1,4 @@
-package dataset
+package input
 
 import (
 	"fmt"
@@ -10,14 +10,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
-	"github.com/coppice/coppice/fitness/dataset/internal/split"
 )
 
-const absent = -1
+// Absent is the place of a column that is not there.
+const Absent = -1
 
-func numbered(place int) string { return "column " + strconv.Itoa(place+1) }
+// Numbered is the name of a column that has none.
+func Numbered(place int) string { return "column " + strconv.Itoa(place+1) }
 
-func isPlace(reference string) bool {
+// IsPlace reports whether a column is given by its number.
+func IsPlace(reference string) bool {
 	_, err := strconv.Atoi(reference)
 	return err == nil
 }
@@ -32,7 +34,7 @@ func nameColumns(header []string, width int) []string {
 			name = norm.NFC.String(strings.Join(strings.Fields(header[i]), " "))
 		}
 		if name == "" {
-			name = numbered(i)
+			name = Numbered(i)
 		}
 		for names[i] = name; uses[names[i]] > 0; {
 			uses[name]++
@@ -43,20 +45,21 @@ func nameColumns(header []string, width int) []string {
 	return names
 }
 
-// index finds columns by name: exactly if it can, and otherwise without regard
+// Index finds columns by name: exactly if it can, and otherwise without regard
 // to case, spaces and punctuation, provided that this leaves only one.
-type index struct {
-	path         string
-	names        []string
+type Index struct {
+	Path         string
+	Names        []string
 	exact, loose map[string]int
 }
 
-func newIndex(path string, names []string) index {
-	x := index{path, names, map[string]int{}, map[string]int{}}
+// NewIndex indexes the columns of the data at path.
+func NewIndex(path string, names []string) Index {
+	x := Index{path, names, map[string]int{}, map[string]int{}}
 	for place, name := range names {
 		x.exact[name] = place
 		if _, taken := x.loose[loosely(name)]; taken {
-			place = absent
+			place = Absent
 		}
 		x.loose[loosely(name)] = place
 	}
@@ -72,36 +75,38 @@ func loosely(name string) string {
 	}, norm.NFKC.String(name))
 }
 
-func (x index) byName(name string) int {
+// ByName returns a place, or Absent.
+func (x Index) ByName(name string) int {
 	if place, ok := x.exact[name]; ok {
 		return place
 	}
 	if place, ok := x.loose[loosely(name)]; ok {
 		return place
 	}
-	return absent
+	return Absent
 }
 
-// find resolves a flag's reference to a column: its name, or else its number from 1.
-func (x index) find(flag, reference string) (int, error) {
+// Find resolves a flag's reference to a column: its name, or else its number from 1.
+func (x Index) Find(flag, reference string) (int, error) {
 	if place, ok := x.exact[reference]; ok {
 		return place, nil
 	}
 	if number, err := strconv.Atoi(reference); err == nil {
-		if number < 1 || number > len(x.names) {
-			return absent, fmt.Errorf("%s: %s %d is not a column; count from 1 to %d", x.path, flag, number, len(x.names))
+		if number < 1 || number > len(x.Names) {
+			return Absent, fmt.Errorf("%s: %s %d is not a column; count from 1 to %d", x.Path, flag, number, len(x.Names))
 		}
 		return number - 1, nil
 	}
-	if place := x.byName(reference); place != absent {
+	if place := x.ByName(reference); place != Absent {
 		return place, nil
 	}
-	return absent, fmt.Errorf("%s: %s %s names no column; %s", x.path, flag, cell.Quote(reference), x.suggest(reference))
+	return Absent, fmt.Errorf("%s: %s %s names no column; %s", x.Path, flag, cell.Quote(reference), x.Suggest(reference))
 }
 
-func (x index) findAll(flag string, references []string) (places []int, err error) {
+// FindAll is Find for a list.
+func (x Index) FindAll(flag string, references []string) (places []int, err error) {
 	for _, reference := range references {
-		place, err := x.find(flag, strings.TrimSpace(reference))
+		place, err := x.Find(flag, strings.TrimSpace(reference))
 		if err != nil {
 			return nil, err
 		}
@@ -110,19 +115,21 @@ func (x index) findAll(flag string, references []string) (places []int, err erro
 	return places, nil
 }
 
-func (x index) suggest(name string) string {
-	for _, other := range x.names {
+// Suggest finishes the error for a name that is not there.
+func (x Index) Suggest(name string) string {
+	for _, other := range x.Names {
 		if len(name) > 3 && len(other) < 2*len(name) && levenshtein.ComputeDistance(loosely(name), loosely(other)) <= 1+len(name)/8 {
 			return fmt.Sprintf("did you mean %s?", cell.Quote(other))
 		}
 	}
-	if x.names[0] == numbered(0) && x.names[len(x.names)-1] == numbered(len(x.names)-1) {
-		return fmt.Sprintf("there is no header, so give a number from 1 to %d", len(x.names))
+	if x.Names[0] == Numbered(0) && x.Names[len(x.Names)-1] == Numbered(len(x.Names)-1) {
+		return fmt.Sprintf("there is no header, so give a number from 1 to %d", len(x.Names))
 	}
-	return "the columns are " + quoteSome(x.names)
+	return "the columns are " + QuoteSome(x.Names)
 }
 
-func quoteSome(names []string) string {
+// QuoteSome lists the first few names.
+func QuoteSome(names []string) string {
 	const most = 12
 	var quoted []string
 	for _, name := range names[:min(len(names), most)] {
@@ -133,5 +140,3 @@ func quoteSome(names []string) string {
 	}
 	return strings.Join(quoted, ", ")
 }
-
-func sequence[T int | int32](n int) []T { return split.Sequence[T](n) }

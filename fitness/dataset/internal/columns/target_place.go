@@ -1,4 +1,4 @@
-package dataset
+package columns
 
 import (
 	"fmt"
@@ -7,30 +7,31 @@ import (
 	"strconv"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/input"
 	"github.com/coppice/coppice/network"
 )
 
 // noteNumberedTarget says which column a number was taken for, where names are numbers too.
-func (s *Set) noteNumberedTarget(names []string, target int) {
-	given := s.recipe.Reading.Target
+func (t *Table) noteNumberedTarget(names []string) {
+	given, target := t.Recipe.Reading.Target, t.roles.target
 	number, err := strconv.Atoi(given)
 	switch {
-	case err != nil:
+	case err != nil || target == input.Absent:
 	case names[target] == given && number != target+1:
-		s.notes.addf("--target %s is taken as a name: the target is the column headed %s, which is number %d from the left", given, cell.Quote(given), target+1)
-	case names[target] != given && slices.ContainsFunc(names, isPlace):
-		s.notes.addf("--target %s is taken as a place: the target is number %d from the left, headed %s", given, number, cell.Quote(names[target]))
+		t.Notes.Addf("--target %s is taken as a name: the target is the column headed %s, which is number %d from the left", given, cell.Quote(given), target+1)
+	case names[target] != given && slices.ContainsFunc(names, input.IsPlace):
+		t.Notes.Addf("--target %s is taken as a place: the target is number %d from the left, headed %s", given, number, cell.Quote(names[target]))
 	}
 }
 
 // questionLastColumn stops where the last column became the target for want of
 // a header, but looks like its neighbour while the first alone looks like classes.
-func (s *Set) questionLastColumn(target *column, r roles) error {
-	reading, width := s.recipe.Reading, s.schema.RawWidth()
-	if reading.Target != "" || reading.Task != "" || reading.FirstRelease || width < 2 {
+func (t *Table) questionLastColumn(target *column) error {
+	r, reading, width := t.roles, t.Recipe.Reading, t.Schema.RawWidth()
+	if r.target == input.Absent || reading.Target != "" || reading.Task != "" || reading.FirstRelease || width < 2 {
 		return nil
 	}
-	first, neighbour, last := s.outline(0), s.outline(width-1), s.outlineOfTarget(target)
+	first, neighbour, last := t.outline(0), t.outline(width-1), t.outlineOfTarget(target)
 	if !first.likeClasses() || !last.resembles(neighbour) || r.forced[r.kept[0]] != "" {
 		return nil
 	}
@@ -40,12 +41,12 @@ func (s *Set) questionLastColumn(target *column, r roles) error {
 		return nil
 	}
 	for i := 1; i < width; i++ {
-		if rivals(s.outline(i)) {
+		if rivals(t.outline(i)) {
 			return nil
 		}
 	}
 	return fmt.Errorf("%s: there is no header, and the first column looks like classes while the last looks like its neighbours; pass --target %d to predict the first, or --target %d for the last",
-		s.path, r.kept[0]+1, r.target+1)
+		t.Path, r.kept[0]+1, r.target+1)
 }
 
 // outline is a sample of a column.
@@ -57,10 +58,10 @@ type outline struct {
 	words, fractions bool
 }
 
-func (s *Set) newOutline(words bool, value func(row int) float64) outline {
+func (t *Table) newOutline(words bool, value func(row int) float64) outline {
 	const enoughRows = 2000
 	o := outline{words: words, counts: map[float64]int{}}
-	for row := 0; row < s.main.len(); row += 1 + s.main.len()/enoughRows {
+	for row := 0; row < t.Len(); row += 1 + t.Len()/enoughRows {
 		if v := value(row); !math.IsNaN(v) {
 			o.values, o.fractions = append(o.values, v), o.fractions || v != math.Trunc(v)
 			o.counts[v]++
@@ -70,18 +71,13 @@ func (s *Set) newOutline(words bool, value func(row int) float64) outline {
 	return o
 }
 
-func (s *Set) outline(column int) outline {
-	words := column < len(s.schema.Columns) && s.schema.Columns[column].Kind == network.Category
-	return s.newOutline(words, func(row int) float64 {
-		if s.main.bytes != nil {
-			return float64(s.main.bytes[row][column])
-		}
-		return float64(s.main.floats[row][column])
-	})
+func (t *Table) outline(column int) outline {
+	words := column < len(t.Schema.Columns) && t.Schema.Columns[column].Kind == network.Category
+	return t.newOutline(words, func(row int) float64 { return float64(t.At(int32(row), column)) })
 }
 
 // outlineOfTarget gives classes that are numbers their values back.
-func (s *Set) outlineOfTarget(target *column) outline {
+func (t *Table) outlineOfTarget(target *column) outline {
 	numbers := make([]float64, len(target.Categories))
 	for class, name := range target.Categories {
 		var err error
@@ -90,11 +86,11 @@ func (s *Set) outlineOfTarget(target *column) outline {
 			return outline{words: true}
 		}
 	}
-	return s.newOutline(false, func(row int) float64 {
+	return t.newOutline(false, func(row int) float64 {
 		if target.Kind == network.Category {
-			return numbers[int(s.main.targets[row])]
+			return numbers[int(t.Targets[row])]
 		}
-		return float64(s.main.targets[row])
+		return float64(t.Targets[row])
 	})
 }
 

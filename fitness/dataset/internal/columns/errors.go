@@ -1,4 +1,4 @@
-package dataset
+package columns
 
 import (
 	"errors"
@@ -21,6 +21,10 @@ func errNoRows(path string) error {
 	return fmt.Errorf("%s: there are no rows of data; save or export it again, or pass --header no if its one line is data", path)
 }
 
-func errNoTargets(path, target string) error {
+// errEmpty says why no row is left.
+func errEmpty(path, target string, dropped int) error {
+	if dropped == 0 {
+		return errNoRows(path)
+	}
 	return fmt.Errorf("%s: no row has a value for the target %s; fill it in, or check --target", path, cell.Quote(target))
 }

@@ -1,10 +1,11 @@
-package dataset
+package columns
 
 import (
 	"math"
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
+	"github.com/coppice/coppice/fitness/dataset/internal/input"
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
@@ -25,32 +26,22 @@ type clue struct {
 
 type clues []*clue
 
-// newClues serves a source of numbers, whose raw rows hold all but the ignored columns well enough.
-func newClues(names []string, r roles) (found clues) {
-	for _, place := range r.ignored {
-		if len(found) < mostClues || r.asks(place) {
-			found = append(found, &clue{Column: split.Column{Name: names[place], Kind: network.Number}, place: place})
+func newClues(src *input.Source, r roles, style *cell.Style) (found clues) {
+	for i, place := range slices.Concat(r.ignored, r.kept) {
+		ignored := i < len(r.ignored)
+		// The raw rows hold an array's columns well enough.
+		if !ignored && (src.Table == nil || place == r.order) || len(found) >= mostClues && !r.asks(place) {
+			continue
 		}
-	}
-	return found
-}
-
-// newTextClues serves a table of text.
-func newTextClues(names []string, r roles, style *cell.Style, sample func(place int) *cell.Tally) clues {
-	found := newClues(names, r)
-	for _, place := range r.kept {
-		if len(found) < mostClues && place != r.order && split.MayNameGroups(names[place], sample(place)) {
-			found = append(found, &clue{Column: split.Column{Name: names[place]}, place: place})
+		c, cells := &clue{place: place, read: split.Identify}, src.Sample(place, style.IsMissing)
+		if !ignored && !split.MayNameGroups(src.Names[place], cells) {
+			continue
 		}
-	}
-	for _, c := range found {
-		var unit string
-		cells := sample(c.place)
-		c.Kind, unit = cell.Infer(cells)
-		c.read = split.Identify
-		if c.place != r.group && (c.Kind == network.Date || c.Kind == network.Number && (c.place == r.order || split.NamesTime(c.Name))) {
-			c.read = lenient(style.Parser(network.Column{Kind: c.Kind, Unit: unit}, cells))
+		kind, unit := cell.Infer(cells)
+		if place != r.group && (kind == network.Date || kind == network.Number && (place == r.order || split.NamesTime(src.Names[place]))) {
+			c.read = lenient(style.Parser(network.Column{Kind: kind, Unit: unit}, cells))
 		}
+		c.Name, c.Kind, found = src.Names[place], kind, append(found, c)
 	}
 	return found
 }
@@ -66,9 +57,9 @@ func lenient(parser *cell.Parser) func(text string) float64 {
 	}
 }
 
-func (cs clues) addCells(cells []string, style *cell.Style) {
+func (cs clues) add(row input.Row, style *cell.Style) {
 	for _, c := range cs {
-		text := cells[c.place]
+		text := row.Text(c.place)
 		if style.IsMissing(text) {
 			c.Exact = append(c.Exact, math.NaN())
 			continue
@@ -76,16 +67,6 @@ func (cs clues) addCells(cells []string, style *cell.Style) {
 		c.Exact = append(c.Exact, c.read(text))
 		if len(c.Texts) < mostTexts && !slices.Contains(c.Texts, text) {
 			c.Texts = append(c.Texts, text)
-		}
-	}
-}
-
-func (cs clues) addValues(values []float64) {
-	for _, c := range cs {
-		c.Exact = append(c.Exact, 0)
-		// A sparse row ends at its last value.
-		if c.place < len(values) {
-			c.Exact[len(c.Exact)-1] = values[c.place]
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package dataset
+package columns
 
 import (
 	"fmt"
@@ -57,14 +57,12 @@ func showAll(raws []float64, column network.Column) (texts []string) {
 	return texts
 }
 
-func (s *Set) place(row int) string { return s.main.place(row, &s.recipe) }
-
-// place says where a row is in its source.
-func (r *rows) place(row int, recipe *network.Split) string {
-	if recipe.Layout.Delimiter == "" {
-		return fmt.Sprint("in row ", r.lines[row])
+// Place says where a row is in its source.
+func (t *Table) Place(row int) string {
+	if t.Recipe.Layout.Delimiter == "" {
+		return fmt.Sprint("in row ", t.lines[row])
 	}
-	return fmt.Sprint("on line ", r.lines[row])
+	return fmt.Sprint("on line ", t.lines[row])
 }
 
 // farCells counts, by column, the cells read for a model that it will clip or take for missing.
@@ -102,7 +100,7 @@ func (f *farCells) add(raw []float32) {
 	}
 }
 
-func (f *farCells) note(notes *notes) {
+func (f *farCells) note(notes *Notes) {
 	for i, column := range f.schema.Columns {
 		if f.counts[i] == 0 {
 			continue
@@ -111,6 +109,6 @@ func (f *farCells) note(notes *notes) {
 		if column.Fence.Excludes(f.first[i]) {
 			treatment = "reads as missing"
 		}
-		notes.addf("column %q has cells far from the training values, such as %s, which the model %s: %d", column.Name, show(float64(f.first[i]), column), treatment, f.counts[i])
+		notes.Addf("column %q has cells far from the training values, such as %s, which the model %s: %d", column.Name, show(float64(f.first[i]), column), treatment, f.counts[i])
 	}
 }
