@@ -2,11 +2,13 @@ package remote
 
 import (
 	"crypto/rand"
+	mathrand "math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network/networktest"
 )
 
 func FuzzJoin(f *testing.F) {
@@ -61,6 +63,10 @@ func FuzzMessages(f *testing.F) {
 		encode(dataOutline{Data: *data, FloatLanes: 1 << 40}), encode(dataOutline{Data: *data, ByteLanes: -1}),
 	} {
 		f.Add(seed)
+	}
+	for _, quantised := range []bool{false, true} {
+		net := networktest.Random(mathrand.New(mathrand.NewPCG(1, 1)), networktest.Options{Kind: networktest.Grouped, Quantised: quantised})
+		f.Add(encodeResult(fitness.Result{Network: net}))
 	}
 	f.Fuzz(func(t *testing.T, message []byte) {
 		var before, after runtime.MemStats

@@ -20,7 +20,7 @@ import (
 // fill sets every field, so that one added later is covered as well.
 func fill(value reflect.Value, random *rand.Rand) {
 	if net, ok := value.Addr().Interface().(**network.Network); ok {
-		*net = networktest.Random(random, networktest.Options{})
+		*net = networktest.Random(random, networktest.Options{Quantised: random.IntN(2) == 0})
 		for _, weight := range (*net).Weights() {
 			weight.Moment = random.Float32()
 		}
@@ -95,6 +95,9 @@ func TestEveryFieldTravels(t *testing.T) {
 func TestDataTravelsWithoutItsTestRows(t *testing.T) {
 	var filled dataset.Data
 	fill(reflect.ValueOf(&filled).Elem(), rand.New(rand.NewPCG(1, 0)))
+	for _, tile := range tilesOf(&filled) {
+		tile.Rounded = false // Only the trainer's own copies of tiles are.
+	}
 	for name, want := range map[string]dataset.Data{"every field": filled, "digits": *load(t, "digits", 1), "xor": *load(t, "xor", 1)} {
 		got, err := decodeData(encodeData(&want))
 		check(t, err)

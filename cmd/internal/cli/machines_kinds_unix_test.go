@@ -30,7 +30,8 @@ func TestEveryKindOfSearchGivesTheSameOnAWorker(t *testing.T) {
 		{"a table with groups", "a", "search table.csv --run a.coppice --target state --group subject --sizes 20" + small},
 		{"a regression by bytes", "a", "search log.csv --run a.coppice --target level --size-by bytes --sizes 200" + small},
 		{"images", "a", "search digits --run a.coppice --augment 1 --sizes 300" + small},
-		{"images by bytes", "a", "search digits --run a.coppice --size-by bytes --sizes 600" + small},
+		{"images by bytes", "a", "search digits --run a.coppice --size-by bytes --sizes 600 --families stack" + small},
+		{"a table for a chip, by a metric", "a", "search table.csv --run a.coppice --target state --metric f1 --flash 3000 --ram 600" + small},
 		{"a released table", "table", "resume table.coppice --data table.csv --generations 6"},
 		{"released images", "groups", "resume groups.coppice --data bars.csv --generations 14"},
 	} {
