@@ -35,7 +35,7 @@ func (l *line) graphFounder(rung int, random *rand.Rand) *network.Network {
 		return l.net
 	}
 	schema := l.Data.Schema
-	if l.number == plainLine {
+	if l.number >= founderLines {
 		schema.Derived = nil
 	}
 	var widths []int

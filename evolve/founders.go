@@ -19,8 +19,6 @@ import (
 const (
 	// founderLines is how many networks of a family go down the ladder side by side.
 	founderLines = 2
-	// plainLine is the number of one more, which starts without a table's derived inputs.
-	plainLine = founderLines
 	// founderCycles is the length of a stage, in cycles.
 	founderCycles = 2
 	// stageCut is the most that one stage of pruning divides a size by.
@@ -33,6 +31,7 @@ const (
 type line struct {
 	*Search
 	family network.Family
+	// Lines from founderLines on repeat the first ones without a table's derived inputs.
 	number int
 	net    *network.Network
 	outcome
@@ -53,10 +52,10 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 		}
 		for number := range count {
 			lines = append(lines, &line{family: family, number: number})
-		}
-		// Derived inputs can overfit, which pruning on the training rows cannot see but selection can.
-		if family == network.Graph && len(s.Data.Schema.Derived) > 0 {
-			lines = append(lines, &line{family: family, number: plainLine})
+			// Derived inputs can overfit, which pruning on the training rows cannot see but selection can.
+			if family == network.Graph && len(s.Data.Schema.Derived) > 0 {
+				lines = append(lines, &line{family: family, number: founderLines + number})
+			}
 		}
 	}
 	for _, l := range lines {

@@ -38,7 +38,7 @@ func (l *line) genes(rung int) fitness.Genes {
 	case schema.IsImage() && l.countsConnections(l.family):
 		most := mostDropout * min(math.Sqrt(float64(schema.Shape.Len()))/fineSide, 1)
 		genes.Dropout = min(3*float64(l.Settings.Sizes[rung])/float64(l.Data.Train.Rows), most)
-	case l.number == 1:
+	case l.number%founderLines > 0:
 		genes.Dropout = 0.1
 	}
 	return genes

@@ -66,6 +66,7 @@ func (g *generation) breed(parent persist.Candidate, mates []*member, rules muta
 		child.Cross(g.draw(mates, random).Network, rules, random)
 	}
 	child.Mutate(rules, random)
+	keepPlain(child.Network, parent.Network, &g.Data.Schema)
 	return child, nil
 }
 
@@ -74,7 +75,7 @@ func (g *generation) rules(rung int, parent *network.Network) mutate.Rules {
 		Schema: &g.Data.Schema, Limit: g.seasonLimit(rung, parent), Companions: g.companions,
 		Usual:    g.suited(fitness.DefaultGenes(g.Settings.Training.Optimizer), rung, parent.Family()),
 		Geometry: g.Settings.Geometry == On, Stacks: slices.Contains(g.Settings.Families, network.Stack),
-		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration, Derived: len(g.Data.Schema.Derived),
+		Chances: g.Settings.Mutations, Exploration: g.Settings.Exploration,
 	}
 }
 

@@ -38,7 +38,7 @@ func main() {
 	flag.DurationVar(&o.budget.Time, "time", 10*time.Second, "time for each search")
 	flag.Float64Var(&o.budget.Work, "work", 0, "work for each search, in place of time")
 	flag.IntVar(&o.budget.Workers, "workers", 0, "workers for each search (default: every core)")
-	flag.IntVar(&o.bytes, "bytes", 0, "search by bytes, up to this many (default: by connections)")
+	flag.IntVar(&o.bytes, "bytes", 0, "search for a quarter, half and all of this many bytes (default: by connections)")
 	flag.IntVar(&o.splits, "splits", 5, "splits of each table")
 	flag.IntVar(&o.longer, "longer", 1, "also carry each search on to this many times its time or work")
 	flag.BoolVar(&o.tuning, "validation", false, "score the validation rows, for tuning, instead of the test rows")

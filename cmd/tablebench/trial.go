@@ -49,7 +49,7 @@ func try(set *dataset.Set, seed uint64, o options) (t trial, err error) {
 	settings := evolve.DefaultSettings()
 	settings.Seed = seed
 	if o.bytes > 0 {
-		settings.SizeBy, settings.Sizes = network.ByBytes, []int{o.bytes}
+		settings.SizeBy, settings.Sizes = network.ByBytes, []int{o.bytes / 4, o.bytes / 2, o.bytes}
 	}
 	path, plan := filepath.Join(folder, "search.coppice"), run.Plan{Data: data, Settings: &settings, Budget: o.budget}
 	t.pick, err = search(path, plan, o)

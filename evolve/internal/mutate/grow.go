@@ -79,20 +79,8 @@ func (e *editor) drawSource(depth int32, inUse []network.Source) network.Source 
 		last := e.Network.Banks[len(e.Network.Banks)-1].ID
 		return network.Source{Owner: last, Index: int32(e.random.IntN(e.Network.ShapeOf(last).Len()))}
 	default:
-		return e.drawFeature(inUse)
+		return network.Source{Index: int32(e.random.IntN(e.Network.FeatureCount()))}
 	}
-}
-
-// drawFeature offers derived inputs only to a network that reads some, so that
-// selection has networks without them to choose.
-func (e *editor) drawFeature(inUse []network.Source) network.Source {
-	count := e.Network.FeatureCount()
-	derived := func(source network.Source) bool { return int(source.Index) >= count-e.Derived }
-	feature := network.Source{Index: int32(e.random.IntN(count))}
-	if e.Network.Mixer == nil && derived(feature) && !slices.ContainsFunc(inUse, derived) {
-		feature.Index = int32(e.random.IntN(count - e.Derived))
-	}
-	return feature
 }
 
 // sourcesInUse lists the features and cells that units read, once per trained connection.

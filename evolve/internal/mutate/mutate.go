@@ -29,8 +29,6 @@ type Rules struct {
 	Stacks bool
 	// Companions, if not nil, stands in for geometry.
 	Companions [][]int32
-	// Derived is how many of the inputs, at the end, are derived ones.
-	Derived int
 	// Usual holds the genes that suit the limit, which mutations stay near.
 	Usual fitness.Genes
 	// Chances holds each mutation's chance by its name.
