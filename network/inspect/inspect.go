@@ -18,6 +18,9 @@ type Report struct {
 	// Columns lists the columns of a table that are read, the most read first.
 	Columns []Column `json:"columns,omitempty"`
 	Groups  []Group  `json:"groups,omitempty"`
+	// Bits is the width of the graph's weights, or zero for floating point.
+	Bits  int    `json:"bits,omitempty"`
+	Banks []Bank `json:"banks,omitempty"`
 	// Ties are in order of magnitude. TiedShare is the share of the stored
 	// weights that belong to one.
 	Ties      []Tie   `json:"ties,omitempty"`
@@ -56,6 +59,7 @@ func Inspect(model *network.Model) Report {
 	net, schema := model.Network.Clone(), &model.Schema
 	net.Trim()
 	report := Report{Family: net.Family(), Size: pack.Measure(net, schema), Topology: TopologyOf(net), Groups: groupsOf(net)}
+	report.Bits, report.Banks = net.Bits, Banks(net, schema)
 	report.Ties, report.TiedShare = tiesOf(net)
 	if schema.IsImage() {
 		geometry := GeometryOf(net, schema.Shape)

@@ -156,7 +156,7 @@ func (st *Stack) planDescriptors() {
 		st.describe("RING", b.ring)
 		st.describe("CELLS", b.cells)
 		st.describe("DATA", data)
-		data += max(2*len(b.Norms), 1) + b.Taps()*b.Depth()*b.rowBytes()
+		data += b.dataBytes()
 		st.longest = max(st.longest, b.Out.Height, b.Out.Width, b.ring)
 	}
 	at := 0
@@ -184,6 +184,11 @@ func (st *Stack) describeAxes(name string, down, across int) {
 	st.describe(name+"_DOWN", down)
 	st.describe(name+"_ACROSS", across)
 }
+
+// Bytes is what a bank takes of the table, with its descriptor.
+func (st *Stack) Bytes(bank int) int { return st.DescriptorBytes + st.banks[bank].dataBytes() }
+
+func (b stacked) dataBytes() int { return max(2*len(b.Norms), 1) + b.Taps()*b.Depth()*b.rowBytes() }
 
 func (b stacked) rowBytes() int { return (b.Out.Channels*b.Bits + 7) / 8 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/inspect"
@@ -53,6 +54,9 @@ func newInspectCommand() *cobra.Command {
 			}{report, effects})
 		}
 		sections := []string{describeStructure(report, model.Network.Mixer)}
+		if len(report.Banks) > 0 {
+			sections = append(sections, describeBanks(report.Banks))
+		}
 		if len(report.Groups) > 0 {
 			sections = append(sections, describeGroups(report.Groups))
 		}
@@ -79,7 +83,9 @@ func describeStructure(r inspect.Report, mixer *network.Mixer) string {
 	}
 	t.add("depth", r.Depth)
 	units := plural(r.Units, "hidden unit")
-	if r.Cells > 0 {
+	if len(r.Banks) > 0 {
+		units += ", " + plural(r.Cells, "cell") + " in " + plural(len(r.Banks), "bank")
+	} else if r.Cells > 0 {
 		units += ", " + plural(r.Cells, "cell") + " in " + plural(len(r.Groups), "group")
 	}
 	t.add("units", units)
@@ -92,10 +98,20 @@ func describeStructure(r inspect.Report, mixer *network.Mixer) string {
 	}
 	t.add("fan-in", fmt.Sprintf("%.1f on average, %s at most", r.MeanFanIn, thousands(r.MaxFanIn)))
 	t.add("skips", fmt.Sprintf("%.1f%% of connections", 100*r.SkipShare))
-	if len(r.Ties) == 0 {
+	if r.Bits > 0 {
+		t.add("weights", fmt.Sprintf("%d bits in the graph", r.Bits))
+	} else if len(r.Ties) == 0 {
 		t.add("ties", "none")
 	} else {
 		t.add("ties", fmt.Sprintf("%s for %.1f%% of the weights", plural(len(r.Ties), "shared value"), 100*r.TiedShare))
+	}
+	return t.String()
+}
+
+func describeBanks(banks []inspect.Bank) string {
+	t := newTable("bank", "window", "cells", "bits", "bytes", "connections")
+	for i, b := range banks {
+		t.add(i+1, words.Bank(b), words.Shape(b.Shape), orDash(b.Bits), b.Bytes, b.Connections)
 	}
 	return t.String()
 }

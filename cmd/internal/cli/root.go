@@ -40,6 +40,7 @@ func newRoot() *cobra.Command {
 		Version:           run.Version(),
 		Args:              rejectUnknownCommand,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		PersistentPreRunE: checkSizeMeasure,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},

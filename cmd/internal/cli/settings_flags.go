@@ -69,3 +69,13 @@ func (f *settingsFlags) over(settings evolve.Settings) evolve.Settings {
 	}
 	return settings
 }
+
+// checkSizeMeasure refuses a measure that a chip's limits would silently replace.
+func checkSizeMeasure(cmd *cobra.Command, _ []string) error {
+	flags := cmd.Flags()
+	measure, _ := flags.GetString("size-by") // A command without the flag has not been given it.
+	if flags.Changed("size-by") && measure != string(network.ByBytes) && (flags.Changed("flash") || flags.Changed("ram")) {
+		return badInputf("--flash and --ram count size in bytes, and --size-by says otherwise; leave --size-by out")
+	}
+	return nil
+}

@@ -68,14 +68,6 @@ func (v studyView) interval(i compare.Interval) string {
 	return strings.TrimSuffix(v.score(i.Low), "%") + " to " + v.score(i.High)
 }
 
-// sizeCell leaves the size open for the dense reference.
-func sizeCell(size int) any {
-	if size == 0 {
-		return "-"
-	}
-	return size
-}
-
 func nearest(x float64) int { return int(math.Round(x)) }
 
 func oneDecimal(x float64) string { return fmt.Sprintf("%.1f", x) }
@@ -85,10 +77,10 @@ func (v studyView) scores() *table {
 	for _, s := range v.Summaries {
 		switch {
 		case s.Seeds > 0:
-			t.add(sizeCell(s.Size), s.Method, v.score(s.Test.Mean), v.interval(s.Test),
+			t.add(orDash(s.Size), s.Method, v.score(s.Test.Mean), v.interval(s.Test),
 				nearest(s.Connections), nearest(s.Bytes), oneDecimal(s.Work), oneDecimal(s.CPUSeconds))
 		case s.Absent != "":
-			t.add(sizeCell(s.Size), s.Method, "-", s.Absent)
+			t.add(orDash(s.Size), s.Method, "-", s.Absent)
 		}
 	}
 	return t
@@ -120,7 +112,7 @@ func wiringTable(summaries []compare.Summary) *table {
 	t := newTable("size", "method", "depth", "units", "fan-in", "skips", "inputs used", "overlap", "by chance")
 	for _, s := range summaries {
 		w := s.Wiring
-		row := []any{sizeCell(s.Size), s.Method, oneDecimal(w.Depth), nearest(w.Units), oneDecimal(w.FanIn), words.Percent(w.SkipShare), nearest(w.InputsUsed)}
+		row := []any{orDash(s.Size), s.Method, oneDecimal(w.Depth), nearest(w.Units), oneDecimal(w.FanIn), words.Percent(w.SkipShare), nearest(w.InputsUsed)}
 		if w.OverlapChance > 0 {
 			row = append(row, words.Percent(w.Overlap), words.Percent(w.OverlapChance))
 		}

@@ -63,3 +63,11 @@ func (t *table) top(rows int) string {
 	}
 	return fmt.Sprintf("%sand %s more; --json lists them all\n", &table{t.rows[:1+rows]}, thousands(more))
 }
+
+// orDash is the cell for a number whose zero means that it does not apply.
+func orDash(n int) any {
+	if n == 0 {
+		return "-"
+	}
+	return n
+}

@@ -47,7 +47,7 @@ func findingsOf(s Subject) *findings {
 		}
 		f.Members = append(f.Members, m)
 	}
-	f.Ranked = slices.SortedStableFunc(slices.Values(f.Members), func(a, b *member) int { return cmp.Compare(a.Validation.Loss, b.Validation.Loss) })
+	f.Ranked = slices.SortedStableFunc(slices.Values(f.Members), func(a, b *member) int { return a.Validation.Compare(b.Validation) })
 	for _, m := range append(evenly(f.Members, mostPortraits), f.Pick, f.First) {
 		if m.Portrait == nil {
 			m.Portrait = portraitFigures(m.Champion, portrait.Of(m.Champion, &s.Schema))

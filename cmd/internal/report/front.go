@@ -1,8 +1,6 @@
 package report
 
 import (
-	"gonum.org/v1/plot/vg/draw"
-
 	"github.com/coppice/coppice/cmd/internal/report/chart"
 	"github.com/coppice/coppice/cmd/internal/words"
 	"github.com/coppice/coppice/fitness"
@@ -24,8 +22,8 @@ func frontView(s Subject) chart.View {
 	// A network with no connections stands at 1, since a log axis has no zero.
 	size := func(c *persist.Champion) float64 { return float64(max(c.Size.By(measure), 1)) }
 	var series []chart.Series
-	for i, family := range []network.Family{network.Graph, network.SwitchNet} {
-		solid, hollow := chart.Shapes[i], []draw.GlyphDrawer{chart.Ring, chart.Square}[i]
+	for i, family := range []network.Family{network.Graph, network.SwitchNet, network.Stack} {
+		solid, hollow := chart.Shapes[i], chart.Shapes[i+3]
 		test := chart.Series{Name: string(family) + ", test", Colour: chart.Distinct(i), Line: chart.Solid, Marker: solid}
 		validation := chart.Series{Name: "validation", Colour: chart.Distinct(i), Line: chart.Dashed, Marker: hollow}
 		for _, c := range bySize(s.State.Archive, measure) {

@@ -57,6 +57,9 @@ func factsOf(c *persist.Champion) []fact {
 		{"mean fan-in", fmt.Sprintf("%.1f", topology.MeanFanIn)},
 		{"found in generation", words.Thousands(c.Born)},
 	}
+	if bits := c.Network.Bits; bits > 0 {
+		facts = append(facts, fact{"bits in the graph", words.Thousands(bits)})
+	}
 	if groups := len(c.Network.Groups); groups > 0 {
 		facts = slices.Insert(facts, 2, fact{"convolution groups", words.Thousands(groups)})
 	}

@@ -39,7 +39,7 @@ func mutationViews(tallies map[string]persist.Tally) []chart.View {
 
 func shareBar(name string, count, tried int) chart.Bar {
 	bar := chart.Bar{Name: words.Printable(name) + " (" + words.Thousands(tried) + ")", Value: float64(count) / float64(tried)}
-	bar.Low, bar.High = wilson(bar.Value, tried)
+	bar.Low, bar.High = wilson(bar.Value, float64(tried))
 	return bar
 }
 
@@ -47,9 +47,8 @@ func shareBar(name string, count, tried int) chart.Bar {
 const z95 = 1.96
 
 // wilson returns a 95% interval for a share, which stays sensible for few trials.
-func wilson(share float64, trials int) (low, high float64) {
+func wilson(share, n float64) (low, high float64) {
 	const z = z95
-	n := float64(trials)
 	centre, half := (n*share+z*z/2)/(n+z*z), z*math.Sqrt(n*share*(1-share)+z*z/4)/(n+z*z)
 	return max(centre-half, 0), min(centre+half, 1)
 }

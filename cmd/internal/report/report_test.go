@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/coppice/coppice/cmd/internal/words"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -24,7 +26,8 @@ func TestASearchOpensWithItsAnswer(t *testing.T) {
 	subject := must(newSmallSearch(t).read())(t)
 	page, pick := pageOf(t, subject), subject.Front().Pick()
 	opening, _, _ := strings.Cut(page[strings.Index(page, "<main>"):], "<figure")
-	wantIn(t, opening, words.Headline(pick.Test.Score), words.Plural(pick.Size.Connections, "connection"), "coppice export ")
+	wantIn(t, opening, words.Headline(pick.Test.Score), words.Plural(pick.Size.Connections, "connection"), "coppice export ",
+		"95% interval", "baseline: linear model")
 	for _, name := range []string{"front", "loss", "score", "mutations-improved", "wiring", "matrix", "thresholds", "confusion", "importance"} {
 		wantIn(t, page, `data-name="`+name+`"`)
 	}
@@ -73,6 +76,15 @@ func TestAStudyShowsEveryVerdictAndPairsEvolvedWithPruned(t *testing.T) {
 func TestWilsonInterval(t *testing.T) {
 	// As scipy.stats.binomtest(34, 36).proportion_ci(method="wilson") gives it.
 	if low, high := wilson(34.0/36, 36); math.Abs(low-0.8186) > 1e-4 || math.Abs(high-0.9846) > 1e-4 {
+		t.Errorf("got %v to %v", low, high)
+	}
+}
+
+func TestARareClassWidensTheIntervalOfBalancedAccuracy(t *testing.T) {
+	test := fitness.Assessment{Rows: 100_036, Confusion: [][]int{{100_000, 0, 0}, {2, 34, 0}, {0, 0, 0}}}
+	test.Score = fitness.Score{Task: network.Classify, Metric: fitness.ByBalanced}
+	// One class is as good as certain, so the interval is halfway between that of 34 in 36 and 1.
+	if low, high := interval(test); math.Abs(low-(1+0.8186)/2) > 1e-4 || math.Abs(high-(1+0.9846)/2) > 1e-4 {
 		t.Errorf("got %v to %v", low, high)
 	}
 }

@@ -90,7 +90,7 @@ func (p *pair) draw(schema *network.Schema) {
 	for side, cell := range p.Cells {
 		sides[side] = portraitFigures(&cell.Champion, portrait.Brief(cell.Champion.Network, schema))
 		for _, view := range sides[side] {
-			if view.Name == "wiring" {
+			if view.Name == "wiring" || view.Name == "stack" {
 				view.Caption = fmt.Sprintf("Test %s %s. %s", words.HeadlineName(schema.Task, cell.Champion.Test.Score.Metric), words.Headline(cell.Champion.Test.Score), view.Caption)
 			} else if cell.Geometry != nil {
 				view.Caption = fmt.Sprintf("Locality %.1f, where 1 is chance. %s", cell.Geometry.Locality, view.Caption)

@@ -53,14 +53,23 @@ func graphOf(net *network.Network, schema *network.Schema) *graph {
 			all[i].name = name
 		}
 	}
-	places, read := map[network.ID]int{}, make([]bool, len(all))
+	// A stack is drawn apart, so here its cells are inputs too.
+	places, firsts := map[network.ID]int{}, map[network.ID]int{network.Features: 0}
+	for i, shape := range net.Grids()[1:] {
+		firsts[net.Banks[i].ID] = len(all)
+		for cell := range shape.Len() {
+			all = append(all, vertex{name: fmt.Sprintf("bank %d #%d", i+1, cell+1)})
+		}
+	}
+	read := make([]bool, len(all))
 	add := func(id network.ID, v vertex, connections []network.Connection) {
 		v.level = 1
 		strongest := map[int]int{}
 		for _, c := range connections {
 			e := edge{places[c.Owner], float64(c.Value)}
-			if c.Owner == network.Features {
-				e.from, read[c.Index] = int(c.Index), true
+			if first, isInput := firsts[c.Owner]; isInput {
+				e.from = first + int(c.Index)
+				read[e.from] = true
 			}
 			v.level = max(v.level, all[e.from].level+1)
 			if k, found := strongest[e.from]; !found {
@@ -127,6 +136,8 @@ func (g *graph) inputNoun() string {
 	switch {
 	case g.net.Mixer != nil:
 		return "feature"
+	case len(g.net.Banks) > 0:
+		return "cell"
 	case g.shape.Height > 1:
 		return "pixel"
 	}

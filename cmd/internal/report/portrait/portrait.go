@@ -14,21 +14,34 @@ import (
 func Of(champion *persist.Champion, schema *network.Schema) []chart.View {
 	net := champion.Network
 	g := graphOf(net, schema)
-	return slices.Concat(importance(champion.Importance, schema), mistakes(champion.Test, schema), pixels(net, schema.Shape),
-		structure(g, schema, chart.Whole), g.matrix(), thresholds(net))
-}
-
-// Brief returns the wiring and, for images, the fields, at a width that lets
-// two networks stand side by side.
-func Brief(net *network.Network, schema *network.Schema) []chart.View {
-	return structure(graphOf(net, schema), schema, chart.Half)
-}
-
-// structure returns the views that are laid out afresh for each width.
-func structure(g *graph, schema *network.Schema, width vg.Length) []chart.View {
-	at := func(width vg.Length) []chart.View {
-		return append([]chart.View{g.wiring(width)}, fields(g.net, schema.Shape, width)...)
+	results := slices.Concat(importance(champion.Importance, schema), mistakes(champion.Test, schema))
+	if len(net.Banks) > 0 {
+		return slices.Concat(Brief(net, schema), results, withNarrow(chart.Whole, g.wirings), g.matrix(), thresholds(net))
 	}
+	return slices.Concat(results, pixels(net, schema.Shape), withNarrow(chart.Whole, g.wirings), g.matrix(), thresholds(net))
+}
+
+// Brief returns a stack's layers and first kernels, or else the wiring and any
+// fields, at a width that lets two networks stand side by side.
+func Brief(net *network.Network, schema *network.Schema) []chart.View {
+	if len(net.Banks) == 0 {
+		return withNarrow(chart.Half, graphOf(net, schema).wirings)
+	}
+	gallery := kernels(net, chart.Half)
+	gallery.Narrow = new(kernels(net, chart.Phone).Figure)
+	return []chart.View{stack(net, schema), gallery}
+}
+
+// wirings returns the wiring and, unless a stack reads the image, the fields.
+func (g *graph) wirings(width vg.Length) []chart.View {
+	if len(g.net.Banks) > 0 {
+		return []chart.View{g.wiring(width)}
+	}
+	return append([]chart.View{g.wiring(width)}, fields(g.net, g.shape, width)...)
+}
+
+// withNarrow lays views out at a width, and again for a phone.
+func withNarrow(width vg.Length, at func(vg.Length) []chart.View) []chart.View {
 	views := at(width)
 	for i, narrow := range at(chart.Phone) {
 		views[i].Narrow = &narrow.Figure

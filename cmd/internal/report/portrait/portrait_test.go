@@ -30,7 +30,10 @@ func viewsOf(net *network.Network, schema *network.Schema, test fitness.Assessme
 func TestEveryKindOfNetworkDraws(t *testing.T) {
 	models := []*network.Model{{Schema: image, Network: wiring.Empty(&image)}}
 	for seed := range uint64(24) {
-		models = append(models, networktest.RandomModel(rand.New(rand.NewPCG(seed, 0)), networktest.Options{}))
+		models = append(models, networktest.RandomModel(rand.New(rand.NewPCG(seed, 0)), networktest.Options{Quantised: seed%2 == 1}))
+	}
+	for seed := range uint64(8) {
+		models = append(models, networktest.RandomModel(rand.New(rand.NewPCG(seed, 0)), networktest.Options{Kind: networktest.Stacked}))
 	}
 	for i, model := range models {
 		for name, view := range viewsOf(model.Network, &model.Schema, fitness.Assessment{}) {
@@ -115,5 +118,38 @@ func TestASignalHasARowForEachChannel(t *testing.T) {
 	panel := panelOf(inspect.Field{Pixels: []inspect.Pixel{{Column: 4, Channel: 1, Weight: 2}}}, shape)
 	if len(panel.Values) != 15 || panel.Values[1*5+4] != 2 {
 		t.Errorf("the field is %v", panel.Values)
+	}
+}
+
+func TestAStackIsDrawnAsLayersWhoseBytesAddUp(t *testing.T) {
+	schema := &network.Schema{Task: network.Regress, Shape: network.Shape{Height: 8, Width: 8, Channels: 1}, PixelScale: 1, TargetSpread: 1}
+	slide := func(window, stride int) network.Slide {
+		return network.Slide{Window: window, Stride: stride, Dilation: 1}
+	}
+	kernel := network.Channel{Scale: network.Weight{Value: 1}, Spread: 1, Step: 1, Weights: make([]network.Weight, 9)}
+	kernel.Weights[5].Value = -3
+	net := wiring.Empty(schema)
+	net.Bits, net.Shape, net.Banks = 5, schema.Shape, []network.Bank{
+		{ID: 7, Kind: network.Full, Rows: slide(3, 2), Columns: slide(3, 2), Bits: 4, Channels: []network.Channel{kernel, kernel}},
+		{ID: 8, Kind: network.MeanPool, Rows: slide(3, 1), Columns: slide(3, 1)},
+	}
+	for cell := range int32(2) {
+		net.Outputs[0].Connections = append(net.Outputs[0].Connections, network.Connection{Source: network.Source{Owner: 8, Index: cell}, Weight: network.Weight{Value: 1}})
+	}
+	views := viewsOf(net, schema, fitness.Assessment{})
+	for name, labels := range map[string][]string{
+		"stack":   {"8×8×1", "bank 1: 3×3 full, stride 2", "3×3×2, 4-bit weights", "bank 2: 3×3 mean pool", "1×1×2", "1×1×1, 5-bit weights"},
+		"kernels": {"2 of 2"},
+		"wiring":  {"bank 2 #2"},
+	} {
+		for _, label := range labels {
+			if !strings.Contains(string(views[name].InlineSVG()), ">"+label+"<") {
+				t.Errorf("the %s lacks %s", name, label)
+			}
+		}
+	}
+	// Both banks have a descriptor. Beyond it the pool has one byte, and the other two for each channel and one for each tap.
+	if layers := layersOf(net, schema); layers[1].bytes-layers[2].bytes != 2*2+9-1 || layers[3].bytes <= 0 {
+		t.Errorf("got %+v", layers)
 	}
 }

@@ -38,6 +38,9 @@ func (g *graph) wiring(width vg.Length) chart.View {
 	if len(g.net.Groups) > 0 {
 		caption += " A convolution group is drawn once, with the connections of its first cell."
 	}
+	if len(g.net.Banks) > 0 {
+		caption += " This is the graph on top of the stack."
+	}
 	height := min(max(70+26*vg.Length(l.tallest()), 260), 440)
 	return chart.View{Name: "wiring", Title: "Wiring", Caption: caption, Abbreviations: l.label(min(int(width/21), 28)), Figure: chart.Figure{Width: width, Height: height, Draw: l.draw}}
 }
