@@ -65,7 +65,6 @@ func findJunk(cells []float32) (tails.Junk, bool) {
 			values = append(values, float64(value))
 		}
 	}
-	slices.Sort(values)
 	return tails.FindJunk(values)
 }
 
@@ -107,7 +106,6 @@ func (t *Table) questionClasses() error {
 		}
 		numbers = append(numbers, number)
 	}
-	slices.Sort(numbers)
 	junk, _ := tails.FindJunk(numbers)
 	if len(junk.Sentinels) == 0 {
 		return nil

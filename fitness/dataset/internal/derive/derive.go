@@ -20,7 +20,7 @@ import (
 
 const (
 	// mostRows and mostValues bound the rows that are examined.
-	mostRows, mostValues = 1 << 15, 1 << 22
+	mostRows, mostValues = 1 << 15, 1 << 21
 	// mostTargets classes are examined, the commonest, if they have leastRows rows.
 	mostTargets, leastRows = 8, 20
 	// mostBent columns are searched for bends.

@@ -80,7 +80,7 @@ func (t *term) cut(cells []float32, column *network.Column) {
 		for at := 0; at < len(sorted); {
 			starts = append(starts, sorted[at])
 			// A value that many rows hold must not use up the bins, or share one.
-			at, _ = slices.BinarySearch(sorted, math.Nextafter32(sorted[min(at+len(sorted)/mostBins, len(sorted)-1)], math.MaxFloat32))
+			at, _ = slices.BinarySearch(sorted, math.Nextafter32(sorted[min(at+len(sorted)/mostBins, len(sorted)-1)], float32(math.Inf(1))))
 		}
 	}
 	t.binOf, t.counts = make([]uint16, len(cells)), make([]float64, len(starts)+1)

@@ -80,7 +80,7 @@ func (f fitter) fitColumn(column *network.Column, values []float64, notes *colum
 	default:
 		straight := network.Scaling{Mean: float32(moments.Mean()), Scale: float32(moments.BoundedScale())}
 		column.Mean, column.Scale = straight.Mean, straight.Scale
-		logged, log, heavy := tails.FitLog(values)
+		logged, log, heavy := tails.FitLog(values, moments)
 		if !heavy {
 			return
 		}

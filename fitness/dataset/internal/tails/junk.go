@@ -21,11 +21,16 @@ type Junk struct {
 	below, above float64
 }
 
-// FindJunk examines the sorted values of a column.
-func FindJunk(sorted []float64) (junk Junk, found bool) {
-	if len(sorted) == 0 {
+// FindJunk examines the values of a column, and may sort them.
+func FindJunk(values []float64) (junk Junk, found bool) {
+	if len(values) == 0 || !mayHoldJunk(values) {
 		return junk, false
 	}
+	slices.Sort(values)
+	return findInSorted(values)
+}
+
+func findInSorted(sorted []float64) (junk Junk, found bool) {
 	rest := sorted
 	// Each kind can hide the other, as a wild cell above 9999 hides that sentinel.
 	for before := 0; len(rest) != before; {

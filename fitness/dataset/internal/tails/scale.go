@@ -56,14 +56,14 @@ func (m Moments) BoundedScale() float64 {
 }
 
 // FitLog returns a logarithmic scaling for values whose tail would press all
-// the others together on a straight scale. It sorts them.
-func FitLog(values []float64) (scaling network.Scaling, log network.Log, heavy bool) {
+// the others together on a straight scale.
+func FitLog(values []float64, m Moments) (scaling network.Scaling, log network.Log, heavy bool) {
 	// In median distances from the median, a normal column has a spread of 1.5 and reaches about 6.
 	const mostSpread, mostReach, leastValues = 2.2, 16, 8
-	slices.Sort(values)
-	low, median, high := values[0], values[len(values)/2], values[len(values)-1]
-	distances := distancesFrom(median, values)
-	knee, m := distances[len(distances)/2], MomentsOf(values)
+	sample := sortedSample(values, m)
+	low, median, high := m.low, sample[len(sample)/2], m.high
+	distances := distancesFrom(median, sample)
+	knee := distances[len(distances)/2]
 	heavy = m.Spread() > mostSpread*knee || distances[len(distances)-1] > mostReach*knee
 	if !heavy || len(slices.Compact(distances)) < leastValues {
 		return scaling, log, false
@@ -77,7 +77,7 @@ func FitLog(values []float64) (scaling network.Scaling, log network.Log, heavy b
 		origin = high
 	}
 	if origin == low || origin == high {
-		distances = distancesFrom(origin, values)
+		distances = distancesFrom(origin, sample)
 		knee = distances[len(distances)/straightShare]
 	}
 	scaling = network.Scaling{Mean: float32(origin), Scale: float32(1 / max(knee, (high-low)/(1<<network.MostOctaves), SmallestSpread))}

@@ -51,7 +51,7 @@ func TestJunkIsFoundAndFencedOut(t *testing.T) {
 		"a sentinel under a glitch":   {normal(4, 1), append(times(30, 9999), 3.7e9), []float64{9999}},
 	} {
 		sound := draw(2, 400, c.value)
-		junk, found := FindJunk(slices.Sorted(slices.Values(slices.Concat(sound, c.junk))))
+		junk, found := FindJunk(slices.Concat(sound, c.junk))
 		if !found || junk.Low != slices.Min(sound) || junk.High != slices.Max(sound) || !slices.Equal(junk.Sentinels, c.sentinels) {
 			t.Errorf("%s: got %+v", name, junk)
 		}
@@ -76,7 +76,7 @@ func TestTrueTailsAreSeldomTakenForJunk(t *testing.T) {
 	} {
 		alarms := 0
 		for seed := range uint64(trials) {
-			if _, found := FindJunk(slices.Sorted(slices.Values(draw(seed, []int{40, 300, 2000}[seed%3], value)))); found {
+			if _, found := FindJunk(draw(seed, []int{40, 300, 2000}[seed%3], value)); found {
 				alarms++
 			}
 		}
@@ -86,9 +86,28 @@ func TestTrueTailsAreSeldomTakenForJunk(t *testing.T) {
 	}
 }
 
+func TestAGlanceMissesNoJunk(t *testing.T) {
+	random, found := rand.New(rand.NewPCG(5, 5)), 0
+	for seed := range uint64(1500) {
+		values := draw(seed, 20+random.IntN(900), []func(*rand.Rand) float64{normal(50, 9), logNormal(1), whole(3), whole(500)}[seed%4])
+		odd := []func(*rand.Rand) float64{normal(-1, 0), normal(-200, 0), normal(999, 0), normal(0, 400), normal(0, 3e4), logNormal(4)}[seed%6]
+		values = append(values, draw(seed+1, 1+random.IntN(1+random.IntN(40)), odd)...)
+		if junk, is := findInSorted(slices.Sorted(slices.Values(values))); is {
+			found++
+			if !mayHoldJunk(values) {
+				t.Errorf("seed %d: missed %+v", seed, junk)
+			}
+		}
+	}
+	if found < 300 {
+		t.Errorf("only %d columns held junk", found)
+	}
+}
+
 func TestOnlyAHeavyTailGetsALog(t *testing.T) {
 	for i, value := range []func(*rand.Rand) float64{normal(5, 2), whole(100), logNormal(0.2), logNormal(1.5), logNormal(4)} {
-		if _, log, heavy := FitLog(draw(1, 1000, value)); heavy != (i >= 3) {
+		values := draw(1, 9000, value)
+		if _, log, heavy := FitLog(values, MomentsOf(values)); heavy != (i >= 3) {
 			t.Errorf("column %d: got %+v", i, log)
 		}
 	}
