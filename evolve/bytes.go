@@ -13,13 +13,8 @@ import (
 	"github.com/coppice/coppice/network/pack"
 )
 
-const (
-	// A stack makes about so many multiply-adds for each byte. Past mostConnections,
-	// a generation would take minutes unless the bytes alone need more.
-	connectionsPerByte, mostConnections = 80, 400_000
-	// mixerBits is the width of a founder's Switch Net layers.
-	mixerBits = 4
-)
+// mixerBits is the width of a founder's Switch Net layers.
+const mixerBits = 4
 
 // resolveBits settles whether a search is quantised, and which families it has a use for.
 func (s *Settings) resolveBits(data *dataset.Data) error {
@@ -57,7 +52,7 @@ func (s Settings) defaultMaxConnections() int {
 	largest := slices.Max(s.Sizes)
 	most := min(8*largest, maxSize)
 	if slices.Contains(s.Families, network.Stack) {
-		return max(most, min(connectionsPerByte*largest, mostConnections))
+		return max(most, wiring.StackConnections(largest))
 	}
 	return most
 }

@@ -27,13 +27,16 @@ type Plan struct {
 }
 
 // Against returns a plan, lacking its data, that sets a search's front against
-// rivals. Each has one seed, and at each size a rung's share of the search's work.
+// rivals, or the usual ones if that is nil. Each has one seed, and at each size a rung's share of the search's work.
 func Against(search *run.Snapshot, rivals []method.Name) (Plan, error) {
 	if search.State == nil {
 		return Plan{}, errors.New("the search has no front yet; resume it first")
 	}
+	if rivals != nil && !slices.Contains(rivals, Evolved) {
+		rivals = append(slices.Clone(rivals), Evolved)
+	}
 	settings := Settings{
-		Methods: slices.Concat([]method.Name{Evolved}, rivals), Seeds: 1, Search: search.Settings,
+		Methods: rivals, Seeds: 1, Search: search.Settings,
 		Work: search.State.Work / float64(len(search.Settings.Sizes)), Against: search.State.Digest(),
 	}
 	return Plan{Origin: search.Origin, Settings: &settings, search: search}, nil
@@ -115,7 +118,7 @@ func (r *Runner) fits(key Key) bool {
 		_, err := r.settings.searchOf(key, r.data)
 		return err == nil
 	}
-	if key.Method != method.Narrow {
+	if key.Method != method.Narrow && !key.Method.IsStack() {
 		return true
 	}
 	problem := r.problem(key)

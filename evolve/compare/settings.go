@@ -26,8 +26,11 @@ const (
 // Methods lists what a study can compare, in the order that it shows them.
 // The first that a study has is the one that the others are rivals to.
 var Methods = []method.Name{
-	Evolved, method.Threshold, method.Magnitude, method.RigL, method.Narrow, method.Random, Drift, method.SwitchNet, method.Dense,
+	Evolved, method.Threshold, method.Magnitude, method.RigL, method.Narrow, method.Random, Drift, method.SwitchNet,
+	method.Convnet, method.PrunedConvnet, method.Dense,
 }
+
+var usualMethods = []method.Name{Evolved, method.Threshold, method.Magnitude, method.Narrow}
 
 func isSearch(name method.Name) bool {
 	return name == Evolved || name == Drift || name == method.SwitchNet
@@ -35,7 +38,8 @@ func isSearch(name method.Name) bool {
 
 // Settings decide a study's result, and so are fixed for its life.
 type Settings struct {
-	// Methods gains method.Dense, as a reference, if it has method.Narrow.
+	// Methods is nil for the usual ones, which include the convnets where a search
+	// has stacks. It gains method.Dense, as a reference, if it has method.Narrow.
 	Methods []method.Name `json:"methods"`
 	Seeds   int           `json:"seeds"`
 	// Work is each cell's budget, in nominal core-seconds.
@@ -51,10 +55,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	search := evolve.DefaultSettings()
 	search.Rungs = 3
-	return Settings{
-		Methods: []method.Name{Evolved, method.Threshold, method.Magnitude, method.Narrow},
-		Seeds:   5, Work: 10, Search: search,
-	}
+	return Settings{Seeds: 5, Work: 10, Search: search}
 }
 
 // The limits of a study, far above real use.
@@ -78,10 +79,16 @@ func (s Settings) validate() error {
 	return nil
 }
 
-// resolve checks the settings and fills in the sizes and the metric. What else the searches
+// resolve checks the settings and fills in the methods and what they all share. What else the searches
 // leave open may depend on the size, so it is worked out for each cell.
 func (s Settings) resolve(data *dataset.Data) (Settings, error) {
 	search, err := s.Search.Resolve(data)
+	if s.Methods == nil {
+		s.Methods = usualMethods
+		if slices.Contains(search.Families, network.Stack) {
+			s.Methods = slices.Concat(s.Methods, []method.Name{method.Convnet, method.PrunedConvnet})
+		}
+	}
 	if err := cmp.Or(err, s.validate()); err != nil {
 		return s, err
 	}
@@ -91,7 +98,14 @@ func (s Settings) resolve(data *dataset.Data) (Settings, error) {
 	asked := s.Methods
 	s.Search.Sizes = search.Sizes
 	if s.Against == "" {
-		s.Search.Objective = search.Objective
+		s.Search.Objective, s.Search.SizeBy, s.Search.Bits = search.Objective, search.SizeBy, search.Bits
+	}
+	if err := method.NewProblem(data, s.Search, 0).CheckStacks(); err != nil && slices.ContainsFunc(asked, method.Name.IsStack) {
+		if !slices.Equal(asked, Methods) {
+			return s, err
+		}
+		// All methods means all that suit.
+		asked = slices.DeleteFunc(slices.Clone(asked), method.Name.IsStack)
 	}
 	s.Methods = slices.DeleteFunc(slices.Clone(Methods), func(name method.Name) bool {
 		return !slices.Contains(asked, name) && (name != method.Dense || !slices.Contains(asked, method.Narrow))

@@ -73,7 +73,7 @@ func carryOut(t *testing.T, plan Plan, workers, jobs int) (*Study, *witness) {
 }
 
 func TestEveryMethodGetsTheSameWorkWhateverTheInterruptions(t *testing.T) {
-	plan := smallPlan(Methods[:len(Methods)-1]...)
+	plan := smallPlan(Methods...)
 	if testing.Short() {
 		plan = smallPlan(Evolved, method.Threshold)
 	}
@@ -152,5 +152,25 @@ func TestASearchMeetsRivalsAtItsOwnWork(t *testing.T) {
 	}
 	if notes := strings.Join(study.Notes, " "); !strings.Contains(notes, "one seed") || !strings.Contains(notes, "earlier winners") {
 		t.Errorf("notes: %s", notes)
+	}
+}
+
+func TestImagesByBytesMeetQuantisedRivalsAndConvnets(t *testing.T) {
+	settings := DefaultSettings()
+	settings.Seeds, settings.Work, settings.Search.Sizes, settings.Search.RAM = 1, 0.15, []int{400}, 600
+	plan := Plan{Data: must(dataset.Load("digits", dataset.Reading{}, 1)), Settings: &settings}
+	study, _ := carryOut(t, plan, 2, 0)
+	for _, name := range []method.Name{Evolved, method.Threshold, method.Magnitude, method.Narrow, method.Convnet, method.PrunedConvnet} {
+		cells := study.Found(name, 400)
+		if len(cells) != 1 {
+			t.Fatalf("%s found %d networks", name, len(cells))
+		}
+		if c := cells[0].Champion; c.Network.Bits == 0 || c.Size.Bytes > 400 || c.Size.RAM > 600 || name.IsStack() && len(c.Network.Banks) == 0 {
+			t.Errorf("%s has %d bits, %d banks and the size %+v", name, c.Network.Bits, len(c.Network.Banks), c.Size)
+		}
+	}
+	settings.Methods, settings.Search.RAM = []method.Name{method.Convnet}, 0
+	if _, err := settings.resolve(plan.Data); err == nil {
+		t.Error("a study by connections took a convnet")
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/evolve/compare/method"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
@@ -14,15 +13,10 @@ import (
 
 // problem returns what a cell's method is set to do, without an evaluator.
 func (r *Runner) problem(key Key) method.Problem {
-	search := r.settings.Search
-	problem := method.Problem{Data: r.data, Objective: search.Objective, Untied: search.Tying == evolve.Off}
-	if key.Size > 0 && !key.Reinit {
-		problem.Limit = fitness.Limit{Measure: search.SizeBy, Size: key.Size}
-		if search.SizeBy == network.ByBytes {
-			problem.Limit.Connections = search.MaxConnections
-		}
+	if key.Size == 0 || key.Reinit {
+		return method.Problem{Data: r.data, Objective: r.settings.Search.Objective}
 	}
-	return problem
+	return method.NewProblem(r.data, r.settings.Search, key.Size)
 }
 
 // tune spends a cell's work on trials of its method, or on retraining a wiring.
@@ -40,6 +34,9 @@ func (r *Runner) tune(ctx context.Context, cell *Cell, evaluator fitness.Evaluat
 			return nil
 		}
 		recipe = problem.Usual(method.Random, "", seed)
+		if len(start.Banks) > 0 {
+			recipe.Genes = problem.Usual(method.Convnet, "", seed).Genes
+		}
 		recipe.Genes.Sharing = winner.Champion.Genes.Sharing
 	}
 	if cell.Tuning == nil {

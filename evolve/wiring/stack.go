@@ -27,6 +27,13 @@ type StackPlan struct {
 // Pointwise is the placement of a window of one position.
 var Pointwise = network.Slide{Window: 1, Stride: 1, Dilation: 1}
 
+// StackConnections is the usual cap on the multiply-adds of a stack of some bytes.
+// Past the most, a generation would take minutes.
+func StackConnections(bytes int) int {
+	const perByte, most = 80, 400_000
+	return min(perByte*bytes, most)
+}
+
 // Stack returns the widest untrained network of a plan that fits, or nil if none
 // does. It widens whichever layer is furthest below its share, and goes on with the
 // others when that one no longer fits: memory may hold the early layers back alone.

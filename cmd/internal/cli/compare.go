@@ -28,6 +28,8 @@ seed, and the rivals spend part of theirs on choosing their settings.
   random     random search over fixed sparse wirings
   drift      the search without selection
   switchnet  the search with Switch Nets alone
+  convnet    a conventional stack of convolutions, scaled to a size in bytes
+  pruned-convnet  a wider one, whose channels are pruned to that size
   dense      a full-size dense network, for reference
 
 A study is saved every second. The same command, or coppice resume, continues it.
@@ -58,7 +60,7 @@ func newCompareCommand() *cobra.Command {
 	flags := c.cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&c.path, "run", "", "the study's `FILE` (default: named after the data, as in wine.study.coppice)")
-	flags.StringSliceVar(&c.methods, "methods", nil, "the `METHODS` to compare, or all (default: "+listed(usual.Methods)+")")
+	flags.StringSliceVar(&c.methods, "methods", nil, "the `METHODS` to compare, or all (default: evolved, threshold, magnitude and narrow, and the convnets for images by bytes)")
 	flags.IntVar(&c.given.Seeds, "seeds", usual.Seeds, "repeat everything under `N` seeds")
 	flags.Float64Var(&c.given.Work, "work", usual.Work, "nominal core-`SECONDS` for each method, size and seed")
 	flags.BoolVar(&c.reinit, "reinit", false, "also retrain each wiring that is found from fresh weights")
@@ -98,7 +100,7 @@ func (c *compareCommand) chooseMethods(settings *compare.Settings) error {
 	if !c.cmd.Flags().Changed("methods") {
 		return nil
 	}
-	settings.Methods = nil
+	settings.Methods = []method.Name{}
 	for _, typed := range c.methods {
 		name := method.Name(strings.TrimSpace(typed))
 		if err := checkChoice("methods", name, slices.Concat(compare.Methods, []method.Name{"all"})); err != nil {

@@ -28,6 +28,8 @@ const trainHelp = `Train trains one network on one core, by one of these methods
   narrow     the best of several dense networks that fit --size
   random     the best of several random wirings
   switchnet  a Switch Net, with --hidden layers behind it if any
+  convnet    a conventional stack of convolutions, scaled to a size in bytes
+  pruned-convnet  a wider one, whose channels are pruned to that size
 
 DATA is a file, a folder or a built-in name; the default is digits.`
 

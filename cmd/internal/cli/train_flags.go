@@ -31,6 +31,8 @@ type trainFlags struct {
 	mixer     wiring.MixerPlan
 	objective fitness.Objective
 	seed      uint64
+	// chip holds --flash and --ram.
+	chip evolve.Settings
 }
 
 func addTrainFlags(cmd *cobra.Command) *trainFlags {
@@ -38,10 +40,11 @@ func addTrainFlags(cmd *cobra.Command) *trainFlags {
 	f.flags.StringVar((*string)(&f.method), "method", "", "the method's `NAME`")
 	f.flags.IntVar(&f.limit.Size, "size", 0, "the size limit, `N` (default: one that suits the data)")
 	f.flags.StringVar((*string)(&f.limit.Measure), "size-by", string(network.ByConnections), "the `MEASURE` of size: connections or bytes")
+	addChipFlags(f.flags, &f.chip)
 	f.flags.IntSliceVar(&f.hidden, "hidden", nil, "the widths of the hidden layers, `N,...`, or 0 for none")
 	f.flags.IntVar(&f.epochs, "epochs", 0, "make `N` passes over the training rows (default: by method and data)")
 	f.flags.Float64Var(&f.work, "work", 0, "tune the settings as a study does, for this many nominal core-`SECONDS`")
-	f.flags.IntVar(&f.genes.Sharing.Values, "share", 0, "tie the weights to `N` magnitudes (default: 16 when size is in bytes)")
+	f.flags.IntVar(&f.genes.Sharing.Values, "share", 0, "tie the weights to `N` magnitudes or, by bytes, give them as many bits as that takes")
 	f.flags.StringVar((*string)(&f.genes.Optimizer), "optimizer", "", "train weights by `adam|sgd` (default: by method)")
 	f.flags.Float64Var(&f.genes.Rate, "rate", 0, "the peak learning `RATE` (default: by method)")
 	f.flags.Float64Var(&f.genes.Decay, "decay", 0, "the weight `DECAY` (default: by method)")
@@ -84,27 +87,38 @@ func (f *trainFlags) check() error {
 	switch {
 	case len(f.hidden) > mostLayers:
 		checks = append(checks, badInputf("--hidden has %d layers; use at most %d", len(f.hidden), mostLayers))
-	case f.method == method.Dense && f.limit.Size > 0:
+	case f.method.IsStack() && f.flags.Changed("hidden"):
+		checks = append(checks, badInputf("a convnet takes its widths from --size; leave --hidden out"))
+	case f.method == method.Dense && f.limited():
 		checks = append(checks, badInputf("dense has no size limit; set its widths with --hidden, or use --method narrow"))
 	}
 	return cmp.Or(checks...)
 }
+
+func (f *trainFlags) limited() bool { return f.limit.Size > 0 || f.chip.Flash > 0 || f.chip.RAM > 0 }
 
 // resolve fills in from the data all that the flags leave open.
 func (f *trainFlags) resolve(data *dataset.Data) (problem method.Problem, recipe method.Recipe, err error) {
 	// A search of one rung checks the same settings, and knows a size that suits the data.
 	settings := evolve.DefaultSettings()
 	settings.Seed, settings.Rungs, settings.SizeBy, settings.Objective = f.seed, 1, f.limit.Measure, f.objective
+	settings.Flash, settings.RAM, settings.Training.Sharing.Values = f.chip.Flash, f.chip.RAM, f.genes.Sharing.Values
+	if f.method.IsStack() && !f.flags.Changed("size-by") {
+		settings.SizeBy = network.ByBytes
+	}
 	if f.limit.Size > 0 {
 		settings.Sizes = []int{f.limit.Size}
 	}
 	if settings, err = settings.Resolve(data); err != nil {
 		return problem, recipe, errors.New(strings.ReplaceAll(err.Error(), "--sizes", "--size"))
 	}
-	problem = method.Problem{Data: data, Objective: settings.Objective, Limit: f.limit, Evaluator: fitness.Local{Data: data}}
-	if f.method != method.Dense && f.method != method.SwitchNet {
-		problem.Limit.Size = settings.Sizes[0]
+	size := settings.Sizes[0]
+	if !f.limited() && (f.method == method.Dense || f.method == method.SwitchNet) {
+		size = 0
 	}
+	settings.MaxConnections = 0 // The cap is for a search, which trains thousands of networks.
+	problem = method.NewProblem(data, settings, size)
+	problem.Evaluator = fitness.Local{Data: data}
 	recipe = problem.Usual(f.method, f.genes.Optimizer, f.seed)
 	override(f.flags, "hidden", &recipe.Hidden, f.hidden)
 	if f.method == method.SwitchNet {
@@ -114,11 +128,14 @@ func (f *trainFlags) resolve(data *dataset.Data) (problem method.Problem, recipe
 		}
 	}
 	override(f.flags, "epochs", &recipe.Steps, f.epochs*len(data.Train.Tiles))
-	override(f.flags, "share", &recipe.Genes.Sharing.Values, f.genes.Sharing.Values)
+	recipe.Genes.Sharing.Values = settings.Training.Sharing.Values
+	if f.genes.Sharing.Values > 0 {
+		recipe.Bits = settings.Bits
+	}
 	override(f.flags, "rate", &recipe.Genes.Rate, f.genes.Rate)
 	override(f.flags, "decay", &recipe.Genes.Decay, f.genes.Decay)
 	override(f.flags, "dropout", &recipe.Genes.Dropout, f.genes.Dropout)
-	if room := wiring.Capacity(&data.Schema, recipe.Hidden); f.method == method.Static && f.limit.Measure == network.ByConnections && f.limit.Size > room {
+	if room := wiring.Capacity(&data.Schema, recipe.Hidden); f.method == method.Static && settings.SizeBy == network.ByConnections && f.limit.Size > room {
 		return problem, recipe, fmt.Errorf("these layers have room for %d connections, not %d; lower --size or widen --hidden", room, f.limit.Size)
 	}
 	_, err = problem.Build(recipe)

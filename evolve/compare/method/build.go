@@ -32,6 +32,8 @@ func (p Problem) Build(r Recipe) (*network.Network, error) {
 	switch {
 	case r.Method == SwitchNet:
 		return p.switchNet(r)
+	case r.Method.IsStack():
+		return p.convnet(r)
 	case r.Method == Narrow:
 		return p.narrow(r)
 	case r.Method.startsSparse():
@@ -108,7 +110,8 @@ func (p Problem) sparse(r Recipe) *network.Network {
 	if p.Limit.Measure != network.ByBytes {
 		return draw(p.Limit.Size)
 	}
-	return draw(max(largest(8*p.Limit.Size, func(count int) bool { return p.fits(draw(count), r) }), 1))
+	count := largest(8*p.Limit.Size, func(count int) bool { return p.fits(draw(count), r) })
+	return draw(max(int(max(r.Cut, 1)*float64(count)), 1))
 }
 
 // narrow widens the recipe's layers in proportion as far as the size allows,
@@ -121,7 +124,7 @@ func (p Problem) narrow(r Recipe) (*network.Network, error) {
 		if p.Limit.Measure != network.ByBytes {
 			return count <= p.Limit.Size
 		}
-		return count <= 2*p.Limit.Size && p.fits(dense(widths), r)
+		return count <= 8*p.Limit.Size && p.fits(dense(widths), r)
 	}
 	for shape := r.Hidden; len(shape) > 0; shape = shape[:len(shape)-1] {
 		withFirst := func(width int) []int { return scaled(shape, float64(width)/float64(shape[0])) }
@@ -151,6 +154,9 @@ func (p Problem) narrow(r Recipe) (*network.Network, error) {
 
 // fits reports whether an untrained network, which it spoils, will be within a limit in bytes.
 func (p Problem) fits(net *network.Network, r Recipe) bool {
+	if r.Bits > 0 {
+		return p.Limit.Admits(pack.Measure(r.quantised(net), &p.Data.Schema))
+	}
 	if shared := r.Genes.Sharing.Values; shared > 0 {
 		for i, weight := range net.Weights() {
 			weight.Tie = uint16(1 + i%shared)
@@ -166,7 +172,7 @@ func largest(most int, holds func(int) bool) int {
 }
 
 // Reinitialised returns a copy of a trained network with fresh weights. Its
-// wiring stays, with its groups and the mixer's weights that are off.
+// wiring stays, with its banks, its groups and the mixer's weights that are off.
 func Reinitialised(trained *network.Network, seed uint64) *network.Network {
 	net, random := trained.Clone(), rand.New(rand.NewPCG(seed, 3))
 	redraw := func(connections []network.Connection) {
@@ -176,6 +182,11 @@ func Reinitialised(trained *network.Network, seed uint64) *network.Network {
 	}
 	for _, group := range net.Groups {
 		redraw(group.Taps)
+	}
+	for _, bank := range net.Banks {
+		for c, channel := range bank.Channels {
+			bank.Channels[c] = wiring.NewChannel(len(channel.Weights), random)
+		}
 	}
 	for unit := range net.Units() {
 		redraw(unit.Connections)

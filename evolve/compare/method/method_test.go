@@ -43,11 +43,15 @@ func trained(t *testing.T, p Problem, r Recipe, steps int) fitness.Result {
 }
 
 func TestEachMethodFillsItsSizeAndLearns(t *testing.T) {
-	for measure, size := range map[network.Measure]int{network.ByConnections: 400, network.ByBytes: 900} {
-		p := digits(t, measure, size)
+	for _, c := range []struct {
+		measure    network.Measure
+		size, bits int
+	}{{network.ByConnections, 400, 0}, {network.ByBytes, 900, 0}, {network.ByBytes, 600, 5}} {
+		p, measure, size := digits(t, c.measure, c.size), c.measure, c.size
+		p.Bits = c.bits
 		for _, name := range []Name{Static, Threshold, Magnitude, RigL, Narrow, Random} {
 			result := trained(t, p, p.Usual(name, "", 1), 3000)
-			if got := result.Size.By(measure); got > size || got < size*85/100 || result.Validation.Accuracy < 0.85 {
+			if got := result.Size.By(measure); got > size || got < size*85/100 || result.Validation.Accuracy < 0.85 || result.Network.Bits != c.bits {
 				t.Errorf("%s: %d of %d %s, accuracy %.3f", name, got, size, measure, result.Validation.Accuracy)
 			}
 		}

@@ -22,16 +22,25 @@ var narrowMoves = []move{taper, depth, activation, redraw}
 func (p Problem) moves(t *Tuning) (moves []move) {
 	if p.shares() {
 		moves = []move{sharing}
+	} else if t.Recipe.Bits > 0 {
+		moves = []move{bits}
 	}
 	common := []move{length, decay, dropout, rate}
 	switch name := t.Recipe.Method; {
 	case t.Start != nil, name == Dense, name == SwitchNet:
 		return slices.Concat(moves, common, []move{optimizer, redraw})
+	case name == Convnet:
+		return convnetMoves
+	case name == PrunedConvnet:
+		return slices.Concat([]move{excess}, convnetMoves, []move{thresholdRate})
 	case name == Threshold:
 		return slices.Concat(moves, common, []move{skips, width, thresholdRate, depth, exponent, cut, activation, rewind, optimizer, redraw})
 	case name == Magnitude:
 		return slices.Concat(moves, common, []move{skips, width, depth, optimizer, cut, activation, rewind, redraw})
 	case name == RigL:
+		if t.Recipe.Cut > 0 {
+			moves = append(moves, excess)
+		}
 		return slices.Concat(moves, common, []move{width, moved, regrowths, depth, taper, optimizer, activation, redraw})
 	case name == Narrow:
 		return slices.Concat(moves, narrowMoves, common, []move{optimizer})
@@ -102,15 +111,16 @@ func moved(r *Recipe, up bool, _ *Tuning) bool { return climb(&r.Moved, !up, 0.0
 
 func regrowths(r *Recipe, up bool, _ *Tuning) bool { return scale(&r.Regrowths, up, 3, 5, 3000) }
 
-func skips(r *Recipe, _ bool, _ *Tuning) bool {
-	r.Skips = !r.Skips
-	return len(r.Hidden) > 0
-}
+func bits(r *Recipe, up bool, _ *Tuning) bool { return climb(&r.Bits, !up, 2, 3, 4, 5, 6, 7, 8) }
 
-func rewind(r *Recipe, _ bool, _ *Tuning) bool {
-	r.Rewind = !r.Rewind
+func flip(setting *bool) bool {
+	*setting = !*setting
 	return true
 }
+
+func skips(r *Recipe, _ bool, _ *Tuning) bool { return flip(&r.Skips) && len(r.Hidden) > 0 }
+
+func rewind(r *Recipe, _ bool, _ *Tuning) bool { return flip(&r.Rewind) }
 
 // optimizer waits for trials of full length. Adam wins those that are cut short
 // even where SGD would end well ahead.
@@ -132,7 +142,8 @@ func activation(r *Recipe, up bool, _ *Tuning) bool {
 		stride = 1
 	}
 	r.Activation = choices[(slices.Index(choices, r.Activation)+stride)%len(choices)]
-	return len(r.Hidden) > 0
+	// Quantised units are all ReLU.
+	return len(r.Hidden) > 0 && r.Bits == 0
 }
 
 func width(r *Recipe, up bool, _ *Tuning) bool { return widenFrom(0, r, up, 1.5) }

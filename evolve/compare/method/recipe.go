@@ -3,6 +3,7 @@ package method
 import (
 	"math"
 
+	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
@@ -32,12 +33,19 @@ const (
 	Random Name = "random"
 	// SwitchNet has a mixer.
 	SwitchNet Name = "switchnet"
+	// Convnet is a conventional stack of convolutions, as wide as the size allows.
+	Convnet Name = "convnet"
+	// PrunedConvnet is a wider one, whose channels are pruned by learned thresholds.
+	PrunedConvnet Name = "pruned-convnet"
 )
 
 // Names lists the methods.
-var Names = []Name{Dense, Static, Threshold, Magnitude, RigL, Narrow, Random, SwitchNet}
+var Names = []Name{Dense, Static, Threshold, Magnitude, RigL, Narrow, Random, SwitchNet, Convnet, PrunedConvnet}
 
 func (n Name) prunes() bool { return n == Threshold || n == Magnitude }
+
+// IsStack reports whether the method trains a stack of convolutions.
+func (n Name) IsStack() bool { return n == Convnet || n == PrunedConvnet }
 
 func (n Name) startsSparse() bool { return n == Static || n == Random || n == RigL }
 
@@ -46,9 +54,22 @@ type Problem struct {
 	Data      *dataset.Data
 	Objective fitness.Objective
 	Limit     fitness.Limit
-	// Untied forbids shared weights, which a limit in bytes would otherwise bring in.
+	// Bits, unless zero, has the networks quantised, at first to that width. A
+	// study of the first release has none, and by bytes shares float weights instead.
+	Bits int
+	// Untied forbids convolutions and shared weights.
 	Untied    bool
 	Evaluator fitness.Evaluator
+}
+
+// NewProblem sets a method the task of a search at one size, or with no limit if that is zero.
+func NewProblem(data *dataset.Data, search evolve.Settings, size int) Problem {
+	p := Problem{Data: data, Objective: search.Objective, Bits: search.Bits, Untied: search.Tying == evolve.Off}
+	p.Limit = fitness.Limit{Measure: search.SizeBy, Size: size}
+	if search.SizeBy == network.ByBytes && size > 0 {
+		p.Limit.Connections, p.Limit.Flash, p.Limit.RAM = search.MaxConnections, search.Flash, search.RAM
+	}
+	return p
 }
 
 // Recipe is a method with its settings.
@@ -58,14 +79,18 @@ type Recipe struct {
 	Hidden     []int              `json:"hidden"`
 	Activation network.Activation `json:"activation"`
 	// Skips lets each layer of a network that is to be pruned read all those before it.
-	Skips bool             `json:"skips,omitempty"`
-	Mixer wiring.MixerPlan `json:"mixer,omitzero"`
+	Skips  bool             `json:"skips,omitempty"`
+	Mixer  wiring.MixerPlan `json:"mixer,omitzero"`
+	Design Design           `json:"design,omitzero"`
+	// Bits, unless zero, is the width of the weights.
+	Bits int `json:"bits,omitempty"`
 	// Draw seeds the wiring and its first weights.
 	Draw  uint64        `json:"draw"`
 	Genes fitness.Genes `json:"genes"`
 	// Steps is the length of training, over all stages.
 	Steps int `json:"steps"`
-	// Cut is the most that one stage of pruning divides the size by.
+	// Cut is the most that one stage of pruning divides the size by. For PrunedConvnet
+	// and RigL it is, unless zero, how many times its bytes the network starts at.
 	Cut float64 `json:"cut,omitempty"`
 	// Rewind warms up and anneals the rate in every stage, and not once over all.
 	Rewind bool `json:"rewind,omitempty"`
@@ -86,7 +111,7 @@ const (
 // Usual returns the settings that a method starts from. An empty optimizer
 // stands for the one that suits the method.
 func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Recipe {
-	r := Recipe{Method: name, Activation: network.ReLU, Draw: seed, Genes: usualGenes(name, optimizer)}
+	r := Recipe{Method: name, Activation: network.ReLU, Bits: p.Bits, Draw: seed, Genes: usualGenes(name, optimizer)}
 	room := float64(p.connectionsIn(p.Limit.Size))
 	epochs := 200
 	switch name {
@@ -100,10 +125,20 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 		r.Hidden, r.Cut, r.Rewind = scaled([]int{2, 1}, width/2), 2, true
 	case RigL:
 		r.Hidden, r.Regrowths, r.Moved = scaled([]int{2, 1}, min(1.2*math.Sqrt(room), 500)), 150, 0.3
+		if r.Bits > 0 {
+			// The wiring that it learns takes fewer bytes than the random one that it starts from.
+			r.Cut = 1.3
+		}
 	case Random:
 		r.Hidden, epochs = scaled([]int{1, 1}, min(0.8*math.Sqrt(room), 500)), 60
 	case Narrow:
 		r.Hidden, epochs = []int{16, 32, 32}, 60
+	case Convnet, PrunedConvnet:
+		// A kernel's weights need no addresses, so their width counts for more than a graph's.
+		r.Design, r.Bits, epochs = usualDesign, max(p.Bits-1, network.LeastBits), 20
+		if name == PrunedConvnet {
+			r.Cut = 1.5
+		}
 	case SwitchNet:
 		r.Mixer, epochs = wiring.MixerPlan{Signs: switchnet.Signs{Rule: switchnet.Random}, Widen: 1, Depth: 2, Block: 1}, 20
 	}
@@ -142,6 +177,11 @@ func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 		}
 	}
 	genes := fitness.DefaultGenes(optimizer)
+	if name.IsStack() && optimizer == fitness.Adam {
+		// Normalised channels take long steps well.
+		genes.Rate = 0.04
+		return genes
+	}
 	genes.Exponent = 0.25
 	if name != Threshold && name != SwitchNet {
 		genes.ThresholdRate, genes.Exponent = 0, 0
@@ -161,13 +201,21 @@ func usualGenes(name Name, optimizer fitness.Optimizer) fitness.Genes {
 	return genes
 }
 
-func (p Problem) shares() bool { return p.Limit.Measure == network.ByBytes && !p.Untied }
+func (p Problem) shares() bool { return p.Limit.Measure == network.ByBytes && p.Bits == 0 && !p.Untied }
+
+// quantised returns a network in the recipe's number format, just as a search would round it.
+func (r Recipe) quantised(net *network.Network) *network.Network {
+	if r.Bits == 0 {
+		return net
+	}
+	return evolve.Settings{Bits: r.Bits}.Quantised(net)
+}
 
 // connectionsIn is about how many connections a size has room for.
 func (p Problem) connectionsIn(size int) int {
 	if p.Limit.Measure == network.ByBytes {
 		schema := &p.Data.Schema
-		return max(size-pack.Measure(wiring.Empty(schema), schema).Bytes, 0) / 2
+		return max(size-pack.Measure(Recipe{Bits: p.Bits}.quantised(wiring.Empty(schema)), schema).Bytes, 0) / 2
 	}
 	return size
 }

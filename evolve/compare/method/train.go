@@ -32,6 +32,10 @@ func (p Problem) train(ctx context.Context, net *network.Network, r Recipe, seed
 	allSteps, workLeft := totals(stages)
 	var best, spent fitness.Result
 	for i, s := range stages {
+		// As in a search, a network that is pruned is rounded only once it is near its size.
+		if !r.Method.prunes() || s.limit.Measure == network.ByBytes {
+			net = r.quantised(net)
+		}
 		job := fitness.Job{
 			Seed: seeds.Uint64(), Network: net, Genes: r.Genes, Objective: p.Objective, Limit: s.limit, Piece: s.piece, KeepOff: true,
 			Steps: max(int(math.Round(float64(r.Steps)*s.steps/allSteps)), 1),
@@ -59,7 +63,7 @@ func (p Problem) train(ctx context.Context, net *network.Network, r Recipe, seed
 			best.Failure = result.Failure
 			break
 		}
-		finished := p.Limit.Admits(result.Size) && job.Genes == r.Genes
+		finished := p.Limit.Admits(result.Size) && job.Genes == r.Genes && (r.Bits == 0 || net.Bits > 0)
 		if finished && (best.Network == nil || result.Validation.Compare(best.Validation) < 0) {
 			best = result
 		}
@@ -128,7 +132,7 @@ func (p Problem) plan(net *network.Network, r Recipe, work float64) []stage {
 			// Pruning ends halfway, as it about does in a job that is not split.
 			if done < pieces/2 && goal < start {
 				part.limit = p.through(sizeAt(float64(i) + 2*done/pieces))
-			} else if done < pieces && p.Limit.Measure == network.ByBytes {
+			} else if done < pieces && p.Limit.Measure == network.ByBytes && !r.Method.IsStack() {
 				part.limit = p.through(sizeAt(float64(i + 1)))
 			}
 			jobs = append(jobs, part)
