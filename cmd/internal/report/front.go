@@ -24,8 +24,8 @@ func frontView(s Subject) chart.View {
 	var series []chart.Series
 	for i, family := range []network.Family{network.Graph, network.SwitchNet, network.Stack} {
 		solid, hollow := chart.Shapes[i], chart.Shapes[i+3]
-		test := chart.Series{Name: string(family) + ", test", Colour: chart.Distinct(i), Line: chart.Solid, Marker: solid}
-		validation := chart.Series{Name: "validation", Colour: chart.Distinct(i), Line: chart.Dashed, Marker: hollow}
+		test := chart.Series{Name: string(family), Colour: chart.Distinct(i), Line: chart.Solid, Marker: solid}
+		validation := chart.Series{Colour: chart.Distinct(i), Line: chart.Dashed, Marker: hollow}
 		for _, c := range bySize(s.State.Archive, measure) {
 			if c.Network.Family() == family {
 				test.Points = append(test.Points, chart.Point{X: size(&c), Y: c.Test.Score.Headline()})
@@ -37,12 +37,12 @@ func frontView(s Subject) chart.View {
 		}
 	}
 	pick := s.Front().Pick()
-	series = append(series, chart.Series{
+	series = append(series, chart.Series{Name: "on validation rows", Colour: chart.Muted, Line: chart.Dashed}, chart.Series{
 		Name: "default pick", Colour: chart.Ink, Marker: chart.Ring, Radius: 6.5,
 		Points: []chart.Point{{X: size(pick), Y: pick.Test.Score.Headline()}},
 	})
 	return chart.View{
-		Name: "front", Title: "Score against size", Caption: "The best network of each family at each size.",
+		Name: "front", Title: "Score against size", Caption: "The best network of each family at each size. Solid lines are on the test rows.",
 		Figure: chart.XY(sizeAxis(measure), scoreAxis("", s.Schema.Task, s.Settings.Objective.Metric), series...),
 	}
 }

@@ -157,8 +157,9 @@ func TestLiveViewSaysWhenTheChosenNetworkLeavesTheFront(t *testing.T) {
 	gone := func(state *persist.State) int {
 		return slices.IndexFunc(founders, func(c persist.Champion) bool { return isGone(c.ID)(state) })
 	}
-	l.run(`window.answer = window.fetch; window.fetch = async (...request) => { await window.gate; return answer(...request) };
+	l.run(`window.answer = window.fetch; window.fetch = async (...request) => { window.held = true; await window.gate; return answer(...request) };
 		window.gate = new Promise((open) => (window.openGate = open))`)
+	l.expect("window.held === true")
 	l.train(func(state *persist.State) bool { return gone(state) >= 0 })
 	chosen := founders[gone(l.session.Snapshot().State)].ID
 	l.click(fmt.Sprintf(`.choices [data-choose=%q]`, chosen))

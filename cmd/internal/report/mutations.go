@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/coppice/coppice/cmd/internal/report/chart"
@@ -41,14 +40,4 @@ func shareBar(name string, count, tried int) chart.Bar {
 	bar := chart.Bar{Name: words.Printable(name) + " (" + words.Thousands(tried) + ")", Value: float64(count) / float64(tried)}
 	bar.Low, bar.High = wilson(bar.Value, float64(tried))
 	return bar
-}
-
-// z95 is how many standard errors a 95% interval reaches each way.
-const z95 = 1.96
-
-// wilson returns a 95% interval for a share, which stays sensible for few trials.
-func wilson(share, n float64) (low, high float64) {
-	const z = z95
-	centre, half := (n*share+z*z/2)/(n+z*z), z*math.Sqrt(n*share*(1-share)+z*z/4)/(n+z*z)
-	return max(centre-half, 0), min(centre+half, 1)
 }

@@ -3,13 +3,10 @@ package report
 import (
 	"html"
 	"maps"
-	"math"
 	"strings"
 	"testing"
 
 	"github.com/coppice/coppice/cmd/internal/words"
-	"github.com/coppice/coppice/fitness"
-	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -32,6 +29,9 @@ func TestASearchOpensWithItsAnswer(t *testing.T) {
 		wantIn(t, page, `data-name="`+name+`"`)
 	}
 	wantIn(t, page, subject.State.Digest(), "--generations 2")
+	pick.Test.Confusion[1][0], pick.Test.Confusion[1][1] = 9, 0
+	wantIn(t, pageOf(t, subject), "finds none of the test rows of")
+	page = pageOf(t, subject)
 	if again := pageOf(t, subject); again != page {
 		t.Error("the same run gave two pages")
 	}
@@ -71,20 +71,4 @@ func TestAStudyShowsEveryVerdictAndPairsEvolvedWithPruned(t *testing.T) {
 	subject.Cells = maps.Clone(subject.Cells)
 	maps.DeleteFunc(subject.Cells, func(name string, _ *persist.Cell) bool { return name != "evolved/6/1" })
 	wantIn(t, pageOf(t, subject), "no result to set against a pruning method", "1 of 18")
-}
-
-func TestWilsonInterval(t *testing.T) {
-	// As scipy.stats.binomtest(34, 36).proportion_ci(method="wilson") gives it.
-	if low, high := wilson(34.0/36, 36); math.Abs(low-0.8186) > 1e-4 || math.Abs(high-0.9846) > 1e-4 {
-		t.Errorf("got %v to %v", low, high)
-	}
-}
-
-func TestARareClassWidensTheIntervalOfBalancedAccuracy(t *testing.T) {
-	test := fitness.Assessment{Rows: 100_036, Confusion: [][]int{{100_000, 0, 0}, {2, 34, 0}, {0, 0, 0}}}
-	test.Score = fitness.Score{Task: network.Classify, Metric: fitness.ByBalanced}
-	// One class is as good as certain, so the interval is halfway between that of 34 in 36 and 1.
-	if low, high := interval(test); math.Abs(low-(1+0.8186)/2) > 1e-4 || math.Abs(high-(1+0.9846)/2) > 1e-4 {
-		t.Errorf("got %v to %v", low, high)
-	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAStudyIsJudgedAgainstTheBestPruningMethod(t *testing.T) {
-	study := &compare.Study{Settings: compare.DefaultSettings(), Summaries: []compare.Summary{{Method: "magnitude"}, {Method: "drift"}}}
+	study := &compare.Study{Settings: compare.Settings{Methods: compare.Methods}, Summaries: []compare.Summary{{Method: "magnitude"}, {Method: "drift"}}}
 	study.Settings.Search.Sizes = []int{10, 20, 30, 40, 5000}
 	study.Verdicts = []compare.Verdict{
 		{Size: 10, Rival: "threshold", Difference: 0.05, Low: 0.04, High: 0.06, Outcome: compare.Better},
