@@ -26,6 +26,9 @@ type Schema struct {
 	// An image has a Shape, and its inputs are pixel·PixelScale.
 	Shape      Shape   `json:"shape,omitzero"`
 	PixelScale float32 `json:"pixel_scale,omitempty"`
+	// A signal is an image of one row that has Channels. A sound has a Rate too, in samples a second.
+	Channels []SignalChannel `json:"channels,omitempty"`
+	Rate     int             `json:"rate,omitempty"`
 	// DimImages says that the data had images so dark that they look like those on a smaller scale.
 	DimImages bool `json:"dim_images,omitempty"`
 	// Columns are the data's, in its order, without the target and those that

@@ -60,6 +60,14 @@ type Reading struct {
 	// Order the one along which held-out rows come last. Either may be "none".
 	Group string `toml:"group,omitempty" json:"group,omitempty"`
 	Order string `toml:"order,omitempty" json:"order,omitempty"`
+	// Signal makes each row a signal, and Channels says whether an array's channels come first or last.
+	Signal   bool   `toml:"signal,omitempty" json:"signal,omitempty"`
+	Channels string `toml:"channels,omitempty" json:"channels,omitempty"`
+	// Window cuts a log into signals of that many rows, which start Hop apart.
+	Window int `toml:"window,omitempty" json:"window,omitempty"`
+	Hop    int `toml:"hop,omitempty" json:"hop,omitempty"`
+	// Names says what the names of a folder's recordings hold, as in {label}_{group}_*.
+	Names string `toml:"names,omitempty" json:"names,omitempty"`
 	// Shape makes each row an image: HEIGHTxWIDTH or HEIGHTxWIDTHxCHANNELS.
 	Shape string `toml:"shape,omitempty" json:"shape,omitempty"`
 	// Categories and Numbers are columns to read as such, whatever they look like.
@@ -111,6 +119,13 @@ type Layout struct {
 	Delimiter string   `json:"delimiter,omitempty"`
 	Decimal   string   `json:"decimal,omitempty"`
 	Dates     string   `json:"dates,omitempty"`
+	// Unsampled names the columns, besides the target, that hold no samples of a signal.
+	Unsampled []string `json:"unsampled,omitempty"`
+	// Clock is the one of those that holds a log's times, and a change in any of Groups ends a recording.
+	Clock  string   `json:"clock,omitempty"`
+	Groups []string `json:"groups,omitempty"`
+	// Recordings says that each file was one signal.
+	Recordings bool `json:"recordings,omitempty"`
 	// TargetUnit is to a regression's target what Column.Unit is to an input.
 	TargetUnit string `json:"target_unit,omitempty"`
 }

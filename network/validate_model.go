@@ -52,6 +52,8 @@ func validateSchema(s *Schema) error {
 		return fmt.Errorf("an image must have from 1 to %d values", MaxInputs)
 	case !finite(s.PixelScale) || s.IsImage() && s.PixelScale <= 0:
 		return fmt.Errorf("the pixel scale is %v, not a positive number", s.PixelScale)
+	case s.IsSignal() && (s.Shape.Height != 1 || s.Shape.Channels != len(s.Channels)):
+		return fmt.Errorf("a signal of %d channels needs a shape of one row with as many", len(s.Channels))
 	case s.IsImage() && len(s.Columns) > 0 && len(s.Columns) != s.Shape.Len():
 		return fmt.Errorf("there are %d columns for %d pixels", len(s.Columns), s.Shape.Len())
 	}

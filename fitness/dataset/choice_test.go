@@ -152,6 +152,10 @@ var choices = map[network.SplitBy][]choice{
 			return m.table("category_id", format("%d", cycle(9)), "a", m.noise(), "y", m.around(cycle(9), 0.1))
 		}},
 		{name: "a row for each patient", make: func(m maker) sheet { return m.plain("patient_id", format("P%d", each)) }},
+		{name: "readings of sensors", make: func(m maker) sheet {
+			reading := m.draw(30)
+			return m.table("sensor", format("%d", reading), "device_2", format("%d", reading), "label", pick("dark lit", func(row int) int { return reading(row) / 15 }))
+		}},
 		{name: "counts of things", make: func(m maker) sheet { return m.plain("calls_per_user", format("%d", m.draw(9))) }},
 		{name: "an age that all else follows", make: func(m maker) sheet {
 			age := m.draw(40)

@@ -36,6 +36,9 @@ func (s *Set) hashRows() (copies [][]int32) {
 	if s.main.Schema.TargetOffset != 0 {
 		fmt.Fprintf(content, "target less %v\n", s.main.Schema.TargetOffset)
 	}
+	if s.main.Schema.IsSignal() {
+		fmt.Fprintln(content, "signals at", s.main.Schema.Rate)
+	}
 	s.plan.Digest(content)
 	groupOf := make(map[[16]byte]int32, s.main.Len())
 	digest(s.main, content, func(row int32, inputs [16]byte) {

@@ -28,7 +28,10 @@ func Scan(path string, reading Reading, schema *network.Schema, recipe *network.
 		return nil, err
 	}
 	defer src.Close()
-	err = r.Each(src, visit)
+	err = r.Each(src, func(row Row) error {
+		schema.ScaleSamples(row.Raw)
+		return visit(row)
+	})
 	return r.Notes.Shortened(), err
 }
 

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -18,6 +19,16 @@ type Reading = network.Reading
 func checkReading(reading Reading) (network.Shape, error) {
 	if task := reading.Task; task != "" && task != network.Classify && task != network.Regress {
 		return network.Shape{}, fmt.Errorf("--task %q is not known; use classify or regress", task)
+	}
+	switch {
+	case reading.Channels != "" && reading.Channels != "first" && reading.Channels != "last":
+		return network.Shape{}, fmt.Errorf("--channels %q is not known; use first or last", reading.Channels)
+	case reading.Channels != "" && !reading.Signal && reading.Window == 0:
+		return network.Shape{}, errors.New("--channels is for an array of signals; add --signal")
+	case reading.Window < 0 || reading.Window > source.MaxColumns || reading.Hop < 0 || reading.Hop > reading.Window:
+		return network.Shape{}, fmt.Errorf("--window is %d and --hop is %d; use a window of 1 to %d rows, and a hop that is no longer", reading.Window, reading.Hop, source.MaxColumns)
+	case reading.Shape != "" && (reading.Signal || reading.Window > 0):
+		return network.Shape{}, errors.New("--shape is for images, and a signal has its own; leave it out")
 	}
 	if _, err := cell.NewStyle(reading, "", network.Layout{}); err != nil || reading.Shape == "" {
 		return network.Shape{}, err

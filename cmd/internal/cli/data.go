@@ -55,13 +55,15 @@ digits, xor, parity, spirals, edges, mnist and fashion-mnist.`,
 type dataSummary struct {
 	Rows int `json:"rows"`
 	// Features counts the columns or pixels used, and Inputs what they are encoded to.
-	Features  int           `json:"features"`
-	Inputs    int           `json:"inputs"`
-	Shape     network.Shape `json:"shape,omitzero"`
-	Target    string        `json:"target"`
-	Task      network.Task  `json:"task"`
-	Classes   []string      `json:"classes"`
-	ClassRows []int         `json:"class_rows"`
+	Features  int                     `json:"features"`
+	Inputs    int                     `json:"inputs"`
+	Shape     network.Shape           `json:"shape,omitzero"`
+	Channels  []network.SignalChannel `json:"channels,omitempty"`
+	Rate      int                     `json:"rate,omitempty"`
+	Target    string                  `json:"target"`
+	Task      network.Task            `json:"task"`
+	Classes   []string                `json:"classes"`
+	ClassRows []int                   `json:"class_rows"`
 	Split     struct {
 		Train      int `json:"train"`
 		Validation int `json:"validation"`
@@ -86,7 +88,7 @@ func summariseData(data *dataset.Data, census dataset.Census) *dataSummary {
 	schema := &data.Schema
 	s := &dataSummary{
 		Rows: census.Rows, Features: schema.RawWidth(), Inputs: schema.Inputs(), Shape: schema.Shape,
-		Target: schema.Target, Task: schema.Task, Hash: data.Split.DataHash, data: data,
+		Channels: schema.Channels, Rate: schema.Rate, Target: schema.Target, Task: schema.Task, Hash: data.Split.DataHash, data: data,
 		// Lists stay lists in JSON when they are empty.
 		Classes: append([]string{}, schema.Classes...), ClassRows: append([]int{}, census.ClassRows...),
 		Columns: []columnSummary{}, Notes: append([]string{}, data.Notes...),
@@ -108,7 +110,12 @@ func (s *dataSummary) String() string {
 	var text strings.Builder
 	schema := &s.data.Schema
 	features := fmt.Sprintf("%s used, as %s", plural(s.Features, "column"), plural(s.Inputs, "input"))
-	if schema.IsImage() {
+	if schema.IsSignal() {
+		features = fmt.Sprintf("signals of %s with %s", plural(s.Shape.Width, "step"), plural(s.Shape.Channels, "channel"))
+		if schema.Rate > 0 {
+			features += fmt.Sprintf(", at %s a second", plural(schema.Rate, "sample"))
+		}
+	} else if schema.IsImage() {
 		features = fmt.Sprintf("images of %d×%d with %s", s.Shape.Height, s.Shape.Width, plural(s.Shape.Channels, "channel"))
 	}
 	goal := fmt.Sprintf("%d classes", len(s.Classes))
@@ -127,6 +134,13 @@ func (s *dataSummary) String() string {
 			columns.add(column.Name, column.Kind, column.Missing, describeColumn(schema.Columns[i]))
 		}
 		fmt.Fprintf(&text, "\n%s", columns)
+	}
+	if schema.IsSignal() {
+		channels := newTable("channel", "offset", "factor")
+		for _, channel := range s.Channels {
+			channels.add(channel.Name, fmt.Sprintf("%.6g", channel.Offset), fmt.Sprintf("%.4g", channel.Factor))
+		}
+		fmt.Fprintf(&text, "\n%s", channels)
 	}
 	if len(s.Classes) > 0 {
 		classes := newTable("class", "rows", "share")

@@ -68,8 +68,9 @@ type predictions struct {
 	classes, keep           []string
 	probabilities, terminal bool
 
-	rows [][]float32
-	// copied holds each row's file, if it has one, and its kept cells.
+	rows              [][]float32
+	hasFile, hasStart bool
+	// copied holds each row's kept cells, and its file and start if it has those.
 	copied  [][]string
 	written int
 	err     error
@@ -80,6 +81,10 @@ func (p *predictions) add(row dataset.Row) error {
 	if row.File != "" {
 		copied = append(copied, row.File)
 	}
+	if row.Start > 0 {
+		copied = append(copied, strconv.Itoa(row.Start))
+	}
+	p.hasFile, p.hasStart = row.File != "", row.Start > 0
 	p.rows, p.copied = append(p.rows, slices.Clone(row.Raw)), append(p.copied, copied)
 	if len(p.rows) < kernel.Rows {
 		return nil
@@ -117,8 +122,11 @@ func (p *predictions) header() string {
 	for _, name := range p.keep {
 		cells = append(cells, p.cell(strings.TrimSpace(name)))
 	}
-	if len(p.copied[0]) > len(p.keep) {
+	if p.hasFile {
 		cells = append(cells, "file")
+	}
+	if p.hasStart {
+		cells = append(cells, "start")
 	}
 	if p.probabilities {
 		for _, class := range p.classes {

@@ -65,6 +65,9 @@ type Row struct {
 	Label  string
 	// File is the image that the row came from.
 	File string
+	// Groups and Continues are a signal's, as in signal.Series.
+	Groups    []string
+	Continues bool
 }
 
 // Options are what the user may say about a source.

@@ -23,6 +23,9 @@ type Entry struct {
 	Count, Line int
 }
 
+// Cells counts the cells that were added.
+func (t *Tally) Cells() int { return t.cells }
+
 // Add counts a cell and returns the index of its entry.
 func (t *Tally) Add(text string, line int) int {
 	code, seen := t.codes[text]

@@ -79,7 +79,7 @@ type gatherer struct {
 
 func newGatherer(path string, places []int, reading network.Reading, schema *network.Schema) gatherer {
 	// A pixel may well equal the marker of a missing label.
-	if schema.IsImage() {
+	if holdsPixels(schema) {
 		reading.Missing = nil
 	}
 	return gatherer{path, places, cell.NewMarkers(reading), schema.Columns}

@@ -24,6 +24,9 @@ func (r *Reader) bind(src *input.Source) (b binding, err error) {
 	} else if src.Array.Sparse {
 		return r.bindSparse(&src.Array), nil
 	}
+	if src.Signals != nil {
+		return binding{split.Sequence[int](len(src.Names)), input.Absent}, nil
+	}
 	b.target = input.Absent
 	switch {
 	case src.Array.Labelled:

@@ -27,6 +27,9 @@ type clue struct {
 type clues []*clue
 
 func newClues(src *input.Source, r roles, style *cell.Style) (found clues) {
+	for i := 0; src.Signals != nil && i < len(src.Signals.GroupNames); i++ {
+		found = append(found, &clue{Column: split.Column{Name: src.Signals.GroupNames[i], Kind: network.Category}, place: len(src.Names) + i, read: split.Identify})
+	}
 	for i, place := range slices.Concat(r.ignored, r.kept) {
 		ignored := i < len(r.ignored)
 		// The raw rows hold an array's columns well enough.

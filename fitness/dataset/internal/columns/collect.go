@@ -97,6 +97,9 @@ func (c *collector) add(row input.Row) error {
 	}
 	c.Targets, c.lines = append(c.Targets, 0), append(c.lines, int32(row.Line))
 	c.clues.add(row, c.style)
+	if c.reading.Window > 0 {
+		c.starts = append(c.starts, !row.Continues)
+	}
 	if err := c.addInputs(row); err != nil {
 		return err
 	}
@@ -115,7 +118,7 @@ func (c *collector) addInputs(row input.Row) error {
 		return nil
 	}
 	err := c.numbers.gather(c.raw, row)
-	c.Rows.add(c.raw, c.Schema.IsImage())
+	c.Rows.add(c.raw, holdsPixels(&c.Schema))
 	for i := 0; i < len(c.inputs) && !c.Schema.IsImage(); i++ {
 		if column := c.inputs[i]; column.place < len(row.Values) && !IsMissing(c.raw[i]) {
 			column.lost.round(c.Len()-1, row.Values[column.place])

@@ -62,7 +62,7 @@ func (e *exposure) check(source string) error {
 
 // CheckExposure refuses images that are not on a model's scale.
 func (t *Table) CheckExposure(source string, schema *network.Schema) error {
-	r, e := &t.Rows, exposure{schema: schema, suits: !schema.IsImage() || t.Recipe.Reading.FirstRelease}
+	r, e := &t.Rows, exposure{schema: schema, suits: !holdsPixels(schema) || t.Recipe.Reading.FirstRelease}
 	for row := 0; row < r.Len() && !e.suits; row++ {
 		if r.Bytes != nil {
 			e.add(widen(r.Bytes[row]))
@@ -77,7 +77,7 @@ func (t *Table) CheckExposure(source string, schema *network.Schema) error {
 // the model's scale. finish lets through or refuses those that are still held.
 func guardExposure(path string, schema *network.Schema, visit func(Row) error) (guarded func(Row) error, finish func() error) {
 	const mostHeldPixels = 16 << 20
-	e := exposure{schema: schema, suits: schema.PixelScale == 0}
+	e := exposure{schema: schema, suits: !holdsPixels(schema)}
 	var held []Row
 	finish = func() error {
 		err := e.check(path)

@@ -30,6 +30,7 @@ func (t *Table) Plan(heldOut []split.Side) (*split.Plan, error) {
 	}
 	t.blankLeftOut()
 	t.Recipe.Division, t.Notes = plan.Division, append(t.Notes, plan.Notes...)
+	t.hintAtSignals()
 	return plan, nil
 }
 
@@ -77,7 +78,16 @@ func (t *Table) forSplit() (view *split.Table, group, order split.Asked) {
 		}
 		return split.Asked(slices.Index(places, place))
 	}
-	return view, asked(t.Recipe.Reading.Group, t.roles.group), asked(t.Recipe.Reading.Order, t.roles.order)
+	reading := t.Recipe.Reading
+	group, order = asked(reading.Group, t.roles.group), asked(reading.Order, t.roles.order)
+	// The first of a signal's groups is the one that a flag names.
+	if t.Schema.IsSignal() && len(t.clues) > 0 && group != split.None && (reading.Group != "" || t.Recipe.Layout.Recordings) {
+		group = split.Asked(t.Schema.RawWidth())
+	}
+	if reading.Window > 0 {
+		view.Starts, view.Overlap, view.InOrder = t.starts, (reading.Window-1)/hopOf(reading), NamesColumn(reading.Order)
+	}
+	return view, group, order
 }
 
 // Units numbers the group of each of some rows that were read for a model, or its block in a log.

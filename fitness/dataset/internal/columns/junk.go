@@ -87,6 +87,7 @@ func (t *Table) dropJunkTargets() error {
 	t.Notes.Addf("the target %q %s; those rows are dropped, unless you pass --numbers %s", name, described, cell.Argument(name))
 	kept := slices.DeleteFunc(split.Sequence[int32](t.Len()), func(row int32) bool { return junk.Holds(float64(t.Targets[row])) })
 	t.keep(kept)
+	t.starts = subset(t.starts, kept)
 	for _, c := range t.clues {
 		c.Exact = subset(c.Exact, kept)
 	}

@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ type Row struct {
 	Raw []float32
 	// File is the image that the row came from, if it came from one.
 	File string
+	// Start is the line or the step at which a window starts, and otherwise 0.
+	Start int
 	// Kept holds the text of the columns that were asked for.
 	Kept   []string
 	target float32
@@ -51,6 +54,12 @@ type Reader struct {
 func NewReader(reading network.Reading, schema *network.Schema, recipe *network.Split, scoring bool) *Reader {
 	reading.Missing = slices.Concat(reading.Missing, recipe.Reading.Missing)
 	reading.FirstRelease = recipe.Reading.FirstRelease
+	reading.Signal, reading.Window, reading.Hop = schema.IsSignal(), recipe.Reading.Window, cmp.Or(reading.Hop, recipe.Reading.Hop)
+	reading.Hop = min(max(reading.Hop, 0), reading.Window)
+	reading.Channels = cmp.Or(reading.Channels, recipe.Reading.Channels)
+	if scoring {
+		reading.Names = cmp.Or(reading.Names, recipe.Reading.Names)
+	}
 	return &Reader{reading: reading, schema: schema, recipe: recipe, scoring: scoring}
 }
 
@@ -62,6 +71,9 @@ func (r *Reader) Open(path string) (*input.Source, error) {
 			expected.Names = append(expected.Names, column.Name)
 			expected.Categories = append(expected.Categories, column.Categories...)
 		}
+	}
+	for i := 0; i < len(r.schema.Channels) && (r.reading.Window > 0 || r.recipe.Layout.Recordings); i++ {
+		expected.Names = append(expected.Names, r.schema.Channels[i].Name)
 	}
 	options := arrays.Options{Target: r.reading.Target, Shape: r.schema.Shape, Unlabelled: !r.scoring}
 	// The name of an array carries over to another archive. That of a file or a column does not.
@@ -77,7 +89,7 @@ func (r *Reader) Collect(src *input.Source) (*Table, error) {
 	t := &Table{Path: src.Path, Schema: *r.schema, Recipe: *r.recipe}
 	t.Recipe.Reading.Numbers = slices.Concat(t.Recipe.Reading.Numbers, r.reading.Numbers)
 	err := r.Each(src, func(row Row) error {
-		t.add(row.Raw, r.schema.IsImage())
+		t.add(row.Raw, holdsPixels(r.schema))
 		t.Targets, t.lines = append(t.Targets, row.target), append(t.lines, int32(row.line))
 		if r.grouped {
 			t.groups = append(t.groups, split.Identify(row.group))
@@ -93,8 +105,8 @@ func (r *Reader) Collect(src *input.Source) (*Table, error) {
 
 // Each visits the rows, and then those of any test set that came with them.
 func (r *Reader) Each(src *input.Source, visit func(Row) error) (err error) {
-	if len(r.Keep) > 0 && src.Table == nil {
-		return fmt.Errorf("%s: --keep copies the cells of a table, and this holds arrays or images; leave it out, as the predictions are in the rows' order", src.Path)
+	if len(r.Keep) > 0 && (src.Table == nil || r.schema.IsSignal()) {
+		return fmt.Errorf("%s: --keep copies the cells of a table, and this holds arrays or images, or signals; leave it out, as the predictions are in the rows' order", src.Path)
 	}
 	visited, far := false, newFarCells(r.schema)
 	counted, finish := guardExposure(src.Path, r.schema, func(row Row) error {

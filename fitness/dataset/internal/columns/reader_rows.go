@@ -2,6 +2,7 @@ package columns
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
@@ -9,7 +10,16 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-func (r *Reader) eachOf(src *input.Source, visit func(Row) error) error {
+func (r *Reader) eachOf(src *input.Source, visit func(Row) error) (err error) {
+	if r.schema.IsSignal() {
+		s := signals{reading: r.reading, model: r.schema, layout: &r.recipe.Layout, scoring: r.scoring, notes: &r.Notes}
+		src, err = s.open(src)
+	} else if holdsSignals(src, r.reading) {
+		err = fmt.Errorf("%s holds signals, but the model was not trained on any; give it data like its own", src.Path)
+	}
+	if err != nil {
+		return err
+	}
 	kept, err := src.FindAll("--keep", r.Keep)
 	if err != nil {
 		return err
@@ -37,6 +47,9 @@ func (r *Reader) eachOf(src *input.Source, visit func(Row) error) error {
 		style = style.Literal()
 	}
 	target, group := r.targetParser(style, sample), src.ByName(r.recipe.Division.Column)
+	if src.Signals != nil && slices.Contains(src.Signals.GroupNames, r.recipe.Division.Column) {
+		group = len(src.Names) + slices.Index(src.Signals.GroupNames, r.recipe.Division.Column)
+	}
 	r.grouped = r.recipe.Division.By == network.ByGroup && group != input.Absent
 	row := Row{Raw: make([]float32, len(b.places)), Kept: make([]string, len(kept))}
 	err = src.Each(func(in input.Row) (err error) {
@@ -52,6 +65,9 @@ func (r *Reader) eachOf(src *input.Source, visit func(Row) error) error {
 			return err
 		}
 		row.File, row.line, row.group = in.File, in.Line, in.Text(group)
+		if r.reading.Window > 0 {
+			row.Start = in.Line
+		}
 		for i, place := range kept {
 			row.Kept[i] = in.Cells[place]
 		}

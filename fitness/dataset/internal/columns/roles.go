@@ -28,9 +28,9 @@ func isNone(reference string) bool { return strings.EqualFold(reference, "none")
 // NamesColumn reports whether a flag was given, and is not none.
 func NamesColumn(reference string) bool { return reference != "" && !isNone(reference) }
 
-// assignRoles applies the flags.
-func (t *Table) assignRoles(src *input.Source, reading network.Reading) (err error) {
-	if err := checkSource(src, reading); err != nil {
+// assignRoles applies the flags. With labelled set, no column need be the target.
+func (t *Table) assignRoles(src *input.Source, reading network.Reading, labelled bool) (err error) {
+	if err := checkSource(src, reading); err != nil && (src.Table == nil || !labelled) {
 		return err
 	}
 	x, r := src.Index, &t.roles
@@ -57,7 +57,7 @@ func (t *Table) assignRoles(src *input.Source, reading network.Reading) (err err
 	}
 	if reading.Target != "" {
 		r.target, err = x.Find("--target", reading.Target)
-	} else if !src.Array.Labelled {
+	} else if !labelled {
 		r.target, err = t.defaultTarget(src)
 	}
 	if err != nil {

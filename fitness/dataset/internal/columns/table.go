@@ -28,6 +28,8 @@ type Table struct {
 
 	roles roles
 	clues clues
+	// starts marks the windows that begin a recording, if the rows are windows.
+	starts []bool
 	// dropped counts the rows that had no target.
 	dropped int
 	// leftOut lists the columns that are no input, but whose values the split may still read.
@@ -38,7 +40,15 @@ type Table struct {
 func Find(src *input.Source, reading network.Reading, shape network.Shape) (t *Table, err error) {
 	t = &Table{Path: src.Path}
 	t.Recipe.Reading, t.Schema.Shape = reading, cmp.Or(shape, src.Array.Shape)
-	if err := t.assignRoles(src, reading); err != nil {
+	if holdsSignals(src, reading) {
+		src, err = t.findSignals(src)
+		if err != nil {
+			return nil, err
+		}
+		// The flags have done their work on the source's own columns.
+		reading = network.Reading{}
+	}
+	if err := t.assignRoles(src, reading, src.Array.Labelled); err != nil {
 		return nil, err
 	}
 	c, err := newCollector(src, t)
@@ -64,9 +74,9 @@ func Find(src *input.Source, reading network.Reading, shape network.Shape) (t *T
 	if err := t.adoptTarget(c.target); err != nil {
 		return nil, err
 	}
-	if t.Schema.IsImage() {
+	if holdsPixels(&t.Schema) {
 		t.makeImages()
-	} else {
+	} else if !t.Schema.IsSignal() {
 		t.leaveOutRowNumbers(src.Table != nil && src.Named)
 	}
 	t.noteOffsets()
@@ -105,6 +115,8 @@ func (t *Table) adoptInputs(src *input.Source, c *collector) error {
 	}
 	return nil
 }
+
+func holdsPixels(schema *network.Schema) bool { return schema.IsImage() && !schema.IsSignal() }
 
 // makeImages holds a table's pixels as bytes, if they are.
 func (t *Table) makeImages() {

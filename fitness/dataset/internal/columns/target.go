@@ -30,6 +30,8 @@ func (c *collector) newTarget() *column {
 	}
 	if place != input.Absent {
 		target.Name = src.Names[place]
+	} else if src.Signals != nil {
+		target.Name = cmp.Or(src.Signals.Target, labelName)
 	}
 	switch {
 	case src.Table == nil:
@@ -76,11 +78,14 @@ func (c *collector) settleTarget(whole bool) error {
 }
 
 func (c *collector) lookLikeClasses(values []float64) bool {
-	if slices.ContainsFunc(values, func(value float64) bool { return !nearlyWhole(value) }) {
+	if slices.ContainsFunc(values, hasFraction) {
 		return false
 	}
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(values))))
-	const rowsPerLabel = 5
+	rowsPerLabel := 5
+	if c.Schema.IsSignal() {
+		rowsPerLabel = 2 // The archives have sets with as few.
+	}
 	name := strings.ToLower(c.target.Name)
 	if (c.Schema.IsImage() || c.src.Table != nil && c.src.Named && (name == "class" || name == "label")) && distinct <= maxClasses && rowsPerLabel*distinct <= c.Len() {
 		return true
@@ -156,7 +161,7 @@ func (t *Table) dropTotals() {
 		sum += float64(value)
 	}
 	const tolerance = 1e-5
-	if last >= 4 && t.Floats != nil && math.Abs(sum) > 2*float64(max(slices.Max(others), -slices.Min(others))) &&
+	if last >= 4 && t.Floats != nil && !t.Schema.IsSignal() && math.Abs(sum) > 2*float64(max(slices.Max(others), -slices.Min(others))) &&
 		math.Abs(float64(t.Targets[last])-sum) <= tolerance*math.Abs(sum) {
 		t.Targets, t.Floats = others, t.Floats[:last]
 		t.Notes.Addf("the last row is skipped: its target is the total of the others")

@@ -36,7 +36,9 @@ func (f fitter) fit(train []int32) (schema network.Schema, notes columns.Notes, 
 			return schema, nil, fmt.Errorf("%s: the target %q is the same in all training rows; add rows or pass another --target", f.Path, schema.Target)
 		}
 	}
-	if schema.IsImage() {
+	if schema.IsSignal() {
+		return f.fitChannels(schema, train)
+	} else if schema.IsImage() {
 		return f.fitPixels(schema, train)
 	}
 	schema.Columns, schema.Clipped = slices.Clone(schema.Columns), !f.Recipe.Reading.FirstRelease

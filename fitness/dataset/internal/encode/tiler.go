@@ -76,6 +76,7 @@ func (t tiler) inputs(r *columns.Rows, chosen []int32) network.Tile {
 	for i, row := range chosen {
 		copy(raw, r.Floats[row])
 		t.numbers.apply(raw)
+		t.schema.ScaleSamples(raw)
 		// The folds divide a tile's rows, so a row's place in its tile gives its fold.
 		encodings := t.folds[i%len(t.folds)]
 		for input := range encodings {

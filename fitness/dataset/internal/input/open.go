@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/arff"
 	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
@@ -11,6 +12,7 @@ import (
 	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
 	"github.com/coppice/coppice/fitness/dataset/internal/parquet"
 	"github.com/coppice/coppice/fitness/dataset/internal/published"
+	"github.com/coppice/coppice/fitness/dataset/internal/signal"
 	"github.com/coppice/coppice/fitness/dataset/internal/source"
 	"github.com/coppice/coppice/fitness/dataset/internal/workbook"
 	"github.com/coppice/coppice/network"
@@ -30,6 +32,9 @@ func Open(path string, reading network.Reading, options arrays.Options, expected
 	}
 	var array *arrays.Source
 	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
+		if s, err := openRecordings(path, reading); s != nil || err != nil {
+			return s, err
+		}
 		array, err = arrays.OpenFolder(path, options)
 		return OfArray(array, options.Shape), err
 	}
@@ -41,6 +46,12 @@ func Open(path string, reading network.Reading, options arrays.Options, expected
 	err = s.openTable(path, reading, expected)
 	switch {
 	case err != nil:
+	case s.file.Format == source.WAV:
+		s.Path, s.Recordings = path, []signal.File{{Path: path}}
+		return s, nil
+	case s.Signals != nil:
+		s.Path = path
+		return s, nil
 	case s.Table != nil:
 		s.Index, s.Named, s.Filled = NewIndex(path, nameColumns(s.Table.Names, s.Table.Width)), s.Table.Names != nil, s.Table.Filled
 		return s, nil
@@ -60,6 +71,8 @@ func (s *Source) openTable(path string, reading network.Reading, expected delimi
 	case format == source.Delimited, format == source.LIBSVM && reading.Delimiter != "":
 		s.Table, err = delimited.Open(s.file, path, reading, expected)
 		return err
+	case format == source.Series:
+		s.Signals, err = signal.OpenArchive(s.file, path, reading.Encoding)
 	case format == source.ARFF:
 		var reopen func() (io.ReadCloser, error)
 		if s.file.Regular {
@@ -91,4 +104,22 @@ func (s *Source) openPacked(path string, reading network.Reading, usualSheet str
 		return records, err
 	}
 	return s.sheet.Records, nil
+}
+
+// openRecordings returns nil unless a folder holds sounds or tables. Its folders train and test are the two sets.
+func openRecordings(path string, reading network.Reading) (*Source, error) {
+	pattern := reading.Names
+	files, err := signal.List(path, pattern, reading.Signal || reading.Window > 0 || pattern != "")
+	if len(files) == 0 || err != nil {
+		return nil, err
+	}
+	s := &Source{Index: Index{Path: path}, Recordings: files}
+	train, _ := signal.List(filepath.Join(path, "train"), pattern, true)
+	if len(train) > 0 && train[0].Label != "" {
+		s.Recordings = train
+		if test, _ := signal.List(filepath.Join(path, "test"), pattern, true); len(test) > 0 {
+			s.Test = &Source{Index: Index{Path: filepath.Join(path, "test")}, Recordings: test}
+		}
+	}
+	return s, nil
 }

@@ -3,6 +3,7 @@
 package input
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/coppice/coppice/fitness/dataset/internal/arrays"
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/fitness/dataset/internal/delimited"
+	"github.com/coppice/coppice/fitness/dataset/internal/signal"
 	"github.com/coppice/coppice/fitness/dataset/internal/source"
 	"github.com/coppice/coppice/fitness/dataset/internal/workbook"
 	"github.com/coppice/coppice/network"
@@ -25,6 +27,10 @@ type Source struct {
 	// Table is set where the cells are text. Otherwise they are numbers, which Array describes.
 	Table *delimited.Table
 	Array arrays.Source
+	// Signals or Recordings replace both for a format that holds signals. Once those
+	// are laid out as an Array, Signals still describes them.
+	Signals    *signal.Set
+	Recordings []signal.File
 	// Test is the test set that came with the rows, if any.
 	Test *Source
 
@@ -47,6 +53,8 @@ func (r Row) Text(place int) string {
 		return r.Label
 	case place < len(r.Cells):
 		return r.Cells[place]
+	case place >= len(r.Values) && place-len(r.Values) < len(r.Groups):
+		return r.Groups[place-len(r.Values)] // A signal's groups count as columns after its samples.
 	case r.Values == nil:
 		return ""
 	case place >= len(r.Values):
@@ -137,6 +145,14 @@ func (s *Source) Sample(place int, isMissing func(string) bool) *cell.Tally {
 		}
 	}
 	return &sample
+}
+
+// Sound reads a WAV file.
+func (s *Source) Sound() (samples []float64, rate int, err error) {
+	if s.file == nil || s.file.Format != source.WAV {
+		return nil, 0, errors.New("this is neither a WAV file nor a table; save it as one, or remove it")
+	}
+	return signal.ReadWAV(s.file)
 }
 
 // Close lets go of the file.

@@ -89,6 +89,12 @@ func identify(raw *os.File) (*File, error) {
 	}
 	file.Reader = content
 	file.Format, err = sniff(head)
+	if err == nil && (head[0] == '#' || head[0] == '%') {
+		// The archives of time series describe a set at length before its header. An error here comes again with the rows.
+		if more, _ := content.Peek(content.Size()); seriesStart.Match(more) {
+			file.Format = Series
+		}
+	}
 	return file, err
 }
 

@@ -24,6 +24,9 @@ const (
 	Image
 	Parquet
 	ARFF
+	// Series is a .ts file, or an ARFF file with a relational attribute.
+	Series
+	WAV
 )
 
 const sniffLength = 4096
@@ -80,9 +83,10 @@ var foreignText = []struct {
 
 var (
 	// arffStart also matches comments that fill the whole head.
-	arffStart  = regexp.MustCompile(`(?i)^(\s*%[^\r\n]*[\r\n])*\s*@relation\s|^(\s*%[^\r\n]*[\r\n])+\s*(%.*|@[a-z]*)?$`)
-	libsvmLine = regexp.MustCompile(`^\s*([+-]?[\d.]+([eE][+-]?\d+)?(,\d+)*)?(\s+qid:\d+)?((^|\s+)\d+:[^\s:,;]*)*\s*$`)
-	libsvmPair = regexp.MustCompile(`(^|\s)\d+:`)
+	arffStart   = regexp.MustCompile(`(?i)^(\s*%[^\r\n]*[\r\n])*\s*@relation\s|^(\s*%[^\r\n]*[\r\n])+\s*(%.*|@[a-z]*)?$`)
+	seriesStart = regexp.MustCompile(`(?i)^(\s*[#%][^\r\n]*[\r\n])*\s*(@(problemname|timestamps|univariate|classlabel)\s|@relation\s[^@]*@attribute\s+\S+\s+relational\s)`)
+	libsvmLine  = regexp.MustCompile(`^\s*([+-]?[\d.]+([eE][+-]?\d+)?(,\d+)*)?(\s+qid:\d+)?((^|\s+)\d+:[^\s:,;]*)*\s*$`)
+	libsvmPair  = regexp.MustCompile(`(^|\s)\d+:`)
 )
 
 func sniff(head []byte) (Format, error) {
@@ -99,6 +103,9 @@ func sniff(head []byte) (Format, error) {
 			return 0, fmt.Errorf("this is %s; %s", kind.what, kind.fix)
 		}
 	}
+	if len(head) >= 12 && string(head[:4]) == "RIFF" && string(head[8:12]) == "WAVE" {
+		return WAV, nil
+	}
 	if len(head) >= 4 && head[0] == 0 && head[1] == 0 && head[2] >= 0x08 && head[2] <= 0x0e && head[3] > 0 {
 		return IDX, nil
 	}
@@ -108,6 +115,9 @@ func sniff(head []byte) (Format, error) {
 		if kind.start.MatchString(text) {
 			return 0, fmt.Errorf("this is %s, a format that is not read; %s", kind.what, saveAsCSV)
 		}
+	}
+	if seriesStart.MatchString(text) {
+		return Series, nil
 	}
 	if arffStart.MatchString(text) {
 		return ARFF, nil

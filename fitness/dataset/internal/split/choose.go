@@ -41,8 +41,11 @@ func Choose(t *Table, group, order Asked) (p *Plan, err error) {
 	if group >= 0 || order >= 0 {
 		return p, g.asAsked(p, int(group), int(order))
 	}
-	if group != None {
+	if group != None && !t.InOrder {
 		err = g.byGroup(p)
+	}
+	if err == nil && p.By == network.AtRandom && t.Starts != nil {
+		return p, g.byRecording(p)
 	}
 	if err == nil && p.By == network.AtRandom && order != None {
 		err = g.byTime(p)
@@ -74,7 +77,7 @@ func (g *gauge) asAsked(p *Plan, group, order int) error {
 			return fmt.Errorf("%s: --group %s has too few values, %d, to put one on each side of the split; add data, give another as --test, or pass --group none",
 				g.Path, cell.Argument(g.Columns[group].Name), len(groups))
 		}
-		g.keepTogether(p, group, groups, "--group names it")
+		g.keepTogether(p, group, groups, "a flag names it")
 	}
 	if order < 0 {
 		return nil

@@ -9,9 +9,12 @@ import (
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 )
 
+// NamesGroups reports whether a name may be that of a column of groups.
+func NamesGroups(name string) bool { return namingOf(name) > silent }
+
 // MayNameGroups reports whether a column's name, or its first cells, make it worth keeping exactly.
 func MayNameGroups(name string, cells *cell.Tally) bool {
-	if namingOf(name) > silent {
+	if NamesGroups(name) {
 		return true
 	}
 	return len(cells.Entries) > 0 && !slices.ContainsFunc(cells.Entries[:min(len(cells.Entries), 3)], func(e cell.Entry) bool {

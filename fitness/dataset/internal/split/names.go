@@ -57,7 +57,8 @@ func wordsOf(name string) []string {
 
 func namingOf(name string) naming {
 	parts := wordsOf(name)
-	if len(parts) == 0 {
+	// Columns such as sensor or sensor_2 hold readings.
+	if len(parts) == 0 || parts[len(parts)-1] == "sensor" || strings.ContainsAny(name, "0123456789") {
 		return silent
 	}
 	last, suffix := parts[len(parts)-1], ""

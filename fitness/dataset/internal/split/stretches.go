@@ -28,6 +28,20 @@ func (g *gauge) byNeighbours(p *Plan) {
 	}
 }
 
+// byRecording plans a split of windows in which no sample is on two sides.
+func (g *gauge) byRecording(p *Plan) error {
+	by, reason := network.ByStretch, "windows of one recording share samples"
+	if g.InOrder {
+		by, reason = network.ByTime, "--order asks for it"
+	} else if g.keepStretches(p, cutAt(g.all, g.Starts), reason) {
+		return nil
+	}
+	if g.holdOutEnd(p, timeline{order: g.all, overlap: g.Overlap}, g.inputs, by, reason) && !slices.ContainsFunc(g.HeldOut, func(side Side) bool { return !slices.Contains(p.sides, side) }) && slices.Contains(p.sides, Train) {
+		return nil
+	}
+	return fmt.Errorf("%s: the log is too short to put whole windows on each side of the split; record more, or pass a shorter --window", g.Path)
+}
+
 // smoothest leaves out the noisy inputs of a log, which would hide how closely the
 // others follow their neighbours. Those must be most, and the target must follow too.
 func (g *gauge) smoothest(s space, adjacent []pair) space {
@@ -109,7 +123,7 @@ func (g *gauge) holdOutEnd(p *Plan, l timeline, s space, by network.SplitBy, rea
 		reach, _ := g.nearlyAlike(s, g.neighbours(l.order, 1))
 		starts := jumps(s, l.order, 2*reach)
 		for i, row := range l.order[1:] {
-			starts[row] = starts[row] || g.class(row) != g.class(l.order[i])
+			starts[row] = starts[row] || g.Starts != nil && g.Starts[row] || g.class(row) != g.class(l.order[i])
 		}
 		g.endOfEachClass(p, l, starts)
 		p.By, p.Reason = network.ByStretch, "the last rows of each class are held out, since the classes were recorded in turn and "+reason

@@ -18,6 +18,11 @@ type Table struct {
 	Columns []Column
 	// Raw returns a value of a raw row.
 	Raw func(row int32, column int) float32
+	// Starts is set if the rows are windows, and marks those that begin a recording. A window shares
+	// samples with the next Overlap of its recording. InOrder asks for the last to be held out.
+	Starts  []bool
+	Overlap int
+	InOrder bool
 	// HeldOut lists the sides to fill, in order: those that were not given apart.
 	HeldOut []Side
 }

@@ -14,8 +14,8 @@ type timeline struct {
 	order []int32
 	// times has each row's, or is nil if only the order is known.
 	times []float64
-	// gap is how many rows it takes for a likeness to fade.
-	gap int
+	// gap is how many rows it takes for a likeness to fade. It may be cut short, but never below overlap.
+	gap, overlap int
 }
 
 // span is the places from one up to another in a timeline.
@@ -35,7 +35,8 @@ func (l timeline) spans(sizes []int) []span {
 	}
 	spans[0].to = to
 	for i := range sizes {
-		spans[i].to -= min(l.gap, (spans[i].to-spans[i].from)/3, len(l.order)/10)
+		length := spans[i].to - spans[i].from
+		spans[i].to -= max(min(l.gap, length/3, len(l.order)/10), min(l.overlap, length))
 	}
 	return spans
 }
@@ -129,7 +130,7 @@ func (t *Table) endOfEachClass(p *Plan, l timeline, starts []bool) {
 				sizes[i-1] -= sizes[i]
 			}
 		}
-		t.assign(p, rows, timeline{order: rows, gap: l.gap}.spans(sizes))
+		t.assign(p, rows, timeline{order: rows, gap: l.gap, overlap: l.overlap}.spans(sizes))
 	}
 }
 
