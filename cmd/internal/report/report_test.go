@@ -1,12 +1,15 @@
 package report
 
 import (
+	"fmt"
 	"html"
 	"maps"
 	"strings"
 	"testing"
 
 	"github.com/coppice/coppice/cmd/internal/words"
+	"github.com/coppice/coppice/evolve/compare"
+	"github.com/coppice/coppice/evolve/compare/method"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -71,4 +74,16 @@ func TestAStudyShowsEveryVerdictAndPairsEvolvedWithPruned(t *testing.T) {
 	subject.Cells = maps.Clone(subject.Cells)
 	maps.DeleteFunc(subject.Cells, func(name string, _ *persist.Cell) bool { return name != "evolved/6/1" })
 	wantIn(t, pageOf(t, subject), "no result to set against a pruning method", "1 of 18")
+}
+
+func TestNoTwoMethodsLookAlike(t *testing.T) {
+	seen := map[string]method.Name{}
+	for _, name := range compare.Methods {
+		series := studyChart{}.series(name)
+		look := fmt.Sprintf("%v %T", series.Colour, series.Marker)
+		if other, taken := seen[look]; taken {
+			t.Errorf("%s looks like %s", name, other)
+		}
+		seen[look] = name
+	}
 }

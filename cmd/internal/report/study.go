@@ -71,7 +71,7 @@ func studyOf(s Subject, read *compare.Study) *study {
 // pairAt sets the first method beside pruning or, failing that, beside its next rival.
 func pairAt(read *compare.Study, size int, schema *network.Schema) *pair {
 	first := read.Settings.Methods[0]
-	for _, rival := range append([]method.Name{method.Magnitude, method.Threshold}, read.Settings.Methods...) {
+	for _, rival := range append([]method.Name{method.PrunedConvnet, method.Magnitude, method.Threshold}, read.Settings.Methods...) {
 		for _, left := range read.Found(first, size) {
 			for _, right := range read.Found(rival, size) {
 				if rival != first && left.Key.Seed == right.Key.Seed {

@@ -17,7 +17,8 @@ type studyChart struct{ *compare.Study }
 // series gives a method the same colour and shape in every study.
 func (c studyChart) series(name method.Name) chart.Series {
 	i := slices.Index(compare.Methods, name)
-	return chart.Series{Name: string(name), Colour: chart.Distinct(i), Marker: chart.Shapes[i%len(chart.Shapes)]}
+	// There are more methods than shapes, so those that share one get colours far apart.
+	return chart.Series{Name: string(name), Colour: chart.Distinct(i + 5*(i/len(chart.Shapes))), Marker: chart.Shapes[i%len(chart.Shapes)]}
 }
 
 // x sets the methods a little apart at each size, so that no interval hides another.
