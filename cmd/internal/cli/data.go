@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -43,11 +42,7 @@ digits, xor, parity, spirals, edges, mnist and fashion-mnist.`,
 			return badInput(err)
 		}
 		summary := summariseData(data, set.Census())
-		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), summary)
-		}
-		_, err = io.WriteString(cmd.OutOrStdout(), summary.String())
-		return err
+		return printResult(cmd.OutOrStdout(), *asJSON, summary, summary.String())
 	}
 	return cmd
 }
@@ -122,7 +117,7 @@ func (s *dataSummary) String() string {
 	if s.Task == network.Regress {
 		goal = fmt.Sprintf("mean %s, spread %.4g", showMean(schema.TargetMean, schema.TargetOffset), schema.TargetSpread)
 	}
-	split := describeSplit(s.Split.Train, s.Split.Validation, s.Split.Test) + "\n        " + printable(s.Split.Division.String())
+	split := describeSplit(s.Split.Train, s.Split.Validation, s.Split.Test) + "\n        " + printable(s.Split.String())
 	if s.data.Exhaustive {
 		split = "none"
 	}

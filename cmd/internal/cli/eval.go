@@ -53,11 +53,7 @@ split again as the model records, and the test rows are scored.`,
 			return source.explain(err)
 		}
 		printNotes(cmd.ErrOrStderr(), scores.notes)
-		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), scores.json(model.Schema.Classes))
-		}
-		_, err = fmt.Fprint(cmd.OutOrStdout(), scores.text(model.Schema.Classes))
-		return err
+		return printResult(cmd.OutOrStdout(), *asJSON, scores.json(model.Schema.Classes), scores.text(model.Schema.Classes))
 	}
 	return cmd
 }

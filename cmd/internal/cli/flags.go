@@ -38,10 +38,7 @@ func checkChoice[T ~string](flag string, value T, choices []T) error {
 	if slices.Contains(choices, value) {
 		return nil
 	}
-	if meant := likelyMeant(string(value), asStrings(choices)); meant != "" {
-		return badInputf("--%s is %q; did you mean %s?", flag, value, meant)
-	}
-	return badInputf("--%s is %q; use one of %s", flag, value, listed(choices))
+	return badInputf("--%s is %q; %s", flag, value, advise(string(value), asStrings(choices)))
 }
 
 // checkApart refuses a flag that was given with any of the others.

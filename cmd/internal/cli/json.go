@@ -15,6 +15,15 @@ func addJSONFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print one JSON object")
 }
 
+// printResult prints a command's result as JSON or as text.
+func printResult(w io.Writer, asJSON bool, value any, text string) error {
+	if asJSON {
+		return printJSON(w, value)
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
 func printJSON(w io.Writer, value any) error {
 	return printEscaped(w, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)

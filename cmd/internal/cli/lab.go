@@ -79,11 +79,7 @@ func (c *labCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	// The claims are worth printing even where no file can be written.
 	files, err := c.writeFiles(experiment.Name, result)
-	if *c.asJSON {
-		return cmp.Or(printJSON(cmd.OutOrStdout(), labJSON{experiment.Name, result.Claims, files}), err)
-	}
-	_, printErr := io.WriteString(cmd.OutOrStdout(), labText(experiment, result, files))
-	return cmp.Or(printErr, err)
+	return cmp.Or(printResult(cmd.OutOrStdout(), *c.asJSON, labJSON{experiment.Name, result.Claims, files}, labText(experiment, result, files)), err)
 }
 
 func (c *labCommand) list(w io.Writer) error {
@@ -93,11 +89,7 @@ func (c *labCommand) list(w io.Writer) error {
 		t.add(experiment.Name, experiment.Summary)
 		entries = append(entries, map[string]string{"name": experiment.Name, "summary": experiment.Summary})
 	}
-	if *c.asJSON {
-		return printJSON(w, map[string]any{"experiments": entries})
-	}
-	_, err := fmt.Fprintf(w, "%s\nTo run one: coppice lab %s\n", t, lab.Experiments[0].Name)
-	return err
+	return printResult(w, *c.asJSON, map[string]any{"experiments": entries}, fmt.Sprintf("%s\nTo run one: coppice lab %s\n", t, lab.Experiments[0].Name))
 }
 
 func findExperiment(name string) (lab.Experiment, error) {
@@ -108,10 +100,7 @@ func findExperiment(name string) (lab.Experiment, error) {
 		}
 		names = append(names, experiment.Name)
 	}
-	if meant := likelyMeant(name, names); meant != "" {
-		return lab.Experiment{}, badInputf("unknown experiment %q; did you mean %s?", name, meant)
-	}
-	return lab.Experiment{}, badInputf("unknown experiment %q; use one of %s", name, strings.Join(names, ", "))
+	return lab.Experiment{}, badInputf("unknown experiment %q; %s", name, advise(name, names))
 }
 
 func (c *labCommand) writeFiles(name string, result *lab.Result) (paths []string, err error) {

@@ -154,7 +154,8 @@ func TestTimeEndsAReadThatNeverWould(t *testing.T) {
 	defer writer.Close()
 	n := newNightly(t, nightlyPath(t), `exec coppice search - --run "$1" --time 1ms`)
 	n.Stdin = reader
-	if _ = n.Run(); n.ProcessState.ExitCode() != exitFailed || !strings.Contains(n.stderr.String(), "longer --time") || !isMissing(n.path) {
+	_ = n.Run()
+	if n.ProcessState.ExitCode() != exitFailed || !strings.Contains(n.stderr.String(), "longer --time") || !isMissing(n.path) {
 		t.Errorf("%v: %s", n.ProcessState, &n.stderr)
 	}
 }

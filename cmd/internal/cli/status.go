@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"math/bits"
 	"slices"
@@ -33,20 +32,14 @@ func newStatusCommand() *cobra.Command {
 			_, err := printStudy(cmd.OutOrStdout(), snapshot, statusText(args[0], snapshot), *asJSON)
 			return err
 		}
-		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), newStatusJSON(snapshot))
-		}
-		_, err = io.WriteString(cmd.OutOrStdout(), statusText(args[0], snapshot))
-		return err
+		return printResult(cmd.OutOrStdout(), *asJSON, newStatusJSON(snapshot), statusText(args[0], snapshot))
 	}
 	return cmd
 }
 
 func statusText(path string, s *run.Snapshot) string {
 	var text strings.Builder
-	line := func(label, format string, args ...any) {
-		fmt.Fprintf(&text, "%-9s %s\n", label, printable(fmt.Sprintf(format, args...)))
-	}
+	line := labelledLines(&text, len("settings "))
 	seconds := func(s float64) string { return roughly(time.Duration(s * float64(time.Second))) }
 	line(string(s.Kind), "%s, %s", path, describeStop(s))
 	line("data", "%s: %s", s.Name, describeData(s.Header))

@@ -19,11 +19,7 @@ func printStudy(w io.Writer, snapshot *run.Snapshot, heading string, asJSON bool
 	if err != nil {
 		return nil, badInput(err)
 	}
-	if asJSON {
-		return study, printJSON(w, newStudyJSON(study, snapshot))
-	}
-	_, err = io.WriteString(w, heading+studyView{study, snapshot.Schema.Task}.String())
-	return study, err
+	return study, printResult(w, asJSON, newStudyJSON(study, snapshot), heading+studyView{study, snapshot.Schema.Task}.String())
 }
 
 // studyView lays out a study's tables.

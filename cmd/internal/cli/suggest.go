@@ -60,6 +60,13 @@ var flagValues = map[string]string{
 	"bool":     "true or false",
 }
 
+func advise(typed string, names []string) string {
+	if meant := likelyMeant(typed, names); meant != "" {
+		return "did you mean " + meant + "?"
+	}
+	return "use one of " + listed(names)
+}
+
 // likelyMeant returns the name that typed is a slip for, or "" if none is near.
 func likelyMeant(typed string, names []string) string {
 	nearest, least := "", min(3, len(typed)/2+1)

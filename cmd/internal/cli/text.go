@@ -38,6 +38,12 @@ func describeSplit(train, validation, test int) string {
 	return fmt.Sprintf("%s training, %s validation and %s test rows", thousands(train), thousands(validation), thousands(test))
 }
 
+func labelledLines(w io.Writer, width int) func(label, format string, args ...any) {
+	return func(label, format string, args ...any) {
+		fmt.Fprintf(w, "%-*s %s\n", width, label, printable(fmt.Sprintf(format, args...)))
+	}
+}
+
 func printNotes(w io.Writer, notes []string) {
 	for _, note := range notes {
 		fmt.Fprintln(w, "note:", printable(note))

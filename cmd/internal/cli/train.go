@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,7 +51,7 @@ func newTrainCommand() *cobra.Command {
 	asJSON, reading := addJSONFlag(cmd), addReadingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		source, err := dataArgument(args)
-		if err = cmp.Or(err, flags.check()); err != nil {
+		if err := cmp.Or(err, flags.check()); err != nil {
 			return err
 		}
 		if persist.IsRunFile(source) {
@@ -86,11 +84,8 @@ func newTrainCommand() *cobra.Command {
 				return err
 			}
 		}
-		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), newTrainJSON(tuning, data))
-		}
-		_, err = io.WriteString(cmd.OutOrStdout(), newTrainJSON(tuning, data).text(*output))
-		return err
+		result := newTrainJSON(tuning, data)
+		return printResult(cmd.OutOrStdout(), *asJSON, result, result.text(*output))
 	}
 	return cmd
 }
@@ -107,7 +102,8 @@ func checkModelOutput(path string, files *outputs) error {
 }
 
 func (f *trainFlags) train(ctx context.Context, problem method.Problem, recipe method.Recipe) (tuning *method.Tuning, err error) {
-	if tuning = problem.NewTuning(recipe); f.flags.Changed("epochs") {
+	tuning = problem.NewTuning(recipe)
+	if f.flags.Changed("epochs") {
 		tuning.Shorter = 0
 	}
 	switch {
@@ -154,9 +150,7 @@ func newTrainJSON(t *method.Tuning, data *dataset.Data) trainJSON {
 
 func (r trainJSON) text(output string) string {
 	var text strings.Builder
-	line := func(label, format string, args ...any) {
-		fmt.Fprintf(&text, "%-11s %s\n", label, printable(fmt.Sprintf(format, args...)))
-	}
+	line := labelledLines(&text, len("validation "))
 	if r.Trials > 1 {
 		line("method", "%s, the best of %d trials", r.Method, r.Trials)
 	} else {

@@ -109,7 +109,8 @@ func (f *trainFlags) resolve(data *dataset.Data) (problem method.Problem, recipe
 	if f.limit.Size > 0 {
 		settings.Sizes = []int{f.limit.Size}
 	}
-	if settings, err = settings.Resolve(data); err != nil {
+	settings, err = settings.Resolve(data)
+	if err != nil {
 		return problem, recipe, errors.New(strings.ReplaceAll(err.Error(), "--sizes", "--size"))
 	}
 	size := settings.Sizes[0]

@@ -28,7 +28,8 @@ func TestTheManualsWalkFromACSVToAProgram(t *testing.T) {
 		}
 		words := strings.Fields(line)
 		var err error
-		if output, err = exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput(); err != nil {
+		output, err = exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
+		if err != nil {
 			t.Fatalf("%s%v: %s", line, err, output)
 		}
 	}

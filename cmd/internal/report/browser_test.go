@@ -82,7 +82,7 @@ func tryButtons(b *tab, subject Subject) {
 	if _, _, _, opacity := picture.At(9, 9).RGBA(); picture.Bounds().Dx() < 1500 || opacity == 0 {
 		b.t.Errorf("the saved PNG is empty, or only %v", picture.Bounds())
 	}
-	if settings := save("[data-file]", ".toml"); string(settings) != must(Build(subject))(b.t).Recipe.Settings {
+	if settings := save("[data-file]", ".toml"); string(settings) != must(Build(subject))(b.t).Reproduction.Settings {
 		b.t.Errorf("the saved settings are %s", settings)
 	}
 	b.expectQuiet(url)

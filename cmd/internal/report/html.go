@@ -14,25 +14,21 @@ import (
 	"github.com/coppice/coppice/cmd/internal/words"
 )
 
-var (
-	//go:embed page/*.html
-	templateFiles embed.FS
-	//go:embed page/page.css
-	styles string
-	//go:embed page/choose.js
-	chooseScript string
-	//go:embed page/save.js
-	saveScript string
-	//go:embed page/place.js
-	placeScript string
-	//go:embed page/live.js
-	liveScript string
-)
+//go:embed page
+var pageFiles embed.FS
+
+// joined returns some of the page's files as one text. A browser hashes a script with Unix line ends, whatever a checkout gave it.
+func joined(names ...string) (text string) {
+	for _, name := range names {
+		file, _ := pageFiles.ReadFile("page/" + name) // They are all embedded.
+		text += strings.ReplaceAll(string(file), "\r", "")
+	}
+	return text
+}
 
 // templates are parsed on first use, so that no other command pays for them.
 var templates = sync.OnceValue(func() *template.Template {
-	// A browser hashes the script with Unix line ends, whatever a checkout gave it.
-	script := strings.ReplaceAll(`"use strict";`+chooseScript+saveScript+placeScript+liveScript, "\r", "")
+	script, styles := `"use strict";`+joined("choose.js", "save.js", "place.js", "live.js"), joined("page.css")
 	sum := sha256.Sum256([]byte(script))
 	policy := "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; connect-src 'self'; base-uri 'none'; " +
 		"script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
@@ -46,7 +42,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"pickRule": words.PickRule, "headline": words.Headline, "headlineName": words.HeadlineName, "loss": words.Loss, "shell": words.Shell,
 		"score": words.Score, "difference": words.Difference, "percent": words.Percent, "capitalised": capitalised,
 		"whole": func(x float64) string { return words.Thousands(int(math.Round(x))) },
-	}).ParseFS(templateFiles, "page/*.html"))
+	}).ParseFS(pageFiles, "page/*.html"))
 })
 
 // WriteHTML writes the page.

@@ -29,9 +29,9 @@ type Report struct {
 	// Live makes the page ask its server for news.
 	Live bool
 	// One of Findings and Study is set, unless the run has no result yet.
-	Findings *findings
-	Study    *study
-	Recipe   recipe
+	Findings     *findings
+	Study        *study
+	Reproduction reproduction
 }
 
 // fact is a figure with its name.
@@ -46,13 +46,13 @@ func Build(subject Subject) (r *Report, err error) {
 			return nil, fmt.Errorf("%s: %w", subject.Path, err)
 		}
 		r.Study = studyOf(subject, read)
-		r.Recipe, err = studyRecipe(subject, read)
+		r.Reproduction, err = studyReproduction(subject, read)
 		return r, err
 	}
 	if len(subject.Front()) > 0 {
 		r.Findings = findingsOf(subject)
 	}
-	r.Recipe, err = searchRecipe(subject)
+	r.Reproduction, err = searchReproduction(subject)
 	return r, err
 }
 

@@ -47,7 +47,10 @@ func Conclude(study *compare.Study, task network.Task) Conclusions {
 	}
 	c := Conclusions{Question: fmt.Sprintf("Did %s beat its rivals?", first)}
 	verdicts := study.Verdicts
-	if evolved && slices.ContainsFunc(study.Summaries, func(s compare.Summary) bool { return slices.Contains(pruning, string(s.Method)) }) {
+	has := func(methods []string) bool {
+		return slices.ContainsFunc(study.Summaries, func(s compare.Summary) bool { return slices.Contains(methods, string(s.Method)) })
+	}
+	if evolved && has(pruning) {
 		c.Question, kind, verdicts = "Did evolution beat pruning?", "pruning method", against(verdicts, pruning)
 	}
 	for _, size := range study.Settings.Search.Sizes {
@@ -60,7 +63,7 @@ func Conclude(study *compare.Study, task network.Task) Conclusions {
 			}
 		}
 	}
-	if evolved && !slices.ContainsFunc(study.Summaries, func(s compare.Summary) bool { return slices.Contains(controls, string(s.Method)) }) {
+	if evolved && !has(controls) {
 		c.Selection = []Conclusion{{compare.Unclear, "What selection added is not measured: a study with drift among its --methods has a control for that."}}
 	}
 	return c

@@ -28,8 +28,7 @@ var (
 	Dot    = draw.CircleGlyph{}
 	Box    = draw.BoxGlyph{}
 	Ring   = draw.RingGlyph{}
-	Square = draw.SquareGlyph{}
-	Shapes = []draw.GlyphDrawer{Dot, Box, draw.PyramidGlyph{}, Ring, Square, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.PlusGlyph{}}
+	Shapes = []draw.GlyphDrawer{Dot, Box, draw.PyramidGlyph{}, Ring, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.PlusGlyph{}}
 )
 
 // Point is a place on a chart. Low and High, if they differ, bound an interval around Y.

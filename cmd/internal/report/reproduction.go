@@ -15,16 +15,16 @@ import (
 	"github.com/coppice/coppice/fitness/dataset"
 )
 
-// recipe is how to get the same run again.
-type recipe struct {
+// reproduction is how to get the same run again.
+type reproduction struct {
 	// Settings is the text of the file named File, which Command reads.
 	File, Settings, Command string
 	Notes                   []string
 	Facts                   []fact
 }
 
-func searchRecipe(s Subject) (recipe, error) {
-	r := recipe{File: s.Name + ".toml", Facts: recordOf(s)}
+func searchReproduction(s Subject) (reproduction, error) {
+	r := reproduction{File: s.Name + ".toml", Facts: recordOf(s)}
 	r.Command = fmt.Sprintf("coppice search --config %s --run %s", words.Shell(r.File), words.Shell(s.Name+".again.coppice"))
 	config := struct {
 		Data    string          `toml:"data"`
@@ -53,8 +53,8 @@ func searchRecipe(s Subject) (recipe, error) {
 	return r, err
 }
 
-func studyRecipe(s Subject, read *compare.Study) (recipe, error) {
-	r := recipe{Command: s.Command, Facts: append(recordOf(s), fact{"digest", read.Digest()})}
+func studyReproduction(s Subject, read *compare.Study) (reproduction, error) {
+	r := reproduction{Command: s.Command, Facts: append(recordOf(s), fact{"digest", read.Digest()})}
 	if slices.ContainsFunc(read.Cells, func(c *compare.Cell) bool { return c.Key.Reinit }) {
 		r.Command += " --reinit"
 	}
