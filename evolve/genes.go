@@ -12,6 +12,8 @@ import (
 const (
 	// ratedSize is the connections of a graph that trains at the rate as it is set.
 	ratedSize = 2000
+	// Normalised kernels train best at this many times that rate.
+	stackRate = 2.5
 	// Founders on images get at most mostDropout, and that only from fineSide pixels a side.
 	mostDropout, fineSide = 0.2, 16
 	// proof is the margins by which new genes must lead at the end of their grace.
@@ -24,6 +26,9 @@ const (
 func (s *Search) suited(genes fitness.Genes, rung int, family network.Family) fitness.Genes {
 	if s.countsConnections(family) {
 		genes.Rate *= min(max(math.Sqrt(ratedSize/float64(s.Settings.Sizes[rung])), 0.75), 2)
+	}
+	if family == network.Stack && genes.Optimizer == fitness.Adam {
+		genes.Rate *= stackRate
 	}
 	return genes
 }

@@ -60,7 +60,7 @@ func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.Int
 func (p *planner) side() int { return max(p.grid.Height, p.grid.Width) }
 
 func (p *planner) addBlock(window int, separable, halve bool) {
-	if halve && p.IntN(4) == 0 {
+	if halve && p.IntN(5) < 2 {
 		p.add(network.MaxPool, 2, true)
 		halve = false
 	}

@@ -8,9 +8,12 @@ import (
 )
 
 const (
-	// normEpsilon is added to a variance. It is large, so that a channel which
-	// hardly varies cannot claim all the range of its bank's multipliers.
+	// normEpsilon is added to every variance.
 	normEpsilon = 1e-3
+	// Once weights are rounded, so is what noise of this many steps in the values
+	// below would add. Otherwise a channel that hardly varies would be amplified
+	// until it claimed all the range of its bank's multipliers and offsets.
+	noiseSteps = 3
 	// normMemory is about how many tiles the running means and spreads remember.
 	normMemory = 64
 	cellStep   = 1.0 / (1 << program.CellPoint)
@@ -55,8 +58,9 @@ type bank struct {
 	partials            []kernel.Partial
 
 	// norms are those of the present tile.
-	norms []program.Norm
-	tiles int
+	norms  []program.Norm
+	noises []float32
+	tiles  int
 }
 
 // forward finishes a channel as soon as it has its sums, while those are in the cache.
@@ -83,7 +87,7 @@ func (b *bank) normalise(c int) {
 	}
 	moments, count := kernel.Moments(b.sums.of(c)), float32(b.sums.positions*kernel.Rows)
 	mean := moments[0] / count
-	spread := float32(math.Sqrt(float64(max(moments[1]/count-float32(mean*mean), 0) + normEpsilon)))
+	spread := float32(math.Sqrt(float64(max(moments[1]/count-float32(mean*mean), 0) + b.noises[c] + normEpsilon)))
 	b.norms[c] = program.Norm{Mean: mean, Spread: spread}
 	running, share := &b.Norms[c], 1/float32(min(b.tiles, normMemory))
 	running.Mean += float32(share * (mean - running.Mean))

@@ -46,7 +46,7 @@ func (c *compiler) placeBank(b *program.Bank, first int) int {
 }
 
 func (c *compiler) buildBank(op *program.Bank) {
-	b := &bank{Bank: op, out: newPlanes(op.Out), norms: make([]program.Norm, len(op.Norms))}
+	b := &bank{Bank: op, out: newPlanes(op.Out), norms: make([]program.Norm, len(op.Norms)), noises: make([]float32, len(op.Norms))}
 	if op.Below == nil {
 		b.in = c.loadImage()
 	} else {

@@ -139,3 +139,30 @@ func TestTrainingRoundsAsTheShippedProgramDoes(t *testing.T) {
 		}
 	}
 }
+
+// A kernel over a constant has no spread of its own to be normalised by.
+func TestAChannelThatNeverVariesLeavesTheOthersTheirPrecision(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 9))
+	point := network.Slide{Window: 1, Stride: 1, Dilation: 1}
+	channels := func(scales ...float32) (all []network.Channel) {
+		for _, scale := range scales {
+			all = append(all, network.Channel{Scale: network.Weight{Value: scale}, Bias: 1, Spread: 1, Step: 1, Weights: []network.Weight{{Value: 10}}})
+		}
+		return all
+	}
+	n := &network.Network{
+		Inputs: 4, Shape: network.Shape{Height: 2, Width: 2, Channels: 1}, Bits: 4, Gain: 1, Outputs: make([]network.Unit, 1),
+		Banks: []network.Bank{
+			{ID: 1, Kind: network.Full, Rows: point, Columns: point, Bits: 4, Channels: channels(1, 0)},
+			{ID: 2, Kind: network.Depthwise, Rows: point, Columns: point, Bits: 4, Channels: channels(1, 1)},
+		},
+	}
+	engine := network.CompileTraining(n)
+	engine.ChooseSteps()
+	engine.Round()
+	engine.Forward(&network.Tile{Floats: normalLanes(rng, n.Inputs)}, network.Distortion{})
+	n.Adopt(engine.Quantised())
+	if multipliers := n.Lower(nil).Quantise().Banks[1].Multipliers; multipliers[0] < 10 {
+		t.Errorf("the multipliers are %v", multipliers)
+	}
+}

@@ -32,7 +32,7 @@ func (e *Engine) ChooseSteps() {
 		m.Shift = program.BestShift(m.Weights.Run, m.Bits)
 		e.setGrid(e.WeightSlots[:len(m.Weights.Run)], program.StepOf(m.Shift), m.LevelBits())
 	}
-	for _, b := range p.Banks {
+	for _, b := range e.banks {
 		e.chooseBankSteps(b)
 	}
 	for i := range p.Graph.Units {
@@ -44,7 +44,7 @@ func (e *Engine) ChooseSteps() {
 	}
 }
 
-func (e *Engine) chooseBankSteps(b *program.Bank) {
+func (e *Engine) chooseBankSteps(b *bank) {
 	// A scale is only kept from going negative, by a grid too fine to matter.
 	const scaleStep, leastSpread = 1.0 / (1 << 16), 1e-6
 	for c := range b.Norms {
@@ -52,6 +52,7 @@ func (e *Engine) chooseBankSteps(b *program.Bank) {
 		for _, weight := range weights {
 			squares += float64(float64(weight.Value) * float64(weight.Value))
 		}
+		b.noises[c] = float32(math.Ldexp(squares*noiseSteps*noiseSteps, -2*b.InPoint()))
 		spread := max(math.Sqrt(squares/float64(len(weights))), leastSpread)
 		b.Norms[c].Step = b.FitStep(weights, float32(spread*stepPerSpread[b.Bits]))
 		e.setGrid(e.WeightSlots[b.Weights.At+c*len(weights):][:len(weights)], b.Norms[c].Step, b.Bits)
