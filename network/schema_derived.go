@@ -87,8 +87,8 @@ func (d *Derived) validate(columns []Column, plain int) error {
 	count, choices := 1, plain
 	switch d.Kind {
 	case DerivedRamp:
-		if !inSteps(d.At, InputBound) || d.Steepness < LeastSteepness || d.Steepness > MostSteepness {
-			return fmt.Errorf("needs a middle within ±%d in steps of 1/%d, and a steepness from %d to %d", InputBound, KnotSteps, LeastSteepness, MostSteepness)
+		if !inSteps(d.At, InputBound) || d.Steepness < LeastSteepness || d.Steepness > mostSteepness {
+			return fmt.Errorf("needs a middle within ±%d in steps of 1/%d, and a steepness from %d to %d", InputBound, KnotSteps, LeastSteepness, mostSteepness)
 		}
 	case DerivedProduct:
 		count = 2

@@ -16,7 +16,7 @@ const (
 	Code, Ramp, Product     = program.Code, program.Ramp, program.Product
 
 	InputBound, KnotSteps         = program.InputBound, program.KnotSteps
-	LeastSteepness, MostSteepness = program.LeastSteepness, program.MostSteepness
+	LeastSteepness, mostSteepness = program.LeastSteepness, program.MostSteepness
 	CodeSteps, MostCode           = program.CodeSteps, program.MostCode
 	MostOctaves                   = program.MostOctaves
 )

@@ -14,10 +14,10 @@ import (
 const (
 	// MaxInputs bounds the inputs.
 	MaxInputs = 1 << 20
-	// MaxCells bounds the cells of all banks or groups together, read or not.
-	MaxCells = 1 << 20
-	// MaxCellConnections bounds the connections of those cells.
-	MaxCellConnections = 1 << 26
+	// maxCells bounds the cells of all banks or groups together, read or not.
+	maxCells = 1 << 20
+	// maxCellConnections bounds the connections of those cells.
+	maxCellConnections = 1 << 26
 	// maxGroupConnections is lower, since those of groups are listed one by one. No size limit reaches it.
 	maxGroupConnections = 1 << 24
 )

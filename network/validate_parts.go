@@ -38,7 +38,7 @@ func (v *validator) mixer(m *Mixer) error {
 func powerOfTwo(n int) bool { return n > 0 && n&(n-1) == 0 }
 
 func (v *validator) group(g *Group) error {
-	if !within(g.Shape(), MaxCells) || g.Stride < 1 || g.Stride > MaxInputs {
+	if !within(g.Shape(), maxCells) || g.Stride < 1 || g.Stride > MaxInputs {
 		return fmt.Errorf("%d×%d cells at stride %d is not a placement", g.Height, g.Width, g.Stride)
 	}
 	taps := int64(len(g.Taps))
@@ -71,8 +71,8 @@ func (v *validator) group(g *Group) error {
 func (v *validator) countCells(cells, fanIn int64) error {
 	v.cells += cells
 	v.cellConnections += cells * fanIn
-	if v.cells > MaxCells || v.cellConnections > MaxCellConnections {
-		return fmt.Errorf("the network has over %d cells or over %d connections of cells", MaxCells, MaxCellConnections)
+	if v.cells > maxCells || v.cellConnections > maxCellConnections {
+		return fmt.Errorf("the network has over %d cells or over %d connections of cells", maxCells, maxCellConnections)
 	}
 	return nil
 }

@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	// MaxBanks bounds the layers of a stack, and MaxChannels those of one.
-	MaxBanks, MaxChannels = 64, 1024
-	// MaxTaps bounds the positions in a bank's window, so that a pool's sum fits.
-	MaxTaps = program.MostBankSum / (program.MostCell + 1)
-	// MaxQuantisedBlock does the same for a mixer's sums.
-	MaxQuantisedBlock = 512
+	// maxBanks bounds the layers of a stack, and maxChannels those of one.
+	maxBanks, maxChannels = 64, 1024
+	// maxTaps bounds the positions in a bank's window, so that a pool's sum fits.
+	maxTaps = program.MostBankSum / (program.MostCell + 1)
+	// maxQuantisedBlock does the same for a mixer's sums.
+	maxQuantisedBlock = 512
 )
 
 // quantised checks that a network is wholly quantised, or not at all.
@@ -32,12 +32,12 @@ func (v *validator) quantised() error {
 	case slices.ContainsFunc(n.Hidden, func(u Unit) bool { return u.Activation != ReLU }),
 		slices.ContainsFunc(n.Outputs, func(u Unit) bool { return u.Activation != Identity }):
 		return errors.New("in a network that has bits, hidden units are relu and outputs identity")
-	case len(n.Banks) > MaxBanks:
-		return fmt.Errorf("the network has over %d banks", MaxBanks)
+	case len(n.Banks) > maxBanks:
+		return fmt.Errorf("the network has over %d banks", maxBanks)
 	case m != nil && len(n.Banks) > 0:
 		return errors.New("the network has both a mixer and banks")
-	case m != nil && m.Block > MaxQuantisedBlock:
-		return fmt.Errorf("a mixer that has bits takes a block of at most %d", MaxQuantisedBlock)
+	case m != nil && m.Block > maxQuantisedBlock:
+		return fmt.Errorf("a mixer that has bits takes a block of at most %d", maxQuantisedBlock)
 	case m != nil && len(m.Layers) > 0 && checkBits(m.Bits) != nil:
 		return fmt.Errorf("mixer: %w", checkBits(m.Bits))
 	}
@@ -60,7 +60,7 @@ func checkBits(bits int) error {
 
 func (v *validator) bank(b *Bank, in Shape, first bool) error {
 	for _, s := range []Slide{b.Rows, b.Columns} {
-		if min(s.Window, s.Stride, s.Dilation) < 1 || max(s.Window, s.Stride, s.Dilation) > MaxTaps || s.Padding < 0 || s.Padding >= s.Span() {
+		if min(s.Window, s.Stride, s.Dilation) < 1 || max(s.Window, s.Stride, s.Dilation) > maxTaps || s.Padding < 0 || s.Padding >= s.Span() {
 			return fmt.Errorf("a window of %d at stride %d, dilation %d and padding %d is not a placement", s.Window, s.Stride, s.Dilation, s.Padding)
 		}
 	}
@@ -73,7 +73,7 @@ func (v *validator) bank(b *Bank, in Shape, first bool) error {
 		return fmt.Errorf("its kind %q is none of %s, %s, %s and %s", b.Kind, Full, Depthwise, MeanPool, MaxPool)
 	case first && (b.Kind != Full || in.Len() == 0):
 		return errors.New("the first bank must be a full one, over an image")
-	case !within(out, MaxCells) || max(in.Channels, out.Channels) > MaxChannels || b.Taps() > MaxTaps:
+	case !within(out, maxCells) || max(in.Channels, out.Channels) > maxChannels || b.Taps() > maxTaps:
 		return fmt.Errorf("its %d taps over %d×%d×%d give %d×%d×%d cells, which is none or too many",
 			b.Taps(), in.Height, in.Width, in.Channels, out.Height, out.Width, out.Channels)
 	case b.Kind.Pools() && (b.Bits != 0 || len(b.Channels) > 0):

@@ -67,7 +67,8 @@ func asBytes(raw []float32) ([]uint8, bool) {
 	pixels := make([]uint8, len(raw))
 	for i, value := range raw {
 		// Whatever a value out of range converts to, it does not convert back.
-		if pixels[i] = uint8(int32(value)); float32(pixels[i]) != value {
+		pixels[i] = uint8(int32(value))
+		if float32(pixels[i]) != value {
 			return nil, false
 		}
 	}
