@@ -2,7 +2,6 @@ package fitness
 
 import (
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -90,7 +89,7 @@ func columnsRead(net *network.Network, schema *network.Schema, encodings network
 		return slices.DeleteFunc(columns, func(c column) bool { return c.inputs == nil })
 	}
 	for channel := range schema.Shape.Channels {
-		columns[channel].name = fmt.Sprint("channel ", channel+1)
+		columns[channel].name = schema.ChannelName(channel)
 	}
 	return columns[:schema.Shape.Channels]
 }

@@ -74,3 +74,19 @@ func TestImportanceRanksTheChannelsOfASignal(t *testing.T) {
 		t.Errorf("got %v, want the second channel alone, with half of the accuracy", got)
 	}
 }
+
+func TestImportanceNamesTheChannelsOfALog(t *testing.T) {
+	t.Chdir(t.TempDir())
+	random := rand.New(rand.NewPCG(1, 1))
+	var log strings.Builder
+	log.WriteString("hum,tilt,activity\n")
+	for row := range 4000 {
+		fmt.Fprintf(&log, "%.3f,%.3f,%c\n", random.NormFloat64(), random.NormFloat64()+float64(row/100%2*2), 'a'+row/100%2)
+	}
+	writeFile(t, "log.csv", log.String())
+	succeed(t, "coppice train log.csv --target activity --window 10 --method dense --hidden 0 --epochs 100 -o log.json")
+	got := importanceOf(t, "log.json --data log.csv")
+	if len(got) != 2 || got[0].Column != "tilt" || got[0].Effect < 0.3 || got[1].Column != "hum" || got[1].Effect > 0.05 {
+		t.Errorf("got %v", got)
+	}
+}

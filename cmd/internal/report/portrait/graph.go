@@ -48,7 +48,7 @@ func graphOf(net *network.Network, schema *network.Schema) *graph {
 	if net.Mixer == nil {
 		for i, name := range schema.InputNames() {
 			if channels := schema.Shape.Channels; isSignal(schema.Shape) {
-				name = fmt.Sprintf("step %d, ch. %d", i/channels, i%channels+1)
+				name = fmt.Sprintf("%s [%d]", schema.ChannelName(i%channels), i/channels)
 			}
 			all[i].name = name
 		}

@@ -12,21 +12,22 @@ import (
 )
 
 // pixels shows how a network reads an image.
-func pixels(net *network.Network, shape network.Shape) []chart.View {
+func pixels(net *network.Network, schema *network.Schema) []chart.View {
 	switch {
-	case shape.Len() == 0 || len(inspect.InputsUsed(net)) == 0:
+	case !schema.IsImage() || len(inspect.InputsUsed(net)) == 0:
 		return nil
 	case net.Mixer != nil:
-		return []chart.View{signFlips(net, shape)}
+		return []chart.View{signFlips(net, schema)}
 	}
-	return []chart.View{pixelsRead(net, shape)}
+	return []chart.View{pixelsRead(net, schema)}
 }
 
 // isSignal reports whether an image has one row. Its channels are then drawn as rows.
 func isSignal(shape network.Shape) bool { return shape.Height == 1 }
 
 // inputsView returns a view that lacks only its caption and figure, the grid for that, and each input's cell in it.
-func inputsView(shape network.Shape) (chart.View, chart.Heat, func(input int) (cell int)) {
+func inputsView(schema *network.Schema) (chart.View, chart.Heat, func(input int) (cell int)) {
+	shape := schema.Shape
 	if !isSignal(shape) {
 		heat := chart.Heat{
 			Grid: chart.NewGrid(shape.Height, shape.Width), Square: true,
@@ -35,18 +36,19 @@ func inputsView(shape network.Shape) (chart.View, chart.Heat, func(input int) (c
 		return chart.View{Name: "inputs", Title: "Pixels used"}, heat, func(input int) int { return input / shape.Channels }
 	}
 	heat := chart.Heat{Grid: chart.NewGrid(shape.Channels, shape.Width), X: chart.Axis{Label: "step", Whole: true}, Y: chart.Axis{Label: "channel"}}
+	view := chart.View{Name: "inputs", Title: "Steps used"}
 	for channel := range shape.Channels {
 		name := ""
 		if channel%(shape.Channels/namedPlaces+1) == 0 {
-			name = fmt.Sprint(channel + 1)
+			name = view.Abbreviations.Fit(schema.ChannelName(channel), axisLetters)
 		}
 		heat.Y.Names = append(heat.Y.Names, name)
 	}
-	return chart.View{Name: "inputs", Title: "Steps used"}, heat, func(input int) int { return input%shape.Channels*shape.Width + input/shape.Channels }
+	return view, heat, func(input int) int { return input%shape.Channels*shape.Width + input/shape.Channels }
 }
 
-func pixelsRead(net *network.Network, shape network.Shape) chart.View {
-	view, heat, cellOf := inputsView(shape)
+func pixelsRead(net *network.Network, schema *network.Schema) chart.View {
+	view, heat, cellOf := inputsView(schema)
 	for input, readers := range inspect.FanOuts(net) {
 		heat.Values[cellOf(input)] += float64(readers)
 	}
@@ -56,10 +58,10 @@ func pixelsRead(net *network.Network, shape network.Shape) chart.View {
 	return view
 }
 
-func signFlips(net *network.Network, shape network.Shape) chart.View {
-	view, heat, cellOf := inputsView(shape)
+func signFlips(net *network.Network, schema *network.Schema) chart.View {
+	view, heat, cellOf := inputsView(schema)
 	heat.Key = []chart.Series{{Name: "kept", Colour: chart.Blue, Marker: chart.Box}, {Name: "flipped", Colour: chart.Vermillion, Marker: chart.Box}}
-	for input := range shape.Len() {
+	for input := range net.Inputs {
 		sign := 1.0
 		if net.Mixer.Signs.Negative(input) {
 			sign = -1

@@ -18,7 +18,7 @@ func Of(champion *persist.Champion, schema *network.Schema) []chart.View {
 	if len(net.Banks) > 0 {
 		return slices.Concat(Brief(net, schema), results, withNarrow(chart.Whole, g.wirings), g.matrix(), thresholds(net))
 	}
-	return slices.Concat(results, pixels(net, schema.Shape), withNarrow(chart.Whole, g.wirings), g.matrix(), thresholds(net))
+	return slices.Concat(results, pixels(net, schema), withNarrow(chart.Whole, g.wirings), g.matrix(), thresholds(net))
 }
 
 // Brief returns a stack's layers and first kernels, or else the wiring and any

@@ -111,7 +111,7 @@ func TestConfusionNamesTheCommonestMistake(t *testing.T) {
 
 func TestASignalHasARowForEachChannel(t *testing.T) {
 	shape := network.Shape{Height: 1, Width: 5, Channels: 3}
-	_, heat, cellOf := inputsView(shape)
+	_, heat, cellOf := inputsView(&network.Schema{Shape: shape})
 	if cell := cellOf(3*4 + 1); heat.Width != 5 || cell != 1*5+4 {
 		t.Errorf("the second channel's last step is cell %d of a grid %d wide", cell, heat.Width)
 	}

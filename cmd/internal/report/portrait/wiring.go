@@ -28,7 +28,7 @@ const (
 // wiring draws the graph from left to right.
 func (g *graph) wiring(width vg.Length) chart.View {
 	l := newLayout(g, int(linksPerPoint*width))
-	caption := "Signals run from left to right, and a thicker line is a stronger weight."
+	caption := "Values flow from left to right, and a thicker line is a stronger weight."
 	if len(l.links) < g.edges {
 		caption += fmt.Sprintf(" Of the %s, only the strongest into and out of each unit are drawn.", words.Plural(g.edges, "line"))
 	}
