@@ -65,3 +65,20 @@ func TestEvalReproducesTheTestScoresOfStatus(t *testing.T) {
 		}
 	}
 }
+
+func TestEvalKnowsImagesWithASeparateTestSet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, rows := range map[string]int{"train.csv": 60, "test.csv": 20} {
+		var images strings.Builder
+		for row := range rows {
+			fmt.Fprintf(&images, "%d,%d,%d,255,%c\n", row%2*200, row*rows%251, row*37%256, 'a'+row%2)
+		}
+		writeFile(t, name, images.String())
+	}
+	succeed(t, "coppice train train.csv --test test.csv --shape 2x2 --method dense --hidden 0 --epochs 1 -o model.json")
+	var output bytes.Buffer
+	Main(strings.Fields("eval model.json train.csv"), nil, &output, &output)
+	if !strings.HasPrefix(output.String(), "20 test rows: ") {
+		t.Errorf("eval printed %s", &output)
+	}
+}

@@ -77,7 +77,8 @@ func (t *Table) CheckExposure(source string, schema *network.Schema) error {
 // the model's scale. finish lets through or refuses those that are still held.
 func guardExposure(path string, schema *network.Schema, visit func(Row) error) (guarded func(Row) error, finish func() error) {
 	const mostHeldPixels = 16 << 20
-	e := exposure{schema: schema, suits: !holdsPixels(schema)}
+	// A test set is first read before any scale is fitted. CheckExposure judges it later.
+	e := exposure{schema: schema, suits: !holdsPixels(schema) || schema.PixelScale == 0}
 	var held []Row
 	finish = func() error {
 		err := e.check(path)
