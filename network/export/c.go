@@ -128,18 +128,6 @@ func (h header) Derives(kind network.DerivedKind) bool {
 	return slices.ContainsFunc(h.Derived, func(e network.Encoding) bool { return e.Form == forms[kind] })
 }
 
-// CountBits is the width of the integers that describe a group at run time.
-func (h header) CountBits() int {
-	largest := max(h.Program.Inputs, h.KeptCells)
-	for _, g := range h.Program.Groups {
-		largest = max(largest, len(g.Taps), g.Stride, g.Grid.Len())
-	}
-	if largest > math.MaxUint16 {
-		return 32
-	}
-	return 16
-}
-
 // TransformScale is the C literal that makes the transform orthonormal.
 func (h header) TransformScale() string {
 	return strconv.FormatFloat(1/math.Sqrt(float64(h.Features)), 'e', 8, 32) + "f"

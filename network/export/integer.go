@@ -1,11 +1,9 @@
 package export
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/coppice/coppice/network"
@@ -19,8 +17,11 @@ import (
 type Integer struct {
 	model   *network.Model
 	program *program.Program
-	// quantised is nil for a float network.
-	quantised *pack.Quantised
+	// table is a *pack.Quantised or a *pack.Fixed.
+	table interface {
+		Flash() pack.Need
+		RAM() pack.Need
+	}
 }
 
 // NewInteger chooses a float network's fixed-point formats. A quantised one has its own.
@@ -31,7 +32,7 @@ func NewInteger(model *network.Model) (*Integer, error) {
 	}
 	n := &Integer{model: model, program: model.Network.Lower(&model.Schema)}
 	if n.program.Quantised() {
-		n.quantised = pack.PackQuantised(n.program)
+		n.table = pack.PackQuantised(n.program)
 		return n, nil
 	}
 	widest := float32(min(len(model.Ranges), 1))
@@ -41,6 +42,7 @@ func NewInteger(model *network.Model) (*Integer, error) {
 	if err := n.program.Fix(float64(widest)); err != nil {
 		return nil, err
 	}
+	n.table = pack.PackFixed(n.program)
 	return n, nil
 }
 
@@ -53,48 +55,17 @@ func (n *Integer) Scores(row []float32) []float64 { return n.program.Scores(row)
 func (n *Integer) WriteC(w io.Writer, name string) error {
 	o := opening{Model: n.model, Program: n.program, Fixed: &fixed{Format: n.program.Format, program: n.program}}
 	o.Fixed.Flash, o.Fixed.RAM = n.Memory()
-	if n.quantised != nil {
-		return writeQuantised(w, name, o, n.quantised)
+	if table, ok := n.table.(*pack.Quantised); ok {
+		return writeQuantised(w, name, o, table)
 	}
-	return writeC(w, name, "header", n.header(o))
+	table := n.table.(*pack.Fixed)
+	o.Bytes = len(table.Table)
+	return writeC(w, name, "header", header{o, table.Packed, table.Table, n.program.Format.WeightBits / 8})
 }
 
 // Memory returns the bytes of flash and of RAM that the C needs on a Cortex-M0 at -Os:
 // its table, its code and the compiler's helpers, and its deepest stack.
-func (n *Integer) Memory() (flash, ram int) {
-	if n.quantised != nil {
-		return n.quantised.Flash(), n.quantised.RAM()
-	}
-	return n.header(opening{Model: n.model, Program: n.program, Fixed: &fixed{Format: n.program.Format, program: n.program}}).memory()
-}
-
-func (n *Integer) header(o opening) header {
-	p, packed := n.program, pack.Pack(n.program)
-	table := slices.Clone(packed.Fields)
-	for _, number := range packed.Numbers {
-		table = append(table, binary.LittleEndian.AppendUint32(nil, uint32(p.Format.Level(number)))[:p.Format.WeightBits/8]...)
-	}
-	table = appendWords(table, p.Output.Rescaling)
-	if p.Input.Image && !p.Input.BytePixels() {
-		table = appendWords(table, p.Input.Rescalings[0])
-	}
-	for _, input := range packed.Plain {
-		e := &p.Input.Encodings[input]
-		if e.Fence != (program.Range{}) {
-			table = appendWords(table, p.Input.Fence(e))
-		}
-		if e.Form == program.Scaled {
-			table = appendWords(table, p.Input.Rescalings[input])
-		}
-	}
-	o.Bytes = len(table)
-	return header{o, packed, table, p.Format.WeightBits / 8}
-}
-
-func appendWords(table []byte, words any) []byte {
-	table, _ = binary.Append(table, binary.LittleEndian, words) // fails only for types of no fixed size
-	return table
-}
+func (n *Integer) Memory() (flash, ram int) { return n.table.Flash().Bytes(), n.table.RAM().Bytes() }
 
 // fixed is what the templates see of a program in integers.
 type fixed struct {

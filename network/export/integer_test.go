@@ -13,6 +13,7 @@ import (
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/networktest"
+	"github.com/coppice/coppice/network/pack"
 )
 
 // quantisedSamples draws every kind of quantised network, and stacks most. The first few read nothing.
@@ -88,7 +89,7 @@ func TestTheSamplesCoverWhatCanGoWrong(t *testing.T) {
 	note := func(what string, holds bool) { seen[what] = seen[what] || holds }
 	for _, s := range quantisedSamples(0, chipSamples) {
 		n := must(NewInteger(s.Model))
-		p, table := n.program, n.quantised
+		p, table := n.program, n.table.(*pack.Quantised)
 		for bits := program.LeastBits; bits <= program.MostBits; bits++ {
 			note(fmt.Sprint("units of width ", bits), p.Graph.Bits == bits)
 			for _, kind := range []program.BankKind{program.Full, program.Depthwise} {

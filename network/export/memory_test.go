@@ -1,11 +1,14 @@
 package export
 
 import (
+	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +16,94 @@ import (
 
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/networktest"
+	"github.com/coppice/coppice/network/pack"
 )
+
+var fit = flag.String("fit", "", "measure many networks, and write their parts to this `file` for testdata/fit_memory.py")
+
+// memorySample draws any kind of network: as it comes, cut down to a few connections, or like the
+// winner of a search. Odd numbers give quantised ones.
+func memorySample(number int) *network.Model {
+	rng := rand.New(rand.NewPCG(uint64(number), 4))
+	quantised := number%2 == 1
+	options := networktest.Options{Quantised: quantised, Outputs: rng.IntN(3)}
+	switch style := rng.IntN(20); {
+	case style < 2 && quantised:
+		return separable(rng, true)
+	case style < 6 && quantised:
+		options.Kind = networktest.Stacked
+	case style == 6:
+		model := layered(rng, 1+rng.IntN(30), 1+rng.IntN(200), 1+rng.IntN(30), 10)
+		model.Network.Bits = number % 2 * (2 + rng.IntN(7))
+		return model
+	case style == 7:
+		options.Kind, options.Inputs = networktest.Mixed, 1+rng.IntN(1<<rng.IntN(8))
+	}
+	model := networktest.RandomModel(rng, options)
+	if share := rng.Float64(); rng.IntN(3) == 0 {
+		for unit := range model.Network.Units() {
+			unit.Connections = slices.DeleteFunc(unit.Connections, func(network.Connection) bool { return rng.Float64() > share*share })
+		}
+	}
+	if !quantised {
+		restyle(rng, model.Network, rng.IntN(4))
+		if rng.IntN(2) == 0 {
+			for unit := range model.Network.Units() {
+				unit.Activation = network.ReLU * network.Activation(min(unit.ID, 1))
+			}
+			for i := range model.Network.Groups {
+				model.Network.Groups[i].Activation = min(model.Network.Groups[i].Activation, network.ReLU)
+			}
+		}
+		model.Ranges = slices.Repeat([]network.Range{{Low: -8, High: 8}}, len(model.Network.Lower(nil).Sums()))
+	}
+	return model
+}
+
+func measureSample(t *testing.T, number int) (*Integer, measured) {
+	model := memorySample(number)
+	n := must(NewInteger(model))
+	return n, measure(t, n, networktest.RandomRows(rand.New(rand.NewPCG(1, 1)), &model.Schema, 1)[0])
+}
+
+// The samples here are not among those that the parts were fitted to.
+func TestReportedMemoryIsJustAboveTheMeasured(t *testing.T) {
+	microbit.need(t)
+	t.Parallel()
+	for number := 100000; number < 100024; number++ {
+		n, m := measureSample(t, number)
+		flash, ram := n.Memory()
+		for name, pair := range map[string][2]int{"flash": {flash, m.flash}, "RAM": {ram, m.ram}} {
+			if over := pair[0] - pair[1]; over < 0 || over > max(128, pair[1]*15/100) {
+				t.Errorf("sample %d: %d bytes of %s are reported, and %d measured", number, pair[0], name, pair[1])
+			}
+		}
+		helpers := `__aeabi_[fd]`
+		if n.program.Quantised() {
+			helpers = `__aeabi_`
+		}
+		if regexp.MustCompile(helpers).MatchString(m.symbols) {
+			t.Errorf("sample %d links helpers:\n%s", number, m.symbols)
+		}
+	}
+}
+
+func TestMeasureSamplesToFit(t *testing.T) {
+	if *fit == "" {
+		t.Skip("only with -fit")
+	}
+	file := must(os.Create(*fit))
+	defer file.Close()
+	for number := range 1000 {
+		n, m := measureSample(t, number)
+		for _, line := range []struct {
+			pack.Need
+			Measured int
+		}{{n.table.Flash(), m.flash}, {n.table.RAM(), m.ram}} {
+			fmt.Fprintf(file, "%s\n", must(json.Marshal(line)))
+		}
+	}
+}
 
 // meter paints the stack and starts the chip's timer, makes one prediction, and
 // prints how much paint is gone and the ticks that passed.
@@ -61,14 +151,21 @@ func joined(numbers []int32) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
 }
 
-// separable is a stack of 4-bit weights in about 2,000 bytes, over 28×28 pixels.
-func separable(rng *rand.Rand) *network.Model {
+// separable is a stack of 4-bit weights in about 2,000 bytes, over 28×28 pixels. If varied, its
+// widths and bits are drawn.
+func separable(rng *rand.Rand, varied bool) *network.Model {
+	vary := func(usual, least, most int) int {
+		if varied && rng.IntN(3) == 0 {
+			return least + rng.IntN(most-least+1)
+		}
+		return usual
+	}
 	model := layered(rng, 0, 10)
 	net := model.Network
 	net.Shape, net.Bits = model.Schema.Shape, 4
 	add := func(kind network.BankKind, channels, window, stride, padding int) {
 		slide := network.Slide{Window: window, Stride: stride, Dilation: 1, Padding: padding}
-		bank := network.Bank{ID: network.ID(len(net.Banks) + 1), Kind: kind, Rows: slide, Columns: slide, Bits: 4}
+		bank := network.Bank{ID: network.ID(len(net.Banks) + 1), Kind: kind, Rows: slide, Columns: slide, Bits: vary(4, 2, 8)}
 		fanIn := bank.Taps()
 		if kind == network.Full {
 			fanIn *= net.Grids()[len(net.Banks)].Channels
@@ -82,8 +179,8 @@ func separable(rng *rand.Rand) *network.Model {
 		}
 		net.Banks = append(net.Banks, bank)
 	}
-	add(network.Full, 10, 5, 2, 2)
-	for i, channels := range []int{22, 26, 28} {
+	add(network.Full, vary(10, 2, 16), 5, 2, vary(2, 1, 2))
+	for i, channels := range []int{vary(22, 2, 30), vary(26, 2, 60), 28} {
 		add(network.Depthwise, len(net.Banks[2*i].Channels), 3, 2-i%2, 1)
 		add(network.Full, channels, 1, 1, 0)
 	}
@@ -104,7 +201,7 @@ func separable(rng *rand.Rand) *network.Model {
 func BenchmarkInstructions(b *testing.B) {
 	microbit.need(b)
 	rng := rand.New(rand.NewPCG(1, 1))
-	models := map[string]*network.Model{"stack": separable(rng), "graph": layered(rng, 25, 36, 14, 10)}
+	models := map[string]*network.Model{"stack": separable(rng, false), "graph": layered(rng, 12, 60, 36, 10)}
 	models["graph"].Network.Bits = 4
 	if path := os.Getenv("COPPICE_MODEL"); path != "" {
 		models = map[string]*network.Model{"model": must(network.LoadModel(path))}

@@ -66,29 +66,18 @@ func (h quantisedHeader) Forms() (names []string) {
 func (h quantisedHeader) Has(form string) bool { return slices.Contains(h.Forms(), form) }
 
 func (h quantisedHeader) HasWideFields() bool {
-	fields := h.Table.Inputs.Fields()
-	for _, region := range h.Table.Graph.Regions() {
-		fields = append(fields, region.Count)
-	}
-	return slices.ContainsFunc(fields, func(f pack.Field) bool { return f.Bits() > pack.WidestTake })
+	return slices.ContainsFunc(h.Table.Fields(), func(f pack.Field) bool { return f.Bits() > pack.WidestTake })
 }
 
-// cRun is a region that units read, with the C type of what lies there.
+// cRun is a region that units read.
 type cRun struct {
 	*pack.Region
-	Name, Type string
+	Name string
 }
 
 func (h quantisedHeader) Runs() []cRun {
-	g, pixel := &h.Table.Graph, "int32_t"
-	if h.Program.Input.BytePixels() {
-		pixel = "uint8_t"
-	}
-	all := []cRun{{&g.Pixels, "pixels", pixel}, {&g.Cells, "cells", "uint8_t"}, {&g.Values, "values", "int16_t"}}
-	if h.Program.Mixer != nil {
-		all[2].Type = "int32_t"
-	}
-	return slices.DeleteFunc(all, func(r cRun) bool { return !r.Used })
+	g := &h.Table.Graph
+	return slices.DeleteFunc([]cRun{{&g.Pixels, "pixels"}, {&g.Cells, "cells"}, {&g.Values, "values"}}, func(r cRun) bool { return !r.Used })
 }
 
 // cRow is a loop over a row of weights, with the C that chooses it among those of its kind.

@@ -55,10 +55,10 @@ func (q *Quantised) costs() Cost {
 	const usualGap = 3
 	terms, termBits, unitBits := 1, graph.Bits+usualGap, shiftBits+graph.Bits+program.ExtraBiasBits
 	for _, region := range q.Graph.Regions() {
-		unitBits += region.Count.Bits() + region.GapBits.Bits() + region.AddressBits/2
+		unitBits += region.Count.Bits() + region.Start().Bits()
 		for _, run := range region.runs {
-			terms += len(run.terms)
-			termBits += run.count * (graph.Bits + run.gapBits)
+			terms += len(run)
+			termBits += fieldsOf(run, region.GapBits) * (graph.Bits + region.GapBits)
 		}
 	}
 	cost := Cost{Untied: float64(termBits) / float64(terms) / 8, Unit: float64(unitBits) / 8}

@@ -71,7 +71,7 @@ func Measure(net *network.Network, schema *network.Schema) network.Size {
 	size := network.Size{Connections: lowered.Connections(), Parameters: lowered.Parameters()}
 	if lowered.Quantised() {
 		q := packQuantised(lowered, false)
-		size.Bytes, size.Flash, size.RAM = q.Bytes, q.Flash(), q.RAM()
+		size.Bytes, size.Flash, size.RAM = q.Bytes, q.Flash().Bytes(), q.RAM().Bytes()
 		return size
 	}
 	e := encoder{plan: newPlan(lowered).alignAddresses()}

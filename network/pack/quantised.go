@@ -37,6 +37,15 @@ func packQuantised(lowered *program.Program, storing bool) *Quantised {
 	return q
 }
 
+// Fields lists those of the inputs and the runs.
+func (q *Quantised) Fields() []Field {
+	fields := q.Inputs.fields()
+	for _, region := range q.Graph.Regions() {
+		fields = append(fields, region.Count, region.Start())
+	}
+	return fields
+}
+
 func (q *Quantised) encodeFields(s *stream) {
 	q.Inputs.encode(s, q.Program.Input)
 	if mixer := q.Program.Mixer; mixer != nil {

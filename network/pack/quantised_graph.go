@@ -2,7 +2,6 @@ package pack
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/coppice/coppice/network/internal/program"
@@ -23,18 +22,13 @@ type GraphFields struct {
 // Region describes the runs of connections into one part of memory.
 type Region struct {
 	Used bool
-	// Count is the fields of a run, and GapBits the width of the gap in each.
-	Count, GapBits Field
-	AddressBits    int
+	// Count is the fields of a run. Each has a gap of GapBits, which is the same for
+	// all runs so that a reader's shifts and masks are constants.
+	Count                Field
+	GapBits, AddressBits int
 
-	// runs has one for each unit.
-	runs []run
-}
-
-// run is a unit's connections into a region, in order of address.
-type run struct {
-	terms          []term
-	gapBits, count int
+	// runs has, for each unit, its connections into the region in order of address.
+	runs [][]term
 }
 
 // term is a connection. It has an address above a level, so that terms sort quickly.
@@ -63,16 +57,14 @@ func (g *GraphFields) plan(q *Quantised) {
 		for k, value := range unit.Reads {
 			region, address := g.locate(q, value)
 			if !region.Used {
-				region.Used, region.runs = true, make([]run, len(p.Graph.Units))
+				region.Used, region.runs = true, make([][]term, len(p.Graph.Units))
 			}
 			widen(&region.AddressBits, address)
-			region.runs[i].terms = append(region.runs[i].terms, term(address)<<32|term(uint32(unit.Weights.Run[k].Level)))
+			region.runs[i] = append(region.runs[i], term(address)<<32|term(uint32(unit.Weights.Run[k].Level)))
 		}
 	}
 	for _, region := range g.Regions() {
-		for i := range region.runs {
-			region.runs[i].chooseGap(p.Graph.Bits, region.AddressBits)
-		}
+		region.chooseGap(p.Graph.Bits)
 	}
 }
 
@@ -91,24 +83,35 @@ func (g *GraphFields) locate(q *Quantised, value int32) (region *Region, address
 	}
 }
 
-// chooseGap finds the width that makes the run shortest. A gap that is too long
-// for it is bridged by fillers, whose level is zero.
-func (r *run) chooseGap(levelBits, addressBits int) {
-	slices.Sort(r.terms)
-	var fillers [WidestTake]int
-	for i := 1; i < len(r.terms); i++ {
-		gap := r.terms[i].address() - r.terms[i-1].address() - 1
-		for width := range min(bits.Len(uint(gap)), WidestTake) {
-			fillers[width] += gap >> width
-		}
+// chooseGap finds the width that makes the runs shortest.
+func (r *Region) chooseGap(levelBits int) {
+	for _, run := range r.runs {
+		slices.Sort(run)
 	}
 	shortest := math.MaxInt
-	for width := range min(WidestTake-levelBits, addressBits) + 1 {
-		count := len(r.terms) + fillers[width]
-		if length := count*(levelBits+width) - min(count, 1)*width; length < shortest {
-			shortest, r.gapBits, r.count = length, width, count
+	for width := range min(WidestTake-levelBits, r.AddressBits) + 1 {
+		length := 0
+		for _, run := range r.runs {
+			length += fieldsOf(run, width)*(levelBits+width) - min(len(run), 1)*width
+		}
+		if length <= shortest {
+			shortest, r.GapBits = length, width
 		}
 	}
+}
+
+// longestGap is how far one field can move the address. Without bits, each moves it by one.
+func longestGap(bits int) int { return max(1<<bits-1, 1) }
+
+// fieldsOf counts a run's connections, and the fillers of level zero that bridge gaps too long for a width.
+func fieldsOf(run []term, gapBits int) int {
+	count, longest := len(run), longestGap(gapBits)
+	for i := 1; i < len(run); i++ {
+		if gap := run[i].address() - run[i-1].address(); gap > longest {
+			count += (gap - 1) / longest
+		}
+	}
+	return count
 }
 
 func (g *GraphFields) encode(s *stream, graph *program.Graph) {
@@ -117,28 +120,30 @@ func (g *GraphFields) encode(s *stream, graph *program.Graph) {
 		s.level(unit.Bias.Run[0].Level, graph.Bits+program.ExtraBiasBits)
 		s.raw(uint64(unit.Shift-program.LeastShift(graph.Bits)), shiftBits)
 		for _, region := range regions {
-			region.encode(s, &region.runs[i], graph.Bits)
+			region.encode(s, region.runs[i], graph.Bits)
 		}
 	}
 }
 
 // encode leaves the low bits of the first address to the first gap.
-func (r *Region) encode(s *stream, run *run, levelBits int) {
-	put(s, &r.Count, run.count)
-	if run.count == 0 {
+func (r *Region) encode(s *stream, run []term, levelBits int) {
+	put(s, &r.Count, fieldsOf(run, r.GapBits))
+	if len(run) == 0 {
 		return
 	}
-	put(s, &r.GapBits, run.gapBits)
-	start, longest := run.terms[0].address()>>run.gapBits, 1<<run.gapBits-1
-	s.raw(uint64(start), r.AddressBits-run.gapBits)
-	next := start << run.gapBits
-	for _, term := range run.terms {
-		for ; term.address()-next > longest; next += longest + 1 {
-			s.raw(uint64(longest), run.gapBits)
+	start, longest := run[0].address()>>r.GapBits, longestGap(r.GapBits)
+	s.raw(uint64(start), r.AddressBits-r.GapBits)
+	last := start << r.GapBits
+	for _, term := range run {
+		for ; term.address()-last > longest; last += longest {
+			s.raw(uint64(longest), r.GapBits)
 			s.level(0, levelBits)
 		}
-		s.raw(uint64(term.address()-next), run.gapBits)
+		s.raw(uint64(term.address()-last), r.GapBits)
 		s.level(term.level(), levelBits)
-		next = term.address() + 1
+		last = term.address()
 	}
 }
+
+// Start is the field that holds the high bits of a run's first address.
+func (r *Region) Start() Field { return Field{Most: 1<<(r.AddressBits-r.GapBits) - 1} }

@@ -24,8 +24,7 @@ type InputFields struct {
 	addresses []int32
 }
 
-// Fields lists them all.
-func (f *InputFields) Fields() []Field {
+func (f *InputFields) fields() []Field {
 	return []Field{
 		f.Form, f.Column, f.Fenced, f.Low, f.High, f.Origin, f.Multiplier, f.Shift, f.Offset,
 		f.Logged, f.Centre, f.Slope, f.Value, f.Codes, f.Source, f.Knot, f.Steepness,
