@@ -17,7 +17,7 @@ import (
 	"github.com/coppice/coppice/network/pack"
 )
 
-//go:embed c/*.tmpl c/quantised/*.tmpl
+//go:embed c
 var cTemplates embed.FS
 
 // DefaultName is the usual prefix of the names in a C header.
@@ -77,11 +77,8 @@ func writeC(w io.Writer, name, start string, data any) error {
 	rename := strings.NewReplacer("coppice_", name+"_", "COPPICE_", strings.ToUpper(name)+"_")
 	root := template.New("").Funcs(template.FuncMap{
 		"comment": cComment, "literal": cString, "rows": cRows, "unit": cUnit, "double": cDouble,
-		"add":  func(a, b int) int { return a + b },
-		"mul":  func(a, b int) int { return a * b },
-		"min":  func(a, b int) int { return min(a, b) },
-		"half": func(bits int) int { return 1 << (bits - 1) },
-		"mask": func(bits int) int { return 1<<bits - 1 },
+		"add": func(a, b int) int { return a + b },
+		"mul": func(a, b int) int { return a * b },
 	}).Funcs(fieldReaders(rename))
 	err := fs.WalkDir(cTemplates, "c", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

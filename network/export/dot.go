@@ -20,8 +20,8 @@ import (
 // the layout is told to hurry.
 const maxDrawnPixels, maxPolishedEdges = 64, 300
 
-// DOT writes the wiring for Graphviz. A group, a mixer and an image that is large
-// or has groups are one node each. An edge for several connections says how many.
+// DOT writes the wiring for Graphviz. A bank, a group, a mixer and an image that is large
+// or slid over are one node each. An edge for several connections says how many.
 func DOT(w io.Writer, model *network.Model) error {
 	model, err := trimmed(model)
 	if err != nil {
@@ -30,6 +30,17 @@ func DOT(w io.Writer, model *network.Model) error {
 	net := model.Network
 	d := drawing{DirectedGraph: simple.NewDirectedGraph(), owners: map[network.ID]*dotNode{}}
 	d.addFeatures(model)
+	below, grids := d.owners[network.Features], net.Grids()
+	for i, b := range net.Banks {
+		kind := fmt.Sprintf("%s %d×%d, stride %d×%d", b.Kind, b.Rows.Window, b.Columns.Window, b.Rows.Stride, b.Columns.Stride)
+		if b.Bits > 0 {
+			kind += fmt.Sprintf(", %d bits", b.Bits)
+		}
+		out := grids[i+1]
+		d.owners[b.ID] = d.add(fmt.Sprint("bank", b.ID), "box3d", nil, "bank", kind, fmt.Sprintf("%d×%d×%d cells", out.Height, out.Width, out.Channels))
+		d.SetEdge(d.NewEdge(below, d.owners[b.ID]))
+		below = d.owners[b.ID]
+	}
 	for _, g := range net.Groups {
 		kind := fmt.Sprintf("%d taps, %v", len(g.Taps), g.Activation)
 		if g.Pool != nil {
@@ -71,7 +82,7 @@ func (d drawing) DOTAttributers() (graph, node, edge encoding.Attributer) {
 func (d *drawing) addFeatures(model *network.Model) {
 	used, names := inspect.InputsUsed(model.Network), model.Schema.InputNames()
 	var sources []*dotNode
-	if shape := model.Schema.Shape; len(model.Network.Groups) > 0 || model.Schema.IsImage() && len(used) > maxDrawnPixels {
+	if shape := model.Schema.Shape; len(model.Network.Groups)+len(model.Network.Banks) > 0 || model.Schema.IsImage() && len(used) > maxDrawnPixels {
 		d.owners[network.Features] = d.add("image", "box", nil, fmt.Sprintf("image %d×%d×%d", shape.Height, shape.Width, shape.Channels))
 		sources = append(sources, d.owners[network.Features])
 	} else {

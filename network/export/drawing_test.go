@@ -14,7 +14,7 @@ import (
 
 func TestDOTAccountsForEveryConnection(t *testing.T) {
 	edges, several := regexp.MustCompile(`-> (unit|output)\d+ \[\s*(.*)`), regexp.MustCompile(`×(\d+)`)
-	for i, s := range samples(32) {
+	for i, s := range append(samples(32), quantisedSamples(0, 12)...) {
 		got, want := 0, 0
 		for _, edge := range edges.FindAllStringSubmatch(rendered(t, func(w io.Writer) error { return DOT(w, s.Model) }), -1) {
 			if count := several.FindStringSubmatch(edge[2]); count != nil {
@@ -52,8 +52,8 @@ func TestGraphvizDrawsNamesAsText(t *testing.T) {
 			t.Errorf("%q is not among the labels %q", caption(name), texts)
 		}
 	}
-	all := samples(8)
-	for sample, want := range map[int]string{6: "cells, stride", 7: "mixer"} {
+	all := append(samples(8), quantisedSamples(3, 1)...)
+	for sample, want := range map[int]string{6: "cells, stride", 7: "mixer", 8: "bank\nfull"} {
 		if texts := draw(all[sample].Model); !strings.Contains(strings.Join(texts, "\n"), want) {
 			t.Errorf("%q is not among the labels %q", want, texts)
 		}
@@ -70,7 +70,7 @@ func TestSCADHasAColumnForEachInputWeight(t *testing.T) {
 	if names := regexp.MustCompile(`(?m)^    "([^"\\\n]|\\["\\])*",$`).FindAllString(solid, -1); len(names) != 2*len(hostileNames) {
 		t.Errorf("only %d names are plain strings in:\n%s", len(names), solid)
 	}
-	for i, s := range samples(32)[3:] {
+	for i, s := range append(samples(32)[3:], quantisedSamples(3, 12)...) {
 		if solid := rendered(t, func(w io.Writer) error { return SCAD(w, s.Model) }); strings.Contains(solid, "largest = 0;") {
 			t.Errorf("sample %d has no columns", i)
 		}

@@ -24,7 +24,10 @@ func ONNX(w io.Writer, model *network.Model) error {
 		return err
 	}
 	net, lowered := model.Network, model.Network.Lower(&model.Schema)
-	g := &onnxGraph{constants: map[string]string{}}
+	g := &onnxGraph{constants: map[string]string{}, quantised: lowered.Quantised()}
+	if g.quantised {
+		lowered.Quantise()
+	}
 	var values matrix
 	for _, op := range lowered.Ops {
 		switch op := op.(type) {
@@ -32,12 +35,21 @@ func ONNX(w io.Writer, model *network.Model) error {
 			values = g.inputs(lowered)
 		case *program.Mixer:
 			values = g.mix(values, op)
+		case *program.Bank:
+			if op.Below == nil {
+				values = g.banks(values, lowered.Banks)
+			}
 		case *program.Graph:
 			// With the cells of groups, which go in levels as units do.
 			values = g.compute(values, lowered.Sums())
 		case *program.Output:
 			scores := g.gather(values.name, values.rows[len(values.rows)-len(net.Outputs):])
-			g.emit("scores", "Transpose", []string{g.apply("Add", g.apply("Mul", scores, g.column(op.Factor)), g.column(op.Offset))})
+			if g.quantised {
+				scores = g.answers(scores, op)
+			} else {
+				scores = g.apply("Add", g.apply("Mul", scores, g.column(op.Factor)), g.column(op.Offset))
+			}
+			g.emit("scores", "Transpose", []string{scores})
 		}
 	}
 	outputs := message{}.bytes(graphOutput, batchOf("scores", len(net.Outputs)))

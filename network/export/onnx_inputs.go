@@ -7,10 +7,15 @@ import (
 	"github.com/coppice/coppice/network/internal/program"
 )
 
-// inputBatch holds the encodings that one set of operators computes together.
-type inputBatch []program.Encoding
+// inputBatch holds the inputs that one set of operators computes together.
+type inputBatch []input
 
-func each[T any](batch inputBatch, part func(program.Encoding) T) (parts []T) {
+type input struct {
+	program.Encoding
+	number int
+}
+
+func each[T any](batch inputBatch, part func(input) T) (parts []T) {
 	for _, e := range batch {
 		parts = append(parts, part(e))
 	}
@@ -39,13 +44,17 @@ func (g *onnxGraph) inputs(p *program.Program) matrix {
 		}
 		for _, k := range stage {
 			var batch inputBatch
-			for input, e := range encodings {
-				if read[input] && k == (kind{e.Form, e.Log != program.Log{}}) {
-					batch, inputs.rows[input] = append(batch, e), inputs.height
+			for i, e := range encodings {
+				if read[i] && k == (kind{e.Form, e.Log != program.Log{}}) {
+					batch, inputs.rows[i] = append(batch, input{e, i}), inputs.height
 					inputs.height++
 				}
 			}
-			if batch != nil {
+			switch {
+			case batch == nil:
+			case g.quantised:
+				parts = append(parts, g.encodeLevels(batch, p.Input, raw, inputs))
+			default:
 				parts = append(parts, g.encode(batch, raw, inputs))
 			}
 		}
@@ -54,23 +63,31 @@ func (g *onnxGraph) inputs(p *program.Program) matrix {
 	return inputs
 }
 
+func (g *onnxGraph) numbers(batch inputBatch, part func(input) float32) string {
+	return g.column(each(batch, part)...)
+}
+
+func (g *onnxGraph) source(batch inputBatch, earlier matrix, k int) string {
+	return g.gather(earlier.name, each(batch, func(e input) int32 { return earlier.rows[e.Sources[k]] }))
+}
+
+func (g *onnxGraph) columnsOf(batch inputBatch, raw string) string {
+	return g.gather(raw, each(batch, func(e input) int32 { return int32(e.Column) }))
+}
+
 func (g *onnxGraph) encode(batch inputBatch, raw string, earlier matrix) string {
-	numbers := func(part func(program.Encoding) float32) string { return g.column(each(batch, part)...) }
-	means := func() string { return numbers(func(e program.Encoding) float32 { return e.Mean }) }
+	means := func() string { return g.numbers(batch, func(e input) float32 { return e.Mean }) }
 	scaled := func(x string) string {
-		return g.apply("Mul", g.apply("Sub", x, means()), numbers(func(e program.Encoding) float32 { return e.Scale }))
-	}
-	source := func(k int) string {
-		return g.gather(earlier.name, each(batch, func(e program.Encoding) int32 { return earlier.rows[e.Sources[k]] }))
+		return g.apply("Mul", g.apply("Sub", x, means()), g.numbers(batch, func(e input) float32 { return e.Scale }))
 	}
 	first := batch[0]
 	switch first.Form {
 	case program.Ramp:
-		return g.clip(scaled(source(0)), first.Bound)
+		return g.clip(scaled(g.source(batch, earlier, 0)), first.Bound)
 	case program.Product:
-		return g.clip(g.apply("Mul", source(0), source(1)), first.Bound)
+		return g.clip(g.apply("Mul", g.source(batch, earlier, 0), g.source(batch, earlier, 1)), first.Bound)
 	}
-	x := g.gather(raw, each(batch, func(e program.Encoding) int32 { return int32(e.Column) }))
+	x := g.columnsOf(batch, raw)
 	switch first.Form {
 	case program.Equals:
 		return g.asFloat(g.apply("Equal", x, means()))
@@ -81,8 +98,8 @@ func (g *onnxGraph) encode(batch inputBatch, raw string, earlier matrix) string 
 	}
 	y := scaled(x)
 	if first.Log != (program.Log{}) {
-		y = g.apply("Sub", g.squash(y), numbers(func(e program.Encoding) float32 { return e.Log.Centre }))
-		y = g.apply("Mul", y, numbers(func(e program.Encoding) float32 { return e.Log.Slope }))
+		y = g.apply("Sub", g.squash(y), g.numbers(batch, func(e input) float32 { return e.Log.Centre }))
+		y = g.apply("Mul", y, g.numbers(batch, func(e input) float32 { return e.Log.Slope }))
 	}
 	return g.apply("Where", g.missing(batch, x), g.column(0), g.clip(y, first.Bound))
 }
@@ -95,12 +112,13 @@ func (g *onnxGraph) clip(x string, bound float32) string {
 	if bound == 0 {
 		return x
 	}
-	return g.apply("Max", g.apply("Min", x, g.column(bound)), g.column(-bound))
+	return g.between(x, -bound, bound)
 }
 
 func (g *onnxGraph) missing(batch inputBatch, x string) string {
-	missing := g.apply("IsNaN", x)
-	if !slices.ContainsFunc(batch, func(e program.Encoding) bool { return e.Fence != program.Range{} }) {
+	// Only NaN differs from itself. Many runtimes lack IsNaN.
+	missing := g.apply("Not", g.apply("Equal", x, x))
+	if !slices.ContainsFunc(batch, func(e input) bool { return e.Fence != program.Range{} }) {
 		return missing
 	}
 	var lows, highs []float32

@@ -13,11 +13,11 @@ func (g *onnxGraph) mix(inputs matrix, m *program.Mixer) matrix {
 		input, factor := m.Source(i)
 		rows[i], signs[i] = inputs.rows[input], float32(factor)
 	}
-	x := g.transform(g.apply("Mul", g.gather(inputs.name, rows), g.column(signs...)), m.Width)
+	x := g.transform(g.apply("Mul", g.gather(inputs.name, rows), g.column(signs...)), m)
 	for layer := range m.Layers {
 		positive := g.apply("Relu", x)
 		sums := g.compute(inOrder(g.stack(g.apply("Sub", x, positive), positive), 2*m.Width, 3*m.Width), switchSums(m, layer))
-		x = g.transform(g.gather(sums.name, sums.rows[2*m.Width:]), m.Width)
+		x = g.transform(g.gather(sums.name, sums.rows[2*m.Width:]), m)
 	}
 	return inOrder(x, m.Width, len(inputs.rows))
 }
@@ -36,7 +36,7 @@ func inOrder(name string, height, values int) matrix {
 func switchSums(m *program.Mixer, layer int) []program.Sum {
 	sums := make([]program.Sum, m.Width)
 	for i := range sums {
-		sums[i].Value = int32(2*m.Width + i)
+		sums[i].Value, sums[i].Shift = int32(2*m.Width+i), m.Shift
 	}
 	for i, weight := range m.Layer(layer) {
 		if weight.Value != 0 {
@@ -48,15 +48,24 @@ func switchSums(m *program.Mixer, layer int) []program.Sum {
 	return sums
 }
 
-// transform applies the Walsh-Hadamard transform as a Kronecker product of
-// small ones, each of which is a matrix product along one axis.
-func (g *onnxGraph) transform(x string, width int) string {
+// transform applies the Walsh-Hadamard transform.
+func (g *onnxGraph) transform(x string, m *program.Mixer) string {
+	if !g.quantised {
+		return g.hadamard(x, m.Width, func(radix int) float32 { return float32(math.Sqrt(float64(radix))) })
+	}
+	limit, shift := float32(m.Limit()), m.TransformShift()
+	x = g.hadamard(g.clip(x, limit), m.Width, func(int) float32 { return 1 })
+	return g.clip(g.floorOf(x, g.column(program.StepOf(shift)), g.column(half(shift))), limit)
+}
+
+// hadamard is a Kronecker product of small transforms, each a matrix product along one axis.
+func (g *onnxGraph) hadamard(x string, width int, divisor func(radix int) float32) string {
 	const maxRadix = 8
 	for outer := 1; outer < width; outer *= maxRadix {
 		radix := min(maxRadix, width/outer)
 		hadamard := make([]float32, radix*radix)
 		for i := range hadamard {
-			hadamard[i] = float32(1-2*(bits.OnesCount(uint(i/radix&(i%radix)))%2)) / float32(math.Sqrt(float64(radix)))
+			hadamard[i] = float32(1-2*(bits.OnesCount(uint(i/radix&(i%radix)))%2)) / divisor(radix)
 		}
 		x = g.apply("MatMul", g.floats(hadamard, radix, radix), g.apply("Reshape", x, g.ints(int64(outer), int64(radix), -1)))
 	}

@@ -25,7 +25,11 @@ func (g *onnxGraph) compute(values matrix, nodes []program.Sum) matrix {
 		for _, key := range slices.SortedFunc(maps.Keys(batches), func(a, b batchKey) int { return cmp.Compare(batches[a][0], batches[b][0]) }) {
 			var batch []program.Sum
 			for _, i := range batches[key] {
-				batch = append(batch, nodes[i])
+				node := nodes[i]
+				if g.quantised {
+					node = levelled(node)
+				}
+				batch = append(batch, node)
 				values.rows[nodes[i].Value] = values.height
 				values.height++
 			}
@@ -100,6 +104,12 @@ func (g *onnxGraph) sparseProduct(values matrix, batch []program.Sum, fanIn int)
 }
 
 func (g *onnxGraph) activate(activation program.Activation, sums string) string {
+	switch {
+	case g.quantised && activation == program.ReLU:
+		return g.between(g.apply("Floor", sums), 0, program.MostValue)
+	case g.quantised:
+		return g.apply("Floor", sums)
+	}
 	switch activation {
 	case program.ReLU:
 		return g.apply("Relu", sums)

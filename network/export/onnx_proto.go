@@ -11,17 +11,17 @@ import (
 
 // The field numbers and enumerations of onnx.proto that are used here.
 const (
-	modelIRVersion, modelProducer, modelGraph, modelOpset, modelMetadata = 1, 2, 7, 8, 14
-	opsetVersion                                                         = 2
-	entryKey, entryValue                                                 = 1, 2
-	graphNode, graphName, graphInitializer, graphInput, graphOutput      = 1, 2, 5, 11, 12
-	nodeInput, nodeOutput, nodeOperator, nodeAttribute                   = 1, 2, 4, 5
-	attributeName, attributeFloat, attributeInt, attributeType           = 1, 2, 3, 20
-	tensorDims, tensorType, tensorName, tensorData                       = 1, 2, 8, 9
-	valueName, valueType, typeTensor, typeElement, typeShape             = 1, 2, 1, 1, 2
-	shapeDim, dimValue, dimParam                                         = 1, 1, 2
+	modelIRVersion, modelProducer, modelGraph, modelOpset, modelMetadata      = 1, 2, 7, 8, 14
+	opsetVersion                                                              = 2
+	entryKey, entryValue                                                      = 1, 2
+	graphNode, graphName, graphInitializer, graphInput, graphOutput           = 1, 2, 5, 11, 12
+	nodeInput, nodeOutput, nodeOperator, nodeAttribute                        = 1, 2, 4, 5
+	attributeName, attributeFloat, attributeInt, attributeInts, attributeType = 1, 2, 3, 8, 20
+	tensorDims, tensorType, tensorName, tensorData                            = 1, 2, 8, 9
+	valueName, valueType, typeTensor, typeElement, typeShape                  = 1, 2, 1, 1, 2
+	shapeDim, dimValue, dimParam                                              = 1, 1, 2
 
-	ofFloat, ofInt                           = 1, 2
+	ofFloat, ofInt, ofInts                   = 1, 2, 7
 	elementFloat, elementInt32, elementInt64 = 1, 6, 7
 )
 
@@ -44,6 +44,14 @@ func intAttribute(name string, value int) message {
 	return message{}.text(attributeName, name).number(attributeInt, value).number(attributeType, ofInt)
 }
 
+func intsAttribute(name string, values ...int) message {
+	m := message{}.text(attributeName, name)
+	for _, value := range values {
+		m = m.number(attributeInts, value)
+	}
+	return m.number(attributeType, ofInts)
+}
+
 func floatAttribute(name string, value float32) message {
 	m := protowire.AppendTag(message{}.text(attributeName, name), attributeFloat, protowire.Fixed32Type)
 	return message(protowire.AppendFixed32(m, math.Float32bits(value))).number(attributeType, ofFloat)
@@ -61,6 +69,8 @@ type onnxGraph struct {
 	body      message
 	names     int
 	constants map[string]string
+	// quantised says that values are the integers of a quantised network.
+	quantised bool
 }
 
 func (g *onnxGraph) newName() string {

@@ -5,18 +5,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/networktest"
 )
 
-func TestONNXAgreesWithPredict(t *testing.T) {
+// runONNX returns each sample's scores, and the folder that holds its files.
+func runONNX(t *testing.T, all []sample) ([][]float64, string) {
 	python, dir := needPython(t), t.TempDir()
-	all := append(samples(96), sampleOf(rand.New(rand.NewPCG(1, 1)), hostileModel()))
 	for i, s := range all {
 		var rows []byte
 		for _, row := range s.rows {
@@ -25,7 +29,40 @@ func TestONNXAgreesWithPredict(t *testing.T) {
 		save(t, dir, fmt.Sprintf("%03d.rows", i), string(rows))
 		save(t, dir, fmt.Sprintf("%03d.onnx", i), rendered(t, func(w io.Writer) error { return ONNX(w, s.Model) }))
 	}
-	for i, scores := range parseLines(t, execute(t, "testdata", python, "run_onnx.py", dir), len(all)) {
+	return parseLines(t, execute(t, "testdata", python, "run_onnx.py", dir), len(all)), dir
+}
+
+func TestONNXImitatesTheIntegers(t *testing.T) {
+	all := quantisedSamples(0, 90)
+	for i := range all {
+		all[i].rows = networktest.RandomRows(rand.New(rand.NewPCG(1, uint64(i))), &all[i].Schema, 200)
+	}
+	lines, _ := runONNX(t, all)
+	rows, inexact, worst := 0, 0, 0.0
+	for i, s := range all {
+		n := must(NewInteger(s.Model))
+		factor, _ := s.Schema.OutputScaling(s.Network.Gain)
+		for r, row := range s.rows {
+			miss := floats.Distance(lines[i][r*s.Schema.Outputs():][:s.Schema.Outputs()], n.Scores(row), math.Inf(1)) / float64(factor)
+			rows, worst = rows+1, max(worst, miss)
+			if !(miss <= 0.001) {
+				inexact++
+				if n.program.Input.BytePixels() {
+					t.Errorf("sample %d, row %d: a miss of %v on pixels", i, r, miss)
+				}
+			}
+		}
+	}
+	t.Logf("%d of %d rows miss by over 0.001, and the worst by %.3f", inexact, rows, worst)
+	if inexact*100 > rows || !(worst <= 0.1) {
+		t.Fail()
+	}
+}
+
+func TestONNXAgreesWithPredict(t *testing.T) {
+	all := append(samples(96), sampleOf(rand.New(rand.NewPCG(1, 1)), hostileModel()))
+	lines, dir := runONNX(t, all)
+	for i, scores := range lines {
 		all[i].check(t, i, scores, 1e-4)
 		var schema network.Schema
 		err := json.Unmarshal(must(os.ReadFile(filepath.Join(dir, fmt.Sprintf("%03d.schema", i)))), &schema)

@@ -32,7 +32,7 @@ for (i = [0 : 1 : len(units) - 1]) translate([-1, (i + 0.5) * pitch, 0]) label(u
 `
 
 // SCAD writes an OpenSCAD solid with a column for each weight from an input,
-// or from a mixer's feature. A group's kernel appears once.
+// or from a mixer's feature. A kernel of a group or of the first bank appears once.
 func SCAD(w io.Writer, model *network.Model) error {
 	model, err := trimmed(model)
 	if err != nil {
@@ -60,6 +60,11 @@ func SCAD(w io.Writer, model *network.Model) error {
 			units = append(units, name)
 		}
 	}
+	for _, bank := range net.Banks[:min(len(net.Banks), 1)] {
+		for c, channel := range bank.Channels {
+			add(fmt.Sprint("channel ", c), inTheCorner(&bank, channel, net.Shape))
+		}
+	}
 	for _, group := range net.Groups {
 		add(fmt.Sprint("group ", group.ID), net.Kernel(&group))
 	}
@@ -72,6 +77,19 @@ func SCAD(w io.Writer, model *network.Model) error {
 	_, err = fmt.Fprintf(w, "%sinputs = [\n%s];\nunits = [\n%s];\n\n// [input, unit, weight]\nweights = [\n%s];\nlargest = %g;\n%s",
 		scadHead, scadStrings(inputs), scadStrings(units), &weights, largest, scadBody)
 	return err
+}
+
+// inTheCorner lays a kernel over the first pixels of an image, as far as those reach.
+func inTheCorner(bank *network.Bank, channel network.Channel, image network.Shape) (connections []network.Connection) {
+	window := network.Shape{Height: bank.Rows.Window, Width: bank.Columns.Window, Channels: image.Channels}
+	for i, weight := range channel.Weights {
+		row, column, depth := window.Position(i)
+		row, column = row*bank.Rows.Dilation, column*bank.Columns.Dilation
+		if weight.Value != 0 && image.Contains(row, column) {
+			connections = append(connections, network.Connection{Source: network.Source{Index: int32(image.Index(row, column, depth))}, Weight: weight})
+		}
+	}
+	return connections
 }
 
 // scadStrings relies on caption, after which only a quote and a backslash are escaped.

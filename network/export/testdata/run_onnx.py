@@ -11,7 +11,7 @@ import onnxruntime
 def run(path: Path) -> None:
     model = onnx.load(path)
     onnx.checker.check_model(model, full_check=True)
-    assert all(node.domain == "" for node in model.graph.node)
+    assert all(node.domain == "" and node.op_type != "IsNaN" for node in model.graph.node)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(path, options)
