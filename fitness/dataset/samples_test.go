@@ -113,12 +113,6 @@ func (m maker) plus(base, factor float64, x cells, spread float64) cells {
 	return func(row int) any { return base + factor*x(row).(float64) + noise(row).(float64) }
 }
 
-func above(x cells) cells {
-	return func(row int) any {
-		return map[bool]string{true: "high", false: "low"}[x(row).(float64) > x(0).(float64)]
-	}
-}
-
 // prints is a table in which each group has its own inputs and an arbitrary label.
 func (m maker) prints(name string, names cells, group func(row int) int, spread float64) sheet {
 	return m.table(name, names, "a", m.around(group, spread), "b", m.around(group, spread), "c", m.around(group, spread), "label", pick("ill well", group))

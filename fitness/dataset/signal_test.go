@@ -190,7 +190,10 @@ func TestNoSampleIsOnTwoSidesAndNoWindowSpansABreak(t *testing.T) {
 
 func TestALogIsPredictedWindowByWindow(t *testing.T) {
 	m := maker{rand.New(rand.NewPCG(1, 2)), 400}
-	data := load(t, m.table("t", count(0, 10), "x", m.noise(), "z", m.noise(), "label", pick("a b", m.block(8))).String(), Reading{Window: 10})
+	data := load(t, m.table("t", count(0, 10), "x", m.noise(), "z", m.noise(), "label", pick("rise Rise fall fall", func(row int) int { return row/50*2 + row%2 })).String(), Reading{Window: 10})
+	if windows := data.Train.Rows + data.Validation.Rows + data.Test.Rows; windows != 8*9 {
+		t.Errorf("got %d windows, want 72 however a class is spelled", windows)
+	}
 	m.rows = 45
 	late := cells(func(row int) any { return 10*row + 900*min(row/22, 1) })
 	rows, _ := scanRows(t, data, save(t, m.table("z", m.noise(), "t", late, "x", m.noise()).String()), Reading{})

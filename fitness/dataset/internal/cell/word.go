@@ -67,6 +67,9 @@ func key(text string) string {
 	return text
 }
 
+// Same reports whether two cells are spellings of one category.
+func Same(a, b string) bool { return a == b || key(a) == key(b) }
+
 // Quote shows a user's text in a message: escaped, and cut short if long.
 func Quote(text string) string {
 	const longest = 60

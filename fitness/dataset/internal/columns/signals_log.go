@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/fitness/dataset/internal/input"
 	"github.com/coppice/coppice/fitness/dataset/internal/signal"
 	"github.com/coppice/coppice/network"
@@ -57,7 +58,7 @@ func (s *signals) ofLog(src *input.Source) (*signal.Set, error) {
 		cutter, unlabelled, follows := s.newCutter(), 0, t.newClock()
 		var last signal.Series
 		err := t.each(func(step signal.Series, row input.Row) error {
-			if !follows(row) || byClass && step.Label != last.Label || !slices.Equal(step.Groups, last.Groups) {
+			if !follows(row) || byClass && !cell.Same(step.Label, last.Label) || !slices.EqualFunc(step.Groups, last.Groups, cell.Same) {
 				cutter.Break()
 			}
 			last.Label, last.Groups = step.Label, append(last.Groups[:0], step.Groups...)

@@ -90,7 +90,7 @@ func (t *sampler) roleOf(place int, whole bool) role {
 		return times
 	case delimited.NamesTarget(name) && !strings.EqualFold(name, "y"):
 		return other // A recording's own file may repeat its class.
-	case kind != network.Category && kind != network.Flag && !(split.NamesGroups(name) && !slices.ContainsFunc(values, hasFraction)):
+	case kind != network.Category && kind != network.Flag && (!split.NamesGroups(name) || slices.ContainsFunc(values, hasFraction)):
 		return samples
 	case cells.Useless():
 		return other

@@ -28,7 +28,8 @@ type wavFormat struct {
 func ReadWAV(file io.Reader) (samples []float64, rate int, err error) {
 	r := bufio.NewReader(file)
 	var format wavFormat
-	for _, err = r.Discard(len("RIFF....WAVE")); err == nil; {
+	_, err = r.Discard(len("RIFF....WAVE"))
+	for err == nil {
 		var chunk struct {
 			Name [4]byte
 			Size uint32
