@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 )
 
@@ -24,7 +25,7 @@ import (
 const mlp, lightGBM, noRival = "mlp", "lightgbm", "none"
 
 type options struct {
-	python, rival         string
+	python, rival, metric string
 	budget                run.Budget
 	bytes, splits, longer int
 	// tuning keeps the test rows out of sight.
@@ -35,6 +36,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.python, "python", "python3", "a Python that has scikit-learn, and LightGBM if that is the rival")
 	flag.StringVar(&o.rival, "rival", mlp, "mlp, lightgbm or none")
+	flag.StringVar(&o.metric, "metric", string(fitness.ByLoss), "the search's metric, or \"\" for its default; the rivals train on the loss")
 	flag.DurationVar(&o.budget.Time, "time", 10*time.Second, "time for each search")
 	flag.Float64Var(&o.budget.Work, "work", 0, "work for each search, in place of time")
 	flag.IntVar(&o.budget.Workers, "workers", 0, "workers for each search (default: every core)")

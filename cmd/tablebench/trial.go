@@ -9,6 +9,7 @@ import (
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
@@ -47,7 +48,7 @@ func try(set *dataset.Set, seed uint64, o options) (t trial, err error) {
 	}
 	defer os.RemoveAll(folder)
 	settings := evolve.DefaultSettings()
-	settings.Seed = seed
+	settings.Seed, settings.Objective.Metric = seed, fitness.Metric(o.metric)
 	if o.bytes > 0 {
 		settings.SizeBy, settings.Sizes = network.ByBytes, []int{o.bytes / 4, o.bytes / 2, o.bytes}
 	}

@@ -140,7 +140,8 @@ func (p *predictions) line(answer network.Prediction, copied []string) string {
 	if len(p.classes) == 0 {
 		answer.Label = strconv.FormatFloat(float64(answer.Scores[0]), 'f', -1, 32)
 		if p.offset != 0 {
-			answer.Label = strconv.FormatFloat(float64(answer.Scores[0])+p.offset, 'f', -1, 64)
+			short, _ := strconv.ParseFloat(answer.Label, 64)
+			answer.Label = strconv.FormatFloat(short+p.offset, 'g', 15, 64)
 		}
 	}
 	cells := []string{p.cell(answer.Label)}
