@@ -140,7 +140,7 @@ func (p predictions) fitGain(rows int) float32 {
 
 func (p predictions) assess(gain float32) Assessment {
 	rows := p.part.Rows
-	result := Assessment{Rows: rows, Score: Score{Task: p.loss.schema.Task, Metric: p.loss.metric}}
+	result := Assessment{Rows: rows, Score: Score{Task: p.loss.schema.Task, Metric: p.loss.metric, Rows: rows}}
 	if rows == 0 {
 		return result
 	}

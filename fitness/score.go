@@ -24,10 +24,16 @@ type Score struct {
 	RMSE   float64 `json:"rmse"`
 	MAE    float64 `json:"mae,omitzero"`
 	R2     float64 `json:"r2"`
+	// Rows is how many were scored. It is 0 in scores that the first release made.
+	Rows int `json:"rows,omitzero"`
 	// Metric is what the score is ranked by. It is empty in runs of the first
 	// release, which go by the loss and may lack F1, AUC and MAE.
 	Metric Metric `json:"metric,omitzero"`
 }
+
+// HeadlineCounts reports whether a pick must keep up with the best headline. Where the metric is the
+// loss, it takes 500 rows: among fewer, 0.2 points are less than a row, and luck would decide.
+func (s Score) HeadlineCounts() bool { return s.Metric != "" && (s.Metric != ByLoss || s.Rows >= 500) }
 
 // Headline is the figure that people quote, higher being better: R² for a
 // regression, and for a classifier its metric or, if that is a loss, accuracy.

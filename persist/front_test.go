@@ -8,6 +8,18 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
+func TestFewRowsLeaveThePickToTheLoss(t *testing.T) {
+	for rows, want := range map[int]string{90: "small", 900: "large"} {
+		member := func(id string, loss float64) Champion {
+			score := fitness.Score{Task: network.Regress, Metric: fitness.ByLoss, Rows: rows, Loss: loss, LossError: 0.05, R2: 1 - loss}
+			return Champion{Candidate: Candidate{ID: id, Validation: score}}
+		}
+		if got := (Front{member("small", 0.53), member("large", 0.5)}).Pick().ID; got != want {
+			t.Errorf("on %d rows the pick is %s", rows, got)
+		}
+	}
+}
+
 func TestTheMetricDecidesTheFrontAndThePick(t *testing.T) {
 	members := []struct {
 		id                       string
@@ -31,7 +43,7 @@ func TestTheMetricDecidesTheFrontAndThePick(t *testing.T) {
 	} {
 		var state State
 		for size, m := range members {
-			score := fitness.Score{Task: network.Classify, Metric: metric, Loss: m.loss, LossError: 0.01, Accuracy: m.accuracy, BalancedAccuracy: m.balanced}
+			score := fitness.Score{Task: network.Classify, Metric: metric, Rows: 1000, Loss: m.loss, LossError: 0.01, Accuracy: m.accuracy, BalancedAccuracy: m.balanced}
 			state.Archive = append(state.Archive, Champion{Candidate: Candidate{ID: m.id, Size: network.Size{Connections: size}, Validation: score}})
 		}
 		front := state.Front(network.ByConnections)

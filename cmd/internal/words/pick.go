@@ -11,7 +11,7 @@ import (
 // PickRule says how the default pick was chosen, given its validation score. It follows "the smallest".
 func PickRule(score fitness.Score) string {
 	switch {
-	case score.Metric == "":
+	case !score.HeadlineCounts():
 		return "within one standard error of the best loss"
 	case score.Task == network.Regress:
 		return "within 0.002 of the best R² and one standard error of its loss"
