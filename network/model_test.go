@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -107,6 +108,7 @@ func TestEditedModelsGetAClearError(t *testing.T) {
 		{mixed(), `"block": 2`, `"block": 1`, "8 weights, not 4"},
 		{mixed(), `"xorshift"`, `"lucky"`, `sign rule "lucky"`},
 		{mixed(), `"unused"`, `"number"`, "gives 3 inputs"},
+		{mixed(), `"unused"`, `"category", "offset": -9`, "takes no offset"},
 		{mixed(), `"unused"`, `"text"`, `unknown kind "text"`},
 		{mixed(), `"target_spread": 10`, `"target_spread": 0`, "spread positive"},
 	} {
@@ -142,6 +144,14 @@ func TestValidateFindsWhatJSONCannotHold(t *testing.T) {
 func FuzzReadModel(f *testing.F) {
 	f.Add(jsonOf(f, grouped()))
 	f.Add(jsonOf(f, mixed()))
+	rng := rand.New(rand.NewPCG(7, 7))
+	for _, kind := range []networktest.Kind{networktest.Stacked, networktest.Mixed, networktest.Sparse} {
+		texts := make([]string, 20)
+		for i := range texts {
+			texts[i] = jsonOf(f, networktest.RandomModel(rng, networktest.Options{Kind: kind, Quantised: true}))
+		}
+		f.Add(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
+	}
 	f.Add(`{"format": "coppice-model", "version": 1, "network": null}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		model, err := network.ReadModel(strings.NewReader(text))

@@ -75,6 +75,8 @@ func (c *Column) validateEncoding() error {
 		return fmt.Errorf("has the straight mean %v and scale %v", c.Straight.Mean, c.Straight.Scale)
 	case !finite(c.Fence.Low) || !finite(c.Fence.High) || c.Fence.Low > c.Fence.High:
 		return fmt.Errorf("has a fence from %v to %v", c.Fence.Low, c.Fence.High)
+	case c.Kind == Category && c.Offset != 0:
+		return errors.New("is a category, which takes no offset")
 	case c.Rare < 0 || c.Rare > len(c.Categories):
 		return fmt.Errorf("has %d rare categories among %d", c.Rare, len(c.Categories))
 	case log != Log{} && !(inSteps(log.Centre, 32) && inSteps(log.Slope, 16) && log.Slope > 0 && finite(log.Largest)):

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -49,7 +50,7 @@ func readCell(records map[string]*persist.Cell, key Key) (*Cell, error) {
 
 // readCells returns every cell of a study, the retrained ones last.
 func readCells(settings Settings, records map[string]*persist.Cell) (cells []*Cell, _ error) {
-	keys := settings.keys(false)
+	keys, scores := settings.keys(false), 0
 	if records[reinitMark] != nil {
 		keys = append(keys, settings.keys(true)...)
 	}
@@ -59,6 +60,13 @@ func readCells(settings Settings, records map[string]*persist.Cell) (cells []*Ce
 			return nil, err
 		}
 		cells = append(cells, cell)
+		if !cell.Done || cell.Champion.Network == nil {
+			continue
+		}
+		scores = cmp.Or(scores, len(cell.Rows))
+		if len(cell.Rows) == 0 || len(cell.Rows) != scores {
+			return nil, fmt.Errorf("the cell %s was not scored on the study's test rows; use the version of Coppice that wrote it", key)
+		}
 	}
 	return cells, nil
 }

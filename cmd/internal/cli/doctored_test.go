@@ -121,7 +121,7 @@ func FuzzDoctoredRun(f *testing.F) {
 		"founded.Searches.search.State.Rungs[][].Network = <nil>", "founded.Searches.search.State.Rungs[][].Genes.Sharing.Values = 2000000000",
 		"founded.Searches.search.State.Archive[].Candidate.Validation.LossError = NaN", "founded.Searches.search.State.Archive[].Test.Confusion[] = [6 7 5 6 7 5]",
 		"groups.Searches.search.State.Archive[].Candidate.Network.Groups[].Height = 2000000000",
-		"halfstudy.Header.Resolved.seeds = 2000000000", "halfstudy.Header.Resolved.methods = <nil>",
+		"halfstudy.Header.Resolved.seeds = 2000000000", "halfstudy.Header.Resolved.methods = <nil>", "halfstudy.Cells.evolved/20/1.Detail.rows = <nil>",
 	} {
 		name, _, _ := strings.Cut(seed, ".")
 		f.Add(slices.Index(doctoredRuns, name), seed, uint(0))
