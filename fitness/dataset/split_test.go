@@ -43,7 +43,8 @@ func TestPartsAreDisjointAndStratifiedThroughout(t *testing.T) {
 		data := mustSplit(t, uneven(t, rows), 1)
 		var all []float32
 		for i, part := range []Part{data.Train, data.Validation, data.Test} {
-			if all = append(all, part.column(0)...); part.Rows != want[i] {
+			all = append(all, part.column(0)...)
+			if part.Rows != want[i] {
 				t.Errorf("part %d of %d rows has %d, want %d", i, rows, part.Rows, want[i])
 			}
 			var counts [3]float64

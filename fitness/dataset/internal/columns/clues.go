@@ -40,9 +40,9 @@ func newClues(src *input.Source, r roles, style *cell.Style) (found clues) {
 		if !ignored && !split.MayNameGroups(src.Names[place], cells) {
 			continue
 		}
-		kind, unit := cell.Infer(cells)
+		kind, _ := cell.Infer(cells)
 		if place != r.group && (kind == network.Date || kind == network.Number && (place == r.order || split.NamesTime(src.Names[place]))) {
-			c.read = lenient(style.Parser(network.Column{Kind: kind, Unit: unit}, cells))
+			c.read = lenient(style, cells)
 		}
 		c.Name, c.Kind, found = src.Names[place], kind, append(found, c)
 	}
@@ -50,7 +50,9 @@ func newClues(src *input.Source, r roles, style *cell.Style) (found clues) {
 }
 
 // lenient reads a stray word as a missing cell, since an ignored column may hold anything.
-func lenient(parser *cell.Parser) func(text string) float64 {
+func lenient(style *cell.Style, cells *cell.Tally) func(text string) float64 {
+	kind, unit := cell.Infer(cells)
+	parser := style.Parser(network.Column{Kind: kind, Unit: unit}, cells)
 	return func(text string) float64 {
 		value, err := parser.Exact(text)
 		if err != nil {
@@ -75,20 +77,16 @@ func (cs clues) add(row input.Row, style *cell.Style) {
 }
 
 // shared counts the groups of a separate set that the main rows have too.
-func (cs clues) shared(column string, groups []float64) (count int) {
-	i := slices.IndexFunc(cs, func(c *clue) bool { return c.Name == column })
-	if i < 0 {
-		return 0
-	}
+func (cs clues) shared(column string, groups []float64) int {
 	unseen := map[float64]bool{}
 	for _, group := range groups {
 		unseen[group] = true
 	}
-	for _, group := range cs[i].Exact {
-		if unseen[group] {
-			unseen[group] = false
-			count++
+	all := len(unseen)
+	for _, c := range cs {
+		for i := 0; c.Name == column && i < len(c.Exact); i++ {
+			delete(unseen, c.Exact[i])
 		}
 	}
-	return count
+	return all - len(unseen)
 }

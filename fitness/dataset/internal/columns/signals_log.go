@@ -98,7 +98,7 @@ func (t *sampler) newClock() (follows func(input.Row) bool) {
 	floats.SubTo(steps, times[1:], times[:len(steps)])
 	slices.Sort(steps)
 	usual := steps[len(steps)/2]
-	longest, read, last := max(2.5*math.Abs(usual), 1.5*steps[len(steps)*9/10]), t.lenient(t.clock), math.NaN()
+	longest, read, last := max(2.5*math.Abs(usual), 1.5*steps[len(steps)*9/10]), lenient(t.style, t.sample(t.clock)), math.NaN()
 	return func(row input.Row) bool {
 		time := read(row.Text(t.clock))
 		step := time - last

@@ -49,14 +49,9 @@ func (s *signals) newSampler(src *input.Source, whole bool) (t *sampler, err err
 
 func (t *sampler) sample(place int) *cell.Tally { return t.src.Sample(place, t.style.IsMissing) }
 
-func (t *sampler) lenient(place int) func(text string) float64 {
-	kind, unit := cell.Infer(t.sample(place))
-	return lenient(t.style.Parser(network.Column{Kind: kind, Unit: unit}, t.sample(place)))
-}
-
 // head returns the distinct numbers or dates in a column's first rows, in their order.
 func (t *sampler) head(place int) (values []float64) {
-	cells, read := t.sample(place), t.lenient(place)
+	cells, read := t.sample(place), lenient(t.style, t.sample(place))
 	if kind, _ := cell.Infer(cells); kind == network.Number || kind == network.Date {
 		for _, entry := range cells.Entries {
 			values = append(values, read(entry.Text))

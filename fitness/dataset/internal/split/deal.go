@@ -72,8 +72,8 @@ func (t *Table) canDeal(groups [][]int32) bool {
 }
 
 // unitsOf gives each row the number of its group.
-func (t *Table) unitsOf(groups [][]int32) []int32 {
-	units := make([]int32, t.len())
+func unitsOf(rows int, groups [][]int32) []int32 {
+	units := make([]int32, rows)
 	for unit, group := range groups {
 		for _, row := range group {
 			units[row] = int32(unit)

@@ -123,7 +123,7 @@ func (g *gauge) holdsTwins(column int) bool {
 
 // within reports whether every group of c lies in one of the other's.
 func (t *Table) within(c, other candidate) bool {
-	units := t.unitsOf(other.groups)
+	units := unitsOf(t.len(), other.groups)
 	return !slices.ContainsFunc(c.groups, func(group []int32) bool {
 		return slices.ContainsFunc(group, func(row int32) bool { return units[row] != units[group[0]] })
 	})
@@ -164,7 +164,7 @@ func (g *gauge) byGroup(p *Plan) error {
 }
 
 func (t *Table) keepTogether(p *Plan, column int, groups [][]int32, reason string) {
-	p.groups, p.units = groups, t.unitsOf(groups)
+	p.groups, p.units = groups, unitsOf(t.len(), groups)
 	p.By, p.Column = network.ByGroup, t.Columns[column].Name
 	p.Reason = fmt.Sprintf("each of the %d values of %q stays on one side, since %s", len(groups), p.Column, reason)
 }

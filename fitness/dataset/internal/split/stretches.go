@@ -108,7 +108,7 @@ func (t *Table) keepStretches(p *Plan, stretches [][]int32, reason string) bool 
 	if len(stretches) < max(manyGroups, (len(t.HeldOut)+1)*t.Classes) || slices.ContainsFunc(stretches, tooLong) || !t.canDeal(stretches) {
 		return false
 	}
-	p.groups, p.units = stretches, t.unitsOf(stretches)
+	p.groups, p.units = stretches, unitsOf(t.len(), stretches)
 	p.By, p.Reason = network.ByStretch, fmt.Sprintf("each of %d stretches of rows stays on one side, since %s", len(stretches), reason)
 	return true
 }

@@ -108,13 +108,7 @@ func gather(rows []int32, value func(row int32) float64) (groups [][]int32) {
 
 // Number gives each of some rows the number of its group, counting from 0.
 func Number(rows []int32, group func(row int32) float64) []int32 {
-	numbers := make([]int32, len(rows))
-	for number, places := range gather(Sequence[int32](len(rows)), func(place int32) float64 { return group(rows[place]) }) {
-		for _, place := range places {
-			numbers[place] = int32(number)
-		}
-	}
-	return numbers
+	return unitsOf(len(rows), gather(Sequence[int32](len(rows)), func(place int32) float64 { return group(rows[place]) }))
 }
 
 // Sequence counts from 0 to n−1.

@@ -63,7 +63,7 @@ func (g *gauge) successive(moments [][]int32) (pairs []pair) {
 // resemble holds neighbours against strangers from the same run of the clock,
 // so that a table sorted by class or by place, and then by time, is no log.
 func (g *gauge) resemble(inputs space, runs [][]int32, pairs []pair) bool {
-	runOf := g.unitsOf(runs)
+	runOf := unitsOf(g.len(), runs)
 	ofRun := func(row int32) int32 { return runs[runOf[row]][g.random.IntN(len(runs[runOf[row]]))] }
 	return g.target.correlation(pairs, ofRun) >= tellsOfTarget || inputs.correlation(pairs, ofRun) >= tellsOfInputs
 }

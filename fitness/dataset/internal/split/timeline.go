@@ -1,10 +1,6 @@
 package split
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "slices"
 
 // Block numbers the tenths of a stretch of rows, which an interval counts instead of the rows.
 func Block(place, rows int) int32 { return int32(int64(place) * 10 / int64(rows)) }
@@ -49,25 +45,17 @@ func heldOutSpan(rows int) int { return max(heldOut(rows), rows/10) }
 // training rows' first. The spans are nil if there are too few times to cut.
 func (g *gauge) latest(l timeline) (best []span, lacking [2]int) {
 	n, usual := len(l.order), heldOutSpan(len(l.order))
-	choices := [][]int{nil}
-	for range g.HeldOut {
-		var longer [][]int
-		for _, sizes := range choices {
-			for _, size := range []int{usual, n / 10, n * 3 / 20, n / 5, n / 4, n * 3 / 10} {
-				longer = append(longer, append(slices.Clone(sizes), size))
-			}
-		}
-		choices = longer
+	var choices [][]int
+	lengths := []int{usual, n / 10, n * 3 / 20, n / 5, n / 4, n * 3 / 10}
+	for i := range len(lengths) * len(lengths) {
+		choices = append(choices, []int{lengths[i/len(lengths)], lengths[i%len(lengths)]})
 	}
-	shift := func(sizes []int) (sum float64) {
-		for _, size := range sizes {
-			sum += math.Abs(float64(size - usual))
-		}
-		return sum
+	shift := func(sizes []int) int {
+		return max(sizes[0]-usual, usual-sizes[0]) + max(sizes[1]-usual, usual-sizes[1])
 	}
-	slices.SortStableFunc(choices, func(a, b []int) int { return cmp.Compare(shift(a), shift(b)) })
+	slices.SortStableFunc(choices, func(a, b []int) int { return shift(a) - shift(b) })
 	for _, sizes := range choices {
-		spans := l.spans(sizes)
+		spans := l.spans(sizes[:len(g.HeldOut)])
 		if slices.ContainsFunc(spans, func(s span) bool { return s.from >= s.to }) {
 			continue
 		}
