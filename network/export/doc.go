@@ -1,7 +1,7 @@
 // Package export writes a model in forms that run or show it without Coppice.
 //
 // [C] and [Integer] give a C99 header around the packed form of package pack,
-// [ONNX] a graph of standard operators, [DOT] a drawing of the wiring and
+// [Integer.Arduino] a library around that, [ONNX] a graph of standard operators, [DOT] a drawing of the wiring and
 // [SCAD] a solid of the input weights. Each takes every kind of network, and
 // those that predict start from the same raw row as a network.Predictor.
 //

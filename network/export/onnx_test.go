@@ -54,7 +54,7 @@ func TestONNXImitatesTheIntegers(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d rows miss by over 0.001, and the worst by %.3f", inexact, rows, worst)
-	if inexact*100 > rows || !(worst <= 0.1) {
+	if inexact*1000 > rows || !(worst <= 0.1) {
 		t.Fail()
 	}
 }

@@ -11,21 +11,29 @@ import (
 	"github.com/coppice/coppice/persist"
 )
 
-// frontTable lays out the front, a row for each size, and stars the default pick.
+// frontTable lays out the front, a row for each size, and stars the default pick. Unless
+// a chip limits the search, it leaves out flash and RAM, and so fits a narrow terminal.
 func frontTable(s *run.Snapshot) string {
-	front := s.Front()
-	return championTable(s, front, front.Pick())
+	return championTable(s, s.Front(), s.Settings.Flash > 0 || s.Settings.RAM > 0)
 }
 
-func championTable(s *run.Snapshot, champions []persist.Champion, pick *persist.Champion) string {
-	t, metric := newTable("  id", "family", "connections", "bytes", "parameters", "loss", "validation", "test"), shownMetric(s)
+func championTable(s *run.Snapshot, champions []persist.Champion, memory bool) string {
+	heading := []string{"  id", "family", "connections", "bytes", "parameters"}
+	if memory {
+		heading = append(heading, "flash", "ram")
+	}
+	t, metric, pick := newTable(append(heading, "loss", "validation", "test")...), shownMetric(s), s.Front().Pick()
 	for _, c := range champions {
 		mark := "  "
 		if c.ID == pick.ID {
 			mark = "* "
 		}
-		t.add(mark+c.ID, c.Network.Family(), c.Size.Connections, c.Size.Bytes, c.Size.Parameters,
-			words.Loss(c.Validation.Loss), headline(c.Validation.By(metric)), headline(c.Test.Score.By(metric)))
+		row := []any{mark + c.ID, c.Network.Family(), c.Size.Connections, c.Size.Bytes, c.Size.Parameters}
+		if memory {
+			size := withMemory(c.Size, s.Model(&c))
+			row = append(row, orDash(size.Flash), orDash(size.RAM))
+		}
+		t.add(append(row, words.Loss(c.Validation.Loss), headline(c.Validation.By(metric)), headline(c.Test.Score.By(metric)))...)
 	}
 	return t.String()
 }

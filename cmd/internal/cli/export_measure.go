@@ -47,3 +47,12 @@ func unseenRows(model *network.Model, source string, reading dataset.Reading, st
 	printNotes(stderr, notes)
 	return part, "row", badInput(err)
 }
+
+// withMemory adds to a model's size the flash and RAM of its integer C, if it can have one.
+func withMemory(size network.Size, model *network.Model) network.Size {
+	integer, err := export.NewInteger(model)
+	if err == nil {
+		size.Flash, size.RAM = integer.Memory()
+	}
+	return size
+}

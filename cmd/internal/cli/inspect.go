@@ -39,6 +39,7 @@ func newInspectCommand() *cobra.Command {
 			return err
 		}
 		report := inspect.Inspect(model)
+		report.Size = withMemory(report.Size, model)
 		var effects []fitness.Effect
 		var rows string
 		if *data != "" {
@@ -77,6 +78,9 @@ func newInspectCommand() *cobra.Command {
 func describeStructure(r inspect.Report, mixer *network.Mixer) string {
 	t := newTable("family", string(r.Family))
 	t.add("size", describeSize(r.Size))
+	if r.Flash > 0 {
+		t.add("integer C", describeMemory(r.Flash, r.RAM))
+	}
 	t.add("inputs used", thousands(r.InputsUsed)+" of "+thousands(r.Inputs))
 	if mixer != nil {
 		t.add("mixer", fmt.Sprintf("width %d, %s signs, %s of block %d", mixer.Width, mixer.Signs.Rule, plural(len(mixer.Layers), "layer"), mixer.Block))

@@ -63,9 +63,10 @@ func statusText(path string, s *run.Snapshot) string {
 		line("digest", "%s", s.State.Digest())
 	}
 	if front := s.Front(); len(front) > 0 {
-		fmt.Fprintf(&text, "\n%s\n%s", frontTable(s), frontLegend(s))
+		fmt.Fprintf(&text, "\n%s\n%s", championTable(s, front, true), frontLegend(s))
+		text.WriteString("Flash and RAM are the bytes that export --integer needs on a Cortex-M0.\n")
 		if best := familiesBest(s); len(best) > 1 {
-			fmt.Fprintf(&text, "\nThe best of each family:\n%s", championTable(s, best, front.Pick()))
+			fmt.Fprintf(&text, "\nThe best of each family:\n%s", championTable(s, best, true))
 		}
 		fmt.Fprintf(&text, "\nValidation %s by generation and size; the last progress was in generation %s.\n%s",
 			headlineName(s.Schema.Task, s.Settings.Objective.Metric), thousands(s.State.Improved), historyTable(s))

@@ -64,7 +64,7 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 	status := statusJSON{
 		Kind: s.Kind, Data: s.Name, Running: s.Running, Stop: s.Stop, Failure: s.Failure,
 		Version: s.Program, Kernel: s.Kernel, Seconds: s.Seconds, CPUSeconds: s.CPUSeconds,
-		Evaluations: len(s.Journal), Front: championsJSON(front), Settings: s.Resolved,
+		Evaluations: len(s.Journal), Front: championsJSON(s, front), Settings: s.Resolved,
 		Workers: []workerJSON{}, Families: []championJSON{}, History: []pointJSON{},
 	}
 	status.Baselines = append([]persist.Baseline{}, s.Baselines...)
@@ -77,7 +77,7 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 		status.Generation, status.Failures, status.Work = state.Generation, state.Failures, state.Work
 		status.Evaluations += state.Evaluations
 		status.FailureReason = state.Reasons.Commonest()
-		status.Digest, status.Families = state.Digest(), championsJSON(familiesBest(s))
+		status.Digest, status.Families = state.Digest(), championsJSON(s, familiesBest(s))
 	}
 	if pick := front.Pick(); pick != nil {
 		status.Pick = pick.ID
@@ -94,10 +94,10 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 	return status
 }
 
-func championsJSON(champions []persist.Champion) []championJSON {
+func championsJSON(s *run.Snapshot, champions []persist.Champion) []championJSON {
 	listed := []championJSON{}
 	for _, c := range champions {
-		listed = append(listed, championJSON{c.ID, c.Network.Family(), c.Size, c.Validation, c.Test.Score})
+		listed = append(listed, championJSON{c.ID, c.Network.Family(), withMemory(c.Size, s.Model(&c)), c.Validation, c.Test.Score})
 	}
 	return listed
 }

@@ -34,6 +34,10 @@ func describeSize(size network.Size) string {
 	return plural(size.Connections, "connection") + ", " + plural(size.Bytes, "byte") + ", " + plural(size.Parameters, "parameter")
 }
 
+func describeMemory(flash, ram int) string {
+	return fmt.Sprintf("%s bytes of flash and %s of RAM on a Cortex-M0", thousands(flash), thousands(ram))
+}
+
 func describeSplit(train, validation, test int) string {
 	return fmt.Sprintf("%s training, %s validation and %s test rows", thousands(train), thousands(validation), thousands(test))
 }
