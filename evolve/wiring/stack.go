@@ -1,7 +1,7 @@
 package wiring
 
 import (
-	"math"
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -38,7 +38,7 @@ func StackConnections(bytes int) int {
 // does. It widens whichever layer is furthest below its share, and goes on with the
 // others when that one no longer fits: memory may hold the early layers back alone.
 func Stack(schema *network.Schema, plan StackPlan, fits func(*network.Network) bool, random *rand.Rand) *network.Network {
-	const leastChannels, growth = 2, 16
+	const leastChannels, finestGrowth = 2, 32
 	var open []int
 	widths := make([]int, len(plan.Layers))
 	for i, layer := range plan.Layers {
@@ -53,14 +53,20 @@ func Stack(schema *network.Schema, plan StackPlan, fits func(*network.Network) b
 	if !fitting() {
 		return nil
 	}
-	for len(open) > 0 {
+	// Long steps come first, for as long as they fit.
+	for growth := 2; len(open) > 0; {
 		i := slices.MinFunc(open, func(a, b int) int {
-			return int(math.Copysign(1, float64(widths[a])/plan.Layers[a].Share-float64(widths[b])/plan.Layers[b].Share))
+			return cmp.Compare(float64(widths[a])/plan.Layers[a].Share, float64(widths[b])/plan.Layers[b].Share)
 		})
 		added := max(widths[i]/growth, 1)
 		widths[i] += added
-		if !fitting() {
-			widths[i] -= added
+		if fitting() {
+			continue
+		}
+		widths[i] -= added
+		if added > 1 && growth < finestGrowth {
+			growth *= 4
+		} else {
 			open = slices.DeleteFunc(open, func(other int) bool { return other == i })
 		}
 	}

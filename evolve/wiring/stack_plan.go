@@ -25,7 +25,7 @@ func DrawStack(image network.Shape, random *rand.Rand) StackPlan {
 	if min(image.Height, image.Width) == 1 {
 		first, window = oneOf(random, 5, 7, 9), oneOf(random, 5, 7, 9)
 	}
-	end, separable := 3+random.IntN(4), random.IntN(4) > 0
+	end, separable := 3+random.IntN(4), random.IntN(3) > 0
 	halvings := 0
 	for side := p.side(); side > end+end/2; side /= 2 {
 		halvings++
@@ -80,6 +80,11 @@ func (p *planner) addHead() {
 	whole := func(side int) network.Slide { return network.Slide{Window: side, Stride: 1, Dilation: 1} }
 	kind := oneOf(p.Rand, network.Depthwise, network.Depthwise, network.Depthwise, network.Depthwise, network.MeanPool, network.MaxPool)
 	p.Layers = append(p.Layers, Layer{Kind: kind, Rows: whole(p.grid.Height), Columns: whole(p.grid.Width), Bits: p.Bits})
+	p.grid.Height, p.grid.Width = 1, 1
+	// A dense layer on top takes bytes, and next to no RAM or time.
+	if p.IntN(4) == 0 {
+		p.add(network.Full, 1, false)
+	}
 }
 
 // add pads a side that would otherwise lose much of itself, and any other by chance.

@@ -126,13 +126,13 @@ func (e *editor) drawRoom() int {
 	for unit := range e.Network.Units() {
 		present += len(unit.Connections)
 	}
-	if len(e.Network.Banks) > 0 {
-		// Spare bytes go to channels.
-		return int(stackGrowth * e.random.Float64() * float64(present+leastRoom))
-	}
 	spare := e.Limit.Goal(e.Size) - e.Size.By(e.Limit.Measure)
 	if e.Limit.Measure == network.ByBytes {
 		spare /= 2
+	}
+	if len(e.Network.Banks) > 0 {
+		// A stack's graph mostly reads all that there is, and its spare bytes are those that no channel could take.
+		return int(e.random.Float64() * (stackGrowth*float64(present+leastRoom) + float64(min(max(spare, 0), present))))
 	}
 	// A network far below its limit at most doubles, and one above it grows less.
 	spare = min(spare, present+leastRoom)

@@ -34,15 +34,23 @@ func Fits(schema *network.Schema, limit fitness.Limit) func(*network.Network) bo
 	return func(net *network.Network) bool { return limit.Admits(pack.Measure(net, schema)) }
 }
 
-// NewStack draws designs until one fits a limit, and returns nil if none of many does.
-func NewStack(schema *network.Schema, limit fitness.Limit, random *rand.Rand) *network.Network {
-	const tries = 16
-	for range tries {
-		if net := wiring.Stack(schema, wiring.DrawStack(schema.Shape, random), Fits(schema, limit), random); net != nil {
-			return net
+// NewStack draws designs until one has a use for most of a limit's bytes, which
+// many have not where RAM or connections run out first. It returns the fullest,
+// or nil if none fits at all.
+func NewStack(schema *network.Schema, limit fitness.Limit, random *rand.Rand) (fullest *network.Network) {
+	const tries, full = 12, 0.85
+	most := 0.0
+	for try := 0; try < tries && most < full; try++ {
+		net := wiring.Stack(schema, wiring.DrawStack(schema.Shape, random), Fits(schema, limit), random)
+		if net == nil {
+			continue
+		}
+		size := pack.Measure(net, schema)
+		if share := float64(size.Bytes) / float64(limit.Goal(size)); share > most {
+			fullest, most = net, share
 		}
 	}
-	return nil
+	return fullest
 }
 
 // convolve starts a stack's lineage again from a new design.
