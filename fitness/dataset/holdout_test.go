@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
@@ -224,4 +225,31 @@ func BenchmarkPlanningAMillionRows(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestTheColumnsOfADateTellOneTime(t *testing.T) {
+	m := maker{rand.New(rand.NewPCG(1, 2)), 400}
+	for _, step := range []time.Duration{5 * time.Hour, 60 * time.Hour} {
+		part := func(layout string) cells {
+			return func(row int) any {
+				return time.Date(2023, 12, 9, 0, 0, 0, 0, time.UTC).Add(time.Duration(row) * step).Format(layout)
+			}
+		}
+		dated := func(values func() cells) sheet {
+			return m.table("Day", part("2"), "Month", part("1"), "Year", part("2006"), "a", values(), "y", values())
+		}
+		for _, reading := range []Reading{{}, {Order: "day"}} {
+			wantTrainingFirst(t, mustRead(t, dated(m.drift), reading).plan.Divide(1), each)
+		}
+		if division := mustRead(t, dated(m.noise), Reading{}).main.Recipe.Division; !division.IsRandom() {
+			t.Errorf("rows that merely have a date are split %v", division)
+		}
+	}
+}
+
+func TestAClockOfFractionsIsAskedAbout(t *testing.T) {
+	m := maker{rand.New(rand.NewPCG(1, 2)), 300}
+	seconds := cells(func(row int) any { return fmt.Sprintf("%.2f", float64(row)/50) })
+	_, err := Read(save(t, m.table("s", seconds, "a", m.noise(), "label", pick("sit walk run", m.block(3))).String()), Reading{})
+	wantError(t, err, "pass --ignore s if so")
 }

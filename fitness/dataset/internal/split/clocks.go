@@ -10,11 +10,11 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-// timesOf returns a column's values. A row with none takes that of the row before it.
+// timesOf returns the times that a column tells. A row with none takes that of the row before it.
 func (t *Table) timesOf(column int) []float64 {
-	times, last := make([]float64, t.len()), math.Inf(-1)
+	times, last, clock := make([]float64, t.len()), math.Inf(-1), t.clockOf(column)
 	for row := range times {
-		if time := t.value(int32(row), column); !math.IsNaN(time) {
+		if time := clock.read(t, int32(row)); !math.IsNaN(time) {
 			last = time
 		}
 		times[row] = last
@@ -48,7 +48,7 @@ func (g *gauge) byTime(p *Plan) error {
 			return nil
 		}
 	}
-	// Whole numbers that tick on while class follows class give the class away, if they are a
+	// Numbers that tick on while class follows class give the class away, if they are a
 	// time. In a short table they are as likely to be a series of settings, such as doses.
 	const shortestLog = 100
 	if g.len() < shortestLog || !g.inTurn(g.all) {
@@ -58,7 +58,7 @@ func (g *gauge) byTime(p *Plan) error {
 	for _, x := range g.inputs {
 		c := g.Columns[x.column]
 		switch {
-		case x.category || c.Forced != "" || namesSpan(c.Name) || len(g.inputs) == 1 || !ticksEvenly(x.value, adjacent) || !g.isWhole(x.column) || !neverTurns(x.value, adjacent):
+		case x.category || c.Forced != "" || namesSpan(c.Name) || len(g.inputs) == 1 || !ticksEvenly(x.value, adjacent) || !neverTurns(x.value, adjacent):
 		case c.Named:
 			return fmt.Errorf("%s: the classes follow each other along column %s, which may only tell when they were recorded; pass --ignore %s if so, or --order none if it is a measurement",
 				g.Path, cell.Quote(c.Name), cell.Argument(c.Name))

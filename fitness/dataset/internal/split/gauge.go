@@ -54,8 +54,8 @@ func (s space) gap(a, b int32) (sum float64) {
 
 func (s space) distance(a, b int32) float64 { return math.Sqrt(s.gap(a, b)) }
 
-func (s space) without(column int) space {
-	return slices.DeleteFunc(slices.Clone(s), func(x axis) bool { return x.column == column })
+func (s space) without(columns ...int) space {
+	return slices.DeleteFunc(slices.Clone(s), func(x axis) bool { return slices.Contains(columns, x.column) })
 }
 
 // gauge measures how alike a table's rows are. Its samples are the same on every reading.

@@ -14,7 +14,7 @@ const tellsOfTarget, tellsOfInputs, tellsNearlyAll = 0.3, 0.5, 0.8
 func (g *gauge) alongClock(p *Plan, column int) bool {
 	// Fewer times than this, such as three years, are more like categories.
 	const fewestTimes = 8
-	c, times, others := g.Columns[column], g.timesOf(column), g.inputs.without(column)
+	c, times, others := g.Columns[column], g.timesOf(column), g.inputs.without(g.clockOf(column).columns...)
 	moments := gather(sortedBy(times, g.sample(g.all)), func(row int32) float64 { return times[row] })
 	if len(moments) < fewestTimes {
 		return false
