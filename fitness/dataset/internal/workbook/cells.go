@@ -52,7 +52,7 @@ func (s *Sheet) nextCells(cells []string) (_ []string, err error) {
 			cells[column] = delimited.Number(text, s.reading)
 		}
 	}
-	for _, column := range s.formulas[s.line] {
+	for _, column := range s.valueless.byRow[s.line] {
 		*at(column) = noValue
 	}
 	for _, merge := range s.merges[s.line] {

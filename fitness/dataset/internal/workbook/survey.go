@@ -22,11 +22,31 @@ type survey struct {
 	lastRow, width int
 	// fractions marks the columns, counted from 0, in which a number has decimals.
 	fractions map[int]bool
-	// merges and formulas are by row, from 1. The formulas are those with no value, the first of each column.
-	merges   map[int][]merge
-	formulas map[int][]int
-	// uncomputed is the first cell of a column that has more such formulas.
-	uncomputed string
+	// merges are by row, from 1.
+	merges map[int][]merge
+	// valueless are the formulas with no stored value, and zeros those with 0. computed says that some have another.
+	valueless, zeros formulas
+	computed         bool
+}
+
+// formulas records where some of a sheet's formulas are.
+type formulas struct {
+	// byRow holds the first of each column, and first its name.
+	byRow map[int][]int
+	first map[int]string
+	// repeated is the first cell of a column that has more.
+	repeated string
+}
+
+func newFormulas() formulas { return formulas{byRow: map[int][]int{}, first: map[int]string{}} }
+
+func (f *formulas) add(row, column int) {
+	if f.first[column] != "" {
+		f.repeated = cmp.Or(f.repeated, f.first[column])
+		return
+	}
+	f.first[column], _ = excelize.CoordinatesToCellName(column+1, row)
+	f.byRow[row] = append(f.byRow[row], column)
 }
 
 // merge is a cell that is merged downwards, as pandas saves a repeated index.
@@ -38,8 +58,6 @@ type surveyor struct {
 	// The cell in hand has this type and value, and perhaps a formula.
 	kind, value         string
 	inValue, hasFormula bool
-	// firstAlone names each column's first formula with no value.
-	firstAlone map[int]string
 }
 
 func surveyPart(part *zip.File) (survey, error) {
@@ -48,7 +66,7 @@ func surveyPart(part *zip.File) (survey, error) {
 		return survey{}, damaged(err)
 	}
 	defer content.Close()
-	s := surveyor{survey: survey{fractions: map[int]bool{}, merges: map[int][]merge{}, formulas: map[int][]int{}}, firstAlone: map[int]string{}}
+	s := surveyor{survey: survey{fractions: map[int]bool{}, merges: map[int][]merge{}, valueless: newFormulas(), zeros: newFormulas()}}
 	bounded := &io.LimitedReader{R: content, N: source.MaxLine}
 	decoder := xml.NewDecoder(bounded)
 	// depth tells a row, a merge or a shared text from what is inside it.
@@ -122,15 +140,14 @@ func (s *surveyor) endCell() {
 	if s.value != "" || s.hasFormula {
 		s.lastRow, s.width = max(s.lastRow, s.row), max(s.width, s.column+1)
 	}
+	s.computed = s.computed || s.hasFormula && s.value != "" && s.value != "0"
 	switch {
 	case s.kind != "" && s.kind != "n", s.column < 0, s.column >= excelize.MaxColumns:
 	case strings.Contains(s.value, "."):
 		s.fractions[s.column] = true
-	case !s.hasFormula || s.value != "":
-	case s.firstAlone[s.column] != "":
-		s.uncomputed = cmp.Or(s.uncomputed, s.firstAlone[s.column])
-	default:
-		s.firstAlone[s.column], _ = excelize.CoordinatesToCellName(s.column+1, s.row)
-		s.formulas[s.row] = append(s.formulas[s.row], s.column)
+	case s.hasFormula && s.value == "":
+		s.valueless.add(s.row, s.column)
+	case s.hasFormula && s.value == "0":
+		s.zeros.add(s.row, s.column)
 	}
 }

@@ -71,8 +71,14 @@ func (s *Sheet) open(content *io.SectionReader, usual string) (err error) {
 	if err := source.CheckSize(s.lastRow, s.width); err != nil {
 		return err
 	}
-	if s.uncomputed != "" {
-		return fmt.Errorf("the formulas from cell %s down have no stored values; open the workbook in a spreadsheet program and save it", s.uncomputed)
+	// XlsxWriter stores 0 for every formula, and asks whoever opens the workbook to compute them.
+	calculation := s.book.WorkBook.CalcPr
+	stale := calculation != nil && calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
+	if stale && !s.computed && len(s.valueless.first) == 0 {
+		s.valueless = s.zeros
+	}
+	if s.valueless.repeated != "" {
+		return fmt.Errorf("the formulas from cell %s down have no stored values; open the workbook in a spreadsheet program, recalculate it and save it", s.valueless.repeated)
 	}
 	if err := showInFull(s.book); err != nil {
 		return damaged(err)

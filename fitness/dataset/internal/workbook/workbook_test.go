@@ -12,7 +12,7 @@ import (
 )
 
 // book makes a workbook of one sheet. Its styles from 1 are a date, a time, a duration and a rounded number of days.
-func book(t testing.TB, sheet string) []byte {
+func book(t testing.TB, sheet string, settings ...string) []byte {
 	const (
 		main  = ` xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"`
 		links = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -25,7 +25,7 @@ func book(t testing.TB, sheet string) []byte {
 	for name, content := range map[string]string{
 		"_rels/.rels":                link("officeDocument", "xl/workbook.xml"),
 		"xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
-		"xl/workbook.xml":            `<workbook` + main + ` xmlns:r="` + links + `"><sheets><sheet name="One" sheetId="1" r:id="a"/></sheets></workbook>`,
+		"xl/workbook.xml":            `<workbook` + main + ` xmlns:r="` + links + `"><sheets><sheet name="One" sheetId="1" r:id="a"/></sheets>` + strings.Join(settings, "") + `</workbook>`,
 		"xl/worksheets/sheet1.xml":   `<worksheet` + main + `>` + sheet + `</worksheet>`,
 		"xl/styles.xml": `<styleSheet` + main + `><numFmts><numFmt numFmtId="164" formatCode="[Red]0 &quot;days&quot;"/></numFmts>` +
 			`<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="18"/><xf numFmtId="46"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
@@ -89,6 +89,22 @@ func TestFaultsAreNamed(t *testing.T) {
 	} {
 		if _, err := read(book(t, sheet)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestPlaceholderZerosAreNoValues(t *testing.T) {
+	const zero, stale = "<c><f>A1-1</f><v>0</v></c>", `<calcPr fullCalcOnLoad="1"/>`
+	if _, err := read(book(t, data(one+zero, one+zero), stale)); err == nil || !strings.Contains(err.Error(), "from cell B1 down have no stored values") {
+		t.Errorf("got %v", err)
+	}
+	for want, file := range map[string][]byte{
+		"1|0\n1|0":         book(t, data(one+zero, one+zero)),
+		"0|0\n0|1":         book(t, data(zero+zero, zero+"<c><f>1</f><v>1</v></c>"), stale),
+		"1|1\n1|#FORMULA!": book(t, data(one+one, one+zero), stale),
+	} {
+		if got, err := read(file); err != nil || got != want {
+			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}
 }
