@@ -6,6 +6,8 @@ import "reflect"
 type Split struct {
 	// DataHash identifies the content of the data, with its test set if any.
 	DataHash string `json:"data_hash"`
+	// MainHash identifies the data without its separate sets, if it has any.
+	MainHash string `json:"main_hash,omitempty"`
 	Seed     uint64 `json:"seed"`
 	// Reading is as the user gave it, with Validation and Test relative to the data's folder.
 	Reading Reading `json:"reading,omitzero"`
@@ -128,4 +130,6 @@ type Layout struct {
 	Recordings bool `json:"recordings,omitempty"`
 	// TargetUnit is to a regression's target what Column.Unit is to an input.
 	TargetUnit string `json:"target_unit,omitempty"`
+	// TargetRange spans a regression's true targets, less any offset.
+	TargetRange Range `json:"target_range,omitzero"`
 }

@@ -41,7 +41,9 @@ func (s *Set) hashRows() (copies [][]int32) {
 	}
 	s.plan.Digest(content)
 	groupOf := make(map[[16]byte]int32, s.main.Len())
+	main := sha256.New()
 	digest(s.main, content, func(row int32, inputs [16]byte) {
+		main.Write(inputs[:])
 		group, seen := groupOf[inputs]
 		if !seen {
 			group = int32(len(copies))
@@ -50,6 +52,9 @@ func (s *Set) hashRows() (copies [][]int32) {
 		}
 		copies[group] = append(copies[group], row)
 	})
+	if reading := s.main.Recipe.Reading; !reading.FirstRelease && (reading.Validation != "" || reading.Test != "") {
+		s.main.Recipe.MainHash = hex.EncodeToString(main.Sum(nil))
+	}
 	validated := map[[16]byte]bool{}
 	for _, side := range heldOut {
 		trained, chosenBy := 0, 0

@@ -33,6 +33,15 @@ func everyTenth(text string) map[int]string {
 	return cells
 }
 
+// surges are true powers, far above the usual ones.
+func surges(every int) map[int]string {
+	cells := map[int]string{}
+	for row := 3; row < 200; row += every {
+		cells[row] = fmt.Sprint(50000 - 7*row)
+	}
+	return cells
+}
+
 func scanAll(t *testing.T, content string, data *Data) (rows [][]float32, notes []string, err error) {
 	notes, err = Scan(save(t, content), Reading{}, &data.Schema, &data.Split, func(row Row) error {
 		rows = append(rows, slices.Clone(row.Raw))
@@ -72,7 +81,9 @@ func TestJunkIsNamedAndReadAsMissing(t *testing.T) {
 
 func TestADoubtfulTargetIsAskedAbout(t *testing.T) {
 	_, err := Load(save(t, readings(nil, everyTenth("1e5"))), Reading{Target: "power"}, 1)
-	wantError(t, err, "pass --missing 100000 to drop those rows, or --numbers power to keep them")
+	wantError(t, err, "pass --missing 100000 to drop those rows, or pass --numbers power to keep them")
+	_, err = Load(save(t, readings(nil, surges(25))), Reading{Target: "power"}, 1)
+	wantError(t, err, "empty those cells to drop those rows, or pass --numbers power to keep them")
 	classes := generate("size,label", 60, func(row int, random *rand.Rand) string {
 		return fmt.Sprint(random.Float32(), ",", []int{0, 1, -999}[row%3])
 	})
@@ -84,6 +95,22 @@ func TestADoubtfulTargetIsAskedAbout(t *testing.T) {
 	if idle := load(t, readings(nil, everyTenth("0")), Reading{Target: "power"}); idle.Train.Rows != 120 {
 		t.Errorf("rows of no power were dropped: %q", idle.Notes)
 	}
+}
+
+func TestNewRowsKeepTargetsThatTheModelsDataReached(t *testing.T) {
+	rare := surges(100)
+	rare[50] = "-999"
+	given := save(t, readings(nil, rare))
+	data := load(t, readings(nil, surges(4)), Reading{Target: "power", Test: given})
+	part, _, err := Encode(given, Reading{}, &data.Schema, &data.Split)
+	if err != nil || part.Rows != 199 || data.Test.Rows != 199 {
+		t.Errorf("got %d rows to score and %d to test, %v; want all but the sentinel's", part.Rows, data.Test.Rows, err)
+	}
+}
+
+func TestAFarCellIsNamedInASeparateSet(t *testing.T) {
+	data := load(t, readings(nil, nil), Reading{Target: "power", Test: save(t, readings(map[int]string{7: "-999"}, nil))})
+	wantNote(t, data.Notes, `in the test set, column "heat" has cells far from the training values, such as -999, which the model clips: 1`)
 }
 
 func TestAFarCellIsNamedWhenPredicting(t *testing.T) {

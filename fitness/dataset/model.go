@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -52,6 +53,9 @@ func Encode(path string, reading Reading, schema *network.Schema, recipe *networ
 	return Part{Rows: len(order), Tiles: encode.Of(schema).Tiles(&all.Rows, order, split.Test), Groups: all.Units(order)}, all.Notes.Shortened(), nil
 }
 
+// ErrSetApart is wrapped by Resplit's error if the data is the model's own, but one of its separate sets is gone or differs.
+var ErrSetApart = errors.New("the model was trained on these rows, so only its test rows can score it fairly")
+
 // Resplit divides data as a model's recipe did, and refuses any other data.
 // What reading sets replaces the recipe's, for data that was moved or saved anew.
 func Resplit(path string, given Reading, recipe *network.Split) (*Data, error) {
@@ -66,9 +70,11 @@ func Resplit(path string, given Reading, recipe *network.Split) (*Data, error) {
 	}
 	reading := given.Over(recorded)
 	reading.Missing = slices.Concat(given.Missing, recorded.Missing)
+	var gone error
 	for flag, source := range reading.Apart {
 		if _, err := os.Stat(*source); err != nil && !IsBuiltIn(*source) {
-			return nil, fmt.Errorf("the model's %s set is not at %s; give its place with --%[1]s", flag, *source)
+			gone = fmt.Errorf("the model's %s set is not at %s; give its place with --split test --%[1]s", flag, *source)
+			*source = path // With a stand-in, the main rows are still read as they were.
 		}
 	}
 	set, err := Read(path, reading)
@@ -79,10 +85,15 @@ func Resplit(path string, given Reading, recipe *network.Split) (*Data, error) {
 	if (err != nil || set.main.Recipe.DataHash != recipe.DataHash) && !reflect.DeepEqual(reading, ofCopy) {
 		set, err = Read(path, ofCopy)
 	}
-	if err != nil {
-		return nil, err
-	}
-	if set.main.Recipe.DataHash != recipe.DataHash {
+	own := err == nil && recipe.MainHash != "" && set.main.Recipe.MainHash == recipe.MainHash
+	switch {
+	case own && gone != nil:
+		return nil, fmt.Errorf("%s: %w; %w", path, ErrSetApart, gone)
+	case gone != nil || err != nil:
+		return nil, cmp.Or(gone, err)
+	case own && set.main.Recipe.DataHash != recipe.DataHash:
+		return nil, fmt.Errorf("%s: %w; the targets or a separate set have changed since, so give a set that it has not seen as DATA", path, ErrSetApart)
+	case set.main.Recipe.DataHash != recipe.DataHash:
 		return nil, fmt.Errorf("%s: this is not the data that the model was split from (its content differs), so it has no test rows of the model's; use --split all to score every row", set.main.Path)
 	}
 	return set.Split(recipe.Seed)

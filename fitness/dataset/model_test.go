@@ -128,7 +128,7 @@ func TestResplitNeedsOnlyTheRecipe(t *testing.T) {
 		t.Errorf("got another split, or %v; the recipe is %+v", err, want.Split.Reading)
 	}
 	_, err = Resplit(save(t, shop), Reading{}, &want.Split)
-	wantError(t, err, "give its place with --test")
+	wantError(t, err, "give its place with --split test --test")
 
 	want = load(t, strings.ReplaceAll(shop, ",", ":"), Reading{Delimiter: ":"})
 	if got, err := Resplit(save(t, shop), Reading{}, &want.Split); err != nil || !reflect.DeepEqual(got.Test, want.Test) {

@@ -76,6 +76,9 @@ func (s *Set) Split(seed uint64) (*Data, error) {
 			chosen.Rows = split.Shuffle(from.Targets, len(data.Schema.Classes), side, seed)
 			chosen.Units = from.Units(chosen.Rows)
 			err = cmp.Or(err, from.CheckExposure(fmt.Sprintf("%s's %s set", s.main.Path, side), &data.Schema))
+			for _, note := range from.FarCells(&data.Schema) {
+				encoder.Notes.Addf("in the %s set, %s", side, note)
+			}
 		}
 		*part = Part{Rows: len(chosen.Rows), Tiles: encoder.Tiles(&from.Rows, chosen.Rows, side), Groups: chosen.Units}
 	}

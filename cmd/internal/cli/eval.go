@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -30,6 +31,7 @@ split again as the model records, and the test rows are scored.`,
 	split := cmd.Flags().String("split", "all", "the rows to score, `all|test`")
 	chosen, asJSON, reading := addChoiceFlags(cmd), addJSONFlag(cmd), addFileFlags(cmd)
 	addMovedFlags(cmd, reading)
+	cmd.Flags().StringSliceVar(&reading.Numbers, "numbers", nil, "the target's `COLUMN`, to score the rows where it looks like a sentinel or a wild cell")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *split != "all" && *split != "test" {
 			return badInputf("--split is %q; use all or test", *split)
@@ -73,7 +75,7 @@ func evaluate(model *network.Model, source string, reading dataset.Reading, test
 	if err == nil && (testOnly || !data.Exhaustive) {
 		e.test = assess(data.Test)
 	}
-	if testOnly {
+	if testOnly || errors.Is(err, dataset.ErrSetApart) {
 		return e, err
 	}
 	part, notes, err := dataset.Encode(source, reading, &model.Schema, &model.Split)
@@ -86,6 +88,7 @@ func evaluate(model *network.Model, source string, reading dataset.Reading, test
 
 // ownData splits the data that a model was trained from as it was split then, and refuses any other.
 func ownData(model *network.Model, source string, reading dataset.Reading) (*dataset.Data, error) {
+	reading.Numbers = nil // The split was made with the model's own.
 	data, err := dataset.Resplit(source, reading, &model.Split)
 	if err != nil {
 		return nil, err

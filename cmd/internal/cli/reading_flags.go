@@ -18,7 +18,7 @@ func addReadingFlags(cmd *cobra.Command) *dataset.Reading {
 	flags.BoolVar(&reading.Signal, "signal", false, "read each row, or each first index of an array, as a signal")
 	flags.IntVar(&reading.Window, "window", 0, "cut a log into signals of `N` rows")
 	flags.StringSliceVar(&reading.Categories, "categories", nil, "`COLUMNS` to read as categories, such as numeric codes, or a target with a class named NA")
-	flags.StringSliceVar(&reading.Numbers, "numbers", nil, "`COLUMNS` to read as numbers, even if they look like identifiers")
+	flags.StringSliceVar(&reading.Numbers, "numbers", nil, "`COLUMNS` to read as numbers, even if they look like identifiers, sentinels or wild cells")
 	return reading
 }
 

@@ -46,7 +46,9 @@ func (t *Table) clearJunk() error {
 	if t.Schema.Task == network.Classify {
 		return t.questionClasses()
 	}
-	return t.dropJunkTargets()
+	err := t.dropJunkTargets()
+	t.Recipe.Layout.TargetRange = network.Range{Low: slices.Min(t.Targets), High: slices.Max(t.Targets)}
+	return err
 }
 
 // isAmong reports whether a flag's references include a column.
@@ -75,14 +77,22 @@ func (t *Table) dropJunkTargets() error {
 		return nil
 	}
 	junk, found := findJunk(t.Targets)
+	// A value that is rare among new rows is still true if the model's own data reached it.
+	if known := t.Recipe.Layout.TargetRange; found && known != (network.Range{}) {
+		junk = junk.Sparing(float64(known.Low), float64(known.High))
+		found = slices.ContainsFunc(t.Targets, func(value float32) bool { return junk.Holds(float64(value)) })
+	}
 	// Zero beside a narrow band of values is a machine that was off, or a claim never made.
 	if !found || slices.Contains(junk.Sentinels, float64(float32(-target.Offset))) {
 		return nil
 	}
 	described := describeJunk(junk, t.Targets, target, t.Place)
 	if junk.Doubtful {
-		return fmt.Errorf("%s: the target %s %s; pass --missing %s to drop those rows, or --numbers %s to keep them",
-			t.Path, cell.Quote(name), described, strings.Join(showAll(junk.Sentinels, target), ","), cell.Argument(name))
+		toDrop := "empty those cells"
+		if len(junk.Sentinels) > 0 {
+			toDrop = "pass --missing " + strings.Join(showAll(junk.Sentinels, target), ",")
+		}
+		return fmt.Errorf("%s: the target %s %s; %s to drop those rows, or pass --numbers %s to keep them", t.Path, cell.Quote(name), described, toDrop, cell.Argument(name))
 	}
 	t.Notes.Addf("the target %q %s; those rows are dropped, unless you pass --numbers %s", name, described, cell.Argument(name))
 	kept := slices.DeleteFunc(split.Sequence[int32](t.Len()), func(row int32) bool { return junk.Holds(float64(t.Targets[row])) })

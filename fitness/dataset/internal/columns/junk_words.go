@@ -87,6 +87,16 @@ func newFarCells(schema *network.Schema) *farCells {
 	return f
 }
 
+// FarCells names the cells of a separate set that a schema, once fitted, will clip.
+func (t *Table) FarCells(schema *network.Schema) (notes Notes) {
+	far := newFarCells(schema)
+	for _, raw := range t.Floats {
+		far.add(raw)
+	}
+	far.note(&notes)
+	return notes
+}
+
 func (f *farCells) add(raw []float32) {
 	for i := range f.encodings {
 		e := &f.encodings[i]

@@ -15,7 +15,7 @@ type Junk struct {
 	Low, High float64
 	// Sentinels are values that stand for a missing one. The other junk is wild cells.
 	Sentinels []float64
-	// Doubtful says that a sentinel lies near enough to the rest to be a true value.
+	// Doubtful says that some junk may be true: a sentinel near the rest, or more wild cells than a few.
 	Doubtful bool
 	// below and above are the junk nearest to the true values, or infinite.
 	below, above float64
@@ -37,7 +37,7 @@ func findInSorted(sorted []float64) (junk Junk, found bool) {
 		before = len(rest)
 		rest = junk.withoutSentinels(rest, 1)
 		rest = mirrored(junk.withoutSentinels(mirrored(rest), -1))
-		rest = withoutWild(rest)
+		rest = junk.withoutWild(rest)
 	}
 	junk.Low, junk.High = rest[0], rest[len(rest)-1]
 	junk.below, junk.above = math.Inf(-1), math.Inf(1)
@@ -53,6 +53,13 @@ func findInSorted(sorted []float64) (junk Junk, found bool) {
 
 // Holds reports whether a value of the column is junk.
 func (j Junk) Holds(value float64) bool { return value < j.Low || value > j.High }
+
+// Sparing returns the junk that is left if all values from low to high are true.
+func (j Junk) Sparing(low, high float64) Junk {
+	j.Low, j.High = min(j.Low, low), max(j.High, high)
+	j.Sentinels = slices.DeleteFunc(slices.Clone(j.Sentinels), func(value float64) bool { return !j.Holds(value) })
+	return j
+}
 
 // Fence returns limits that keep the junk out and leave room for true values
 // not yet seen. An end that had no junk has no limit.
@@ -134,7 +141,7 @@ func looksLikeMarker(value float64) bool {
 
 // withoutWild takes off the few values that lie many times further from the
 // median than any other. The heavier the others' tail, the further that must be.
-func withoutWild(sorted []float64) []float64 {
+func (j *Junk) withoutWild(sorted []float64) []float64 {
 	const leastValues, fewCells, fewShare, mostShare, mostFactor = 12, 3, 200, 20, 200
 	median := sorted[len(sorted)/2]
 	distances := distancesFrom(median, sorted)
@@ -152,10 +159,12 @@ func withoutWild(sorted []float64) []float64 {
 	for wild := min(max(len(sorted)/mostShare, fewCells), len(distances)/5); wild > 0; wild-- {
 		reach := distances[len(distances)-wild-1]
 		factor := max(least, min(reach/body/2, mostFactor))
-		if wild > max(len(sorted)/fewShare, fewCells) {
+		many := wild > max(len(sorted)/fewShare, fewCells)
+		if many {
 			factor *= 10
 		}
 		if distances[len(distances)-wild] > factor*reach {
+			j.Doubtful = j.Doubtful || many
 			return slices.DeleteFunc(slices.Clone(sorted), func(value float64) bool { return math.Abs(value-median) > reach })
 		}
 	}
