@@ -132,4 +132,6 @@ type Layout struct {
 	TargetUnit string `json:"target_unit,omitempty"`
 	// TargetRange spans a regression's true targets, less any offset.
 	TargetRange Range `json:"target_range,omitzero"`
+	// Brightest is the greatest value of a table that seems to hold pixels, though it was given no shape.
+	Brightest float32 `json:"brightest,omitempty"`
 }

@@ -179,6 +179,22 @@ func TestPixelsOnAnotherScaleAreRefused(t *testing.T) {
 	}
 }
 
+func TestPixelsWithNoShapeKeepTheirScaleToo(t *testing.T) {
+	// The greatest standardised pixel is usually about 3.
+	for _, c := range []struct{ trained, given float64 }{{255, 1}, {1, 255}, {255, 2.8}} {
+		data := load(t, images(80, upTo(c.trained)), Reading{})
+		_, _, err := scanAll(t, images(80, upTo(c.given)), data)
+		wantError(t, err, fmt.Sprint("its pixels run up to ", c.given))
+		if _, _, err := scanAll(t, images(1, upTo(c.trained)), data); err != nil {
+			t.Error(err)
+		}
+	}
+	counts := load(t, images(80, upTo(40)), Reading{})
+	if _, _, err := scanAll(t, images(5, upTo(1)), counts); err != nil {
+		t.Errorf("numbers on no scale of pixels: %v", err)
+	}
+}
+
 func TestAWildPixelDoesNotSetTheScale(t *testing.T) {
 	content := strings.Split(images(80, upTo(1)), "\n")
 	seen := false

@@ -43,6 +43,7 @@ func (t *Table) clearJunk() error {
 			}
 		}
 	}
+	t.Recipe.Layout.Brightest = t.flatBrightest()
 	if t.Schema.Task == network.Classify {
 		return t.questionClasses()
 	}

@@ -109,7 +109,7 @@ func (r *Reader) Each(src *input.Source, visit func(Row) error) (err error) {
 		return fmt.Errorf("%s: --keep copies the cells of a table, and this holds arrays or images, or signals; leave it out, as the predictions are in the rows' order", src.Path)
 	}
 	visited, far := false, newFarCells(r.schema)
-	counted, finish := guardExposure(src.Path, r.schema, func(row Row) error {
+	counted, finish := guardExposure(src.Path, newExposure(r.schema, &r.recipe.Layout), func(row Row) error {
 		visited = true
 		far.add(row.Raw)
 		return visit(row)
