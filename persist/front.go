@@ -34,13 +34,13 @@ const (
 	headlineSlack = 0.002
 	// balancedSlack keeps a rare class from being given up to save space.
 	balancedSlack = 0.01
-	// Among few rows, it widens to what luckyRows are worth.
-	luckyRows = 2.0
+	// coarseSlack takes its place where the headline does not count. It is above luck, and below a whole class.
+	coarseSlack = 0.1
 )
 
 // Pick returns the default pick: the smallest member that is, on the validation
 // rows, within 0.2 points of the best member's headline, one point of its balanced
-// accuracy and one standard error of its loss. The headline is passed over
+// accuracy and one standard error of its loss. The first two are eased
 // where the rows are so few that luck would decide. It is nil for an empty front.
 func (f Front) Pick() *Champion {
 	if len(f) == 0 {
@@ -50,8 +50,10 @@ func (f Front) Pick() *Champion {
 	return &f[slices.IndexFunc(f, func(c Champion) bool {
 		score := c.Validation
 		lossier := score.Loss > best.Loss+max(best.LossError, 0)
-		lower := best.HeadlineCounts() && score.Headline() < best.Headline()-headlineSlack ||
-			score.BalancedAccuracy < best.BalancedAccuracy-max(balancedSlack, luckyRows/float64(best.Rows))
+		lower := score.BalancedAccuracy < best.BalancedAccuracy-coarseSlack
+		if best.HeadlineCounts() {
+			lower = score.Headline() < best.Headline()-headlineSlack || score.BalancedAccuracy < best.BalancedAccuracy-balancedSlack
+		}
 		// A run of the first release has no metric, and goes by the loss alone.
 		return !lossier && (!lower || best.Metric == "")
 	})]

@@ -94,7 +94,9 @@ def fit_lightgbm(split: Split, most_bytes: int, categories: list[int]) -> Json:
         return model.fit(*part, eval_set=watch, categorical_feature=categories)
 
     # The shape, the rate and the rounds that fit are chosen by validation loss.
-    known = np.isin(split.validation.targets, split.train.targets) | (not split.classify)
+    known = np.isin(split.validation.targets, split.train.targets) | (
+        not split.classify
+    )
     watch = [(split.validation.inputs[known], split.validation.targets[known])]
     classes = len(set(split.train.targets)) if split.classify else 1
     least_loss = math.inf
