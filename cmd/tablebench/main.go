@@ -1,6 +1,6 @@
 // Command tablebench compares a search's default pick with a rival, scikit-learn's
 // default MLP or LightGBM, on identical splits of each table given, and prints
-// a Markdown table. See docs/encoding.md for the method.
+// a Markdown table. See docs/tables.md for the method.
 //
 //	tablebench [flags] TABLE[:TARGET]...
 package main
@@ -61,7 +61,7 @@ func main() {
 func (o options) check(tables int) error {
 	switch {
 	case tables == 0:
-		return errors.New("give flags and then TABLE[:TARGET]...")
+		return errors.New("give flags, and then each table as TABLE[:TARGET]")
 	case o.splits < 1 || o.longer < 1 || o.bytes < 0 || o.budget.Time <= 0 && o.budget.Work <= 0:
 		return errors.New("--splits, --longer, --bytes and --time or --work must be above 0")
 	case !slices.Contains([]string{mlp, lightGBM, noRival}, o.rival):

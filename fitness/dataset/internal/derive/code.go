@@ -26,7 +26,7 @@ func (t *term) codes(residuals [][]float64) (proposals []Proposal) {
 		partial := slices.Clone(residual)
 		t.apply(partial, t.effects[k], 1)
 		whole := t.summarise(partial)
-		if len(proposals) == mostCodes || !whole.differs() || t.basis != nil && !(t.summarise(residual).differs() && whole.isRough()) {
+		if len(proposals) == mostCodes || !whole.differs() || t.basis != nil && (!t.summarise(residual).differs() || !whole.isRough()) {
 			continue
 		}
 		means := whole.shrunkMeans()
