@@ -124,6 +124,33 @@ func TestGroupAndOrderHoldTogether(t *testing.T) {
 	wantTrainingFirst(t, parts, each)
 }
 
+func TestValidationAndTestTakeTurnsInALongLog(t *testing.T) {
+	short := []split.Side{split.Train, split.Validation, split.Test}
+	long := append(slices.Clone(short), split.Validation, split.Test)
+	for _, c := range []struct {
+		rows, perDay int
+		want         []split.Side
+	}{{1000, 1, long}, {1000, 5, long}, {1000, 50, short}, {60, 1, short}} {
+		m := maker{rand.New(rand.NewPCG(1, 2)), c.rows}
+		day := func(row int) int { return row / c.perDay }
+		parts := mustRead(t, m.table("date", days(day), "a", m.drift(), "y", m.drift()), Reading{Order: "date"}).plan.Divide(1)
+		const unused = split.Test + 1
+		sides := slices.Repeat([]split.Side{unused}, c.rows)
+		for side, part := range parts {
+			for _, row := range part.Rows {
+				sides[row] = split.Side(side)
+			}
+		}
+		var want []split.Side
+		for _, side := range c.want {
+			want = append(want, unused, side)
+		}
+		if got := slices.Compact(sides); !slices.Equal(got, want[1:]) {
+			t.Errorf("%d rows, %d a day: the spans are %v, want %v", c.rows, c.perDay, got, want[1:])
+		}
+	}
+}
+
 // A quiet weekend would otherwise be all that the search is judged on.
 func TestCutsMoveToGiveEachSideEveryClass(t *testing.T) {
 	m := maker{rand.New(rand.NewPCG(1, 2)), 1000}

@@ -133,7 +133,7 @@ func (g *gauge) laterGroups(p *Plan, l timeline, spans []span, name string) erro
 		}
 		p.sides[row], filled[side] = side, true
 	}
-	if len(filled) < len(spans)+1 {
+	if len(filled) < len(g.HeldOut)+2 {
 		return fmt.Errorf("%s: no group has rows that are early or late enough in %s for one side of the split; pass only one of --group and --order", g.Path, cell.Quote(name))
 	}
 	p.Reason += fmt.Sprintf(", and those held out come later in %q", name)

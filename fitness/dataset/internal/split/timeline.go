@@ -37,6 +37,33 @@ func (l timeline) spans(sizes []int) []span {
 	return spans
 }
 
+// spansPerSide is how many spans each held-out side gets. With one, a network is chosen
+// on a single spell, such as a weekend, and more often fails on the days after.
+func (t *Table) spansPerSide(l timeline) int {
+	moments := len(l.order)
+	for i := 1; l.times != nil && i < len(l.order); i++ {
+		if l.times[l.order[i-1]] == l.times[l.order[i]] {
+			moments--
+		}
+	}
+	// A span of a tenth must be worth scoring, and must not go mostly to its gap.
+	if len(t.HeldOut) < 2 || moments/10 < max(10, 3*l.overlap) || t.inTurn(l.order) {
+		return 1
+	}
+	return 2
+}
+
+// rowsOf lists the training rows and then those of each held-out side, which take the later spans in turn.
+func (t *Table) rowsOf(order []int32, spans []span) [][]int32 {
+	rows := make([][]int32, 1+len(t.HeldOut))
+	rows[0] = order[:spans[0].to]
+	for i, s := range spans[1:] {
+		side := 1 + i%len(t.HeldOut)
+		rows[side] = append(rows[side], order[s.from:s.to]...)
+	}
+	return rows
+}
+
 // heldOutSpan is a fifth of the rows, falling to a tenth once that is more than is scored.
 func heldOutSpan(rows int) int { return max(heldOut(rows), rows/10) }
 
@@ -54,14 +81,15 @@ func (g *gauge) latest(l timeline) (best []span, lacking [2]int) {
 		return max(sizes[0]-usual, usual-sizes[0]) + max(sizes[1]-usual, usual-sizes[1])
 	}
 	slices.SortStableFunc(choices, func(a, b []int) int { return shift(a) - shift(b) })
+	each := g.spansPerSide(l)
 	for _, sizes := range choices {
-		spans := l.spans(sizes[:len(g.HeldOut)])
+		spans := l.spans(slices.Repeat([]int{sizes[0] / each, sizes[1] / each}[:len(g.HeldOut)], each))
 		if slices.ContainsFunc(spans, func(s span) bool { return s.from >= s.to }) {
 			continue
 		}
 		var lacks [2]int
-		for i, s := range spans {
-			lacks[min(i, 1)] += g.lacks(l.order[s.from:s.to])
+		for i, rows := range g.rowsOf(l.order, spans) {
+			lacks[min(i, 1)] += g.lacks(rows)
 		}
 		if best == nil || slices.Compare(lacks[:], lacking[:]) < 0 {
 			best, lacking = spans, lacks
@@ -94,10 +122,9 @@ func (t *Table) assign(p *Plan, order []int32, spans []span) {
 	for _, row := range order[spans[0].to:] {
 		p.sides[row] = inGap
 	}
-	for i, side := range t.HeldOut {
-		rows := order[spans[i+1].from:spans[i+1].to]
+	for i, rows := range t.rowsOf(order, spans)[1:] {
 		for place, row := range rows {
-			p.sides[row], p.units[row] = side, Block(place, len(rows))
+			p.sides[row], p.units[row] = t.HeldOut[i], Block(place, len(rows))
 		}
 	}
 }
