@@ -55,6 +55,39 @@ func (s sample) integerRows(n *Integer) (rows [][]int32) {
 	return rows
 }
 
+// largeQuantised has addresses and counts of over 16 bits, and a ring too long for them.
+func largeQuantised() sample {
+	rng := rand.New(rand.NewPCG(3, 3))
+	shape := network.Shape{Height: 330, Width: 200, Channels: 1}
+	slide := network.Slide{Window: 1, Stride: 1, Dilation: 1}
+	channel := network.Channel{Scale: network.Weight{Value: 1}, Spread: 1, Step: 0.25, Weights: []network.Weight{{Value: 1}}}
+	net := &network.Network{Inputs: shape.Len(), Shape: shape, Gain: 1, Bits: 2, Outputs: make([]network.Unit, 2)}
+	net.Banks = []network.Bank{{ID: 1, Kind: network.Full, Rows: slide, Columns: slide, Bits: 4, Channels: []network.Channel{channel}}}
+	read := func(output int, owner network.ID, index int, value float32) {
+		source := network.Source{Owner: owner, Index: int32(index)}
+		net.Outputs[output].Connections = append(net.Outputs[output].Connections, network.Connection{Source: source, Weight: network.Weight{Value: value}})
+	}
+	for pixel := range shape.Len() {
+		read(0, network.Features, pixel, 0.01+float32(pixel%5000/4999))
+	}
+	read(1, network.Features, shape.Len()-1, 1)
+	read(1, 1, shape.Len()-2, -1)
+	schema := network.Schema{Task: network.Classify, Classes: []string{"no", "yes"}, Shape: shape, PixelScale: 1.0 / 255}
+	return sampleOf(rng, &network.Model{Schema: schema, Network: net})
+}
+
+func TestALargeImageAgreesToo(t *testing.T) {
+	host.need(t)
+	var f firmware
+	s := largeQuantised()
+	n := must(NewInteger(s.Model))
+	f.add(t, n, s.integerRows(n)[:2])
+	if !strings.Contains(f.source.String(), "wide_field(at, 17") {
+		t.Error("no field is wide")
+	}
+	f.check(t, host, 0)
+}
+
 const chipSamples = 60
 
 func TestIntegerCAgreesWithTheReferenceBitForBit(t *testing.T) {

@@ -51,14 +51,14 @@ func (g *onnxGraph) halved(size string, bits int) (rest, times string) {
 // encodeLevels is encode for a quantised network.
 func (g *onnxGraph) encodeLevels(batch inputBatch, in *program.Input, raw string, earlier matrix) string {
 	first := batch[0]
-	switch {
-	case first.Form == program.Ramp:
+	switch first.Form {
+	case program.Ramp:
 		x := g.apply("Sub", g.source(batch, earlier, 0), g.numbers(batch, func(e input) float32 { return e.Mean * one }))
 		return g.clip(g.cut(g.apply("Mul", x, g.numbers(batch, func(e input) float32 { return e.Scale }))), one)
-	case first.Form == program.Product:
+	case program.Product:
 		product := g.apply("Mul", g.source(batch, earlier, 0), g.source(batch, earlier, 1))
 		return g.clip(g.cut(g.apply("Mul", product, g.column(1.0/one))), program.MostInput)
-	case first.Form == program.Equals, first.Form == program.Code:
+	case program.Equals, program.Code:
 		return g.apply("Mul", g.encode(batch, g.apply("Round", raw), earlier), g.column(one))
 	}
 	// A value is rounded before it meets its fence.

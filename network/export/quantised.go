@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/coppice/coppice/network/internal/program"
 	"github.com/coppice/coppice/network/pack"
@@ -38,7 +37,7 @@ func (h quantisedHeader) LeastShift() int { return program.LeastShift(h.Program.
 func (h quantisedHeader) IndexType() string {
 	most := max(8*h.Bytes, h.Table.Stack.Cells, h.Table.Graph.Features+len(h.Program.Graph.Units), h.Program.Inputs)
 	for _, b := range h.Program.Banks {
-		most = max(most, (b.In.Height+2*b.Rows.Span()+b.Rows.Dilation+b.Rows.Stride)*(b.In.Width+2*b.Columns.Span()+b.Columns.Dilation), b.Taps()*b.Out.Channels)
+		most = max(most, (b.In.Height+2*b.Rows.Span()+b.Rows.Dilation+b.Rows.Stride)*(b.In.Width+2*b.Columns.Span()+b.Columns.Dilation)*b.In.Channels, b.Taps()*b.Out.Channels)
 	}
 	if 2*most > math.MaxInt16 {
 		return "int32_t"
@@ -66,7 +65,7 @@ func (h quantisedHeader) Forms() (names []string) {
 func (h quantisedHeader) Has(form string) bool { return slices.Contains(h.Forms(), form) }
 
 func (h quantisedHeader) HasWideFields() bool {
-	return slices.ContainsFunc(h.Table.Fields(), func(f pack.Field) bool { return f.Bits() > pack.WidestTake })
+	return slices.ContainsFunc(h.Table.Fields(), pack.Field.Wide)
 }
 
 // cRun is a region that units read.
@@ -105,68 +104,4 @@ func (h quantisedHeader) Pools() (numbers []int) {
 		}
 	}
 	return numbers
-}
-
-// rowByte is a byte of a row of weights, with the levels that end in it.
-type rowByte []rowLevel
-
-// rowLevel is that of a Channel, and has so many bits Below it in its last byte.
-type rowLevel struct{ Channel, Below int }
-
-// unrolled lays out the fewest levels that fill whole bytes.
-func unrolled(bits int) (bytes []rowByte) {
-	for channel := 0; channel == 0 || channel*bits%8 != 0; channel++ {
-		end := (channel + 1) * bits
-		if end > 8*len(bytes) {
-			bytes = append(bytes, nil)
-		}
-		bytes[len(bytes)-1] = append(bytes[len(bytes)-1], rowLevel{channel, 8*len(bytes) - end})
-	}
-	return bytes
-}
-
-// fieldReaders write the C that reads a field, which is a constant if that never varies.
-func fieldReaders(rename *strings.Replacer) template.FuncMap {
-	plusLeast := func(f pack.Field, read string) string {
-		switch {
-		case f.Bits() == 0:
-			return fmt.Sprint(f.Least)
-		case f.Least < 0:
-			read += fmt.Sprint(" - ", -f.Least)
-		case f.Least > 0:
-			read += fmt.Sprint(" + ", f.Least)
-		}
-		return rename.Replace(read)
-	}
-	read := func(f pack.Field) string {
-		if f.Bits() > pack.WidestTake {
-			return rename.Replace(fmt.Sprintf("coppice_wide_field(at, %d, %d)", f.Bits(), f.Least))
-		}
-		return plusLeast(f, fmt.Sprintf("coppice_field(at, %d)", f.Bits()))
-	}
-	return template.FuncMap{
-		"unrolled": unrolled,
-		"read":     read,
-		"take": func(f pack.Field) string {
-			if f.Bits() > pack.WidestTake {
-				return read(f)
-			}
-			return plusLeast(f, fmt.Sprintf("coppice_take(at, %d)", f.Bits()))
-		},
-		"described": func(f pack.BankField) string {
-			var parts []string
-			end := f.At + f.Bits()
-			for i := f.At / 8; 8*i < end; i++ {
-				part := fmt.Sprintf("COPPICE_BYTE((bank) + %d)", i)
-				switch shift := end - 8*(i+1); {
-				case shift < 0:
-					part += fmt.Sprint(" >> ", -shift)
-				case shift > 0:
-					part = fmt.Sprintf("(uint32_t)%s << %d", part, shift)
-				}
-				parts = append(parts, part)
-			}
-			return "(" + plusLeast(f.Field, fmt.Sprintf("(coppice_index)((%s) & %d)", strings.Join(parts, " | "), 1<<f.Bits()-1)) + ")"
-		},
-	}
 }

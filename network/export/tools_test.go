@@ -143,7 +143,8 @@ func restyle(rng *rand.Rand, net *network.Network, style int) {
 		if style == 0 {
 			return
 		}
-		if w.Tie = 0; w.Value == 0 && style != 3 {
+		w.Tie = 0
+		if w.Value == 0 && style != 3 {
 			w.Value = 0.1
 		}
 		if style == 2 || style == 3 && rng.IntN(2) == 0 {

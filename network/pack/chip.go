@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/coppice/coppice/network/internal/program"
@@ -57,16 +56,19 @@ func (q *Quantised) RAM() Need {
 		values = 2*values + 4*p.Mixer.Block*min(p.Mixer.Layers, 1)
 	}
 	graph := Need{st.Cells + values, []Part{
-		{"graph's frames", 1, 104},
-		{"frames of runs", min(len(q.Graph.Regions()), 1), 16},
-		{"frames of several units", count(len(p.Graph.Units) > 1), 22},
-		{"frames of a table", count(q.Inputs.Count > 0), 30},
-		{"scaling's frames", count(q.Inputs.Origin.Used), 8},
-		{"mixer's frames", count(p.Mixer != nil), 24},
+		{"graph's frames", 1, 68},
+		{"frames of runs", min(len(q.Graph.Regions()), 1), 24},
+		{"frames of several units", count(len(p.Graph.Units) > 1), 16},
+		{"scaling's frames", count(q.Inputs.Origin.Used && p.Mixer == nil), 18},
+		{"frames of a wide mixer", count(p.Mixer != nil && p.Mixer.Width > 2), 28},
+		{"frames of a mixer's layers", count(p.Mixer != nil && p.Mixer.Layers > 0), 20},
+		{"frames that read fields", count(q.readsFields() && p.Mixer == nil), 56},
+		{"frames that read wide fields", count(slices.ContainsFunc(q.Fields(), Field.Wide)), 20},
+		{"mixer's frames", count(p.Mixer != nil), 44},
 	}}
 	banks := Need{st.Cells + 4*(st.Sums+st.Gathered+st.Spare) + 3*st.PlaceBytes()*len(p.Banks), []Part{
-		{"bank's frames", 1, 179},
-		{"stack's frames", count(len(p.Banks) > 1), 30},
+		{"bank's frames", 1, 151},
+		{"stack's frames", count(len(p.Banks) > 1), 65},
 		{"frames for varying fields", countOf(st.Fields, func(f BankField) bool { return f.Bits() > 0 }), 3},
 	}}
 	if len(p.Banks) > 0 && banks.Bytes() > graph.Bytes() {
@@ -87,49 +89,42 @@ func (q *Quantised) readsFields() bool {
 func (q *Quantised) unitCode() []Part {
 	p, regions := q.Program, q.Graph.Regions()
 	return []Part{
-		{"graph", 1, 74},
-		{"hidden units", count(p.Graph.Hidden() > 0), 43},
-		{"several units", count(len(p.Graph.Units) > 1), 86},
-		{"one unit that needs a cursor", count(len(p.Graph.Units) == 1 && (q.readsFields() || slices.ContainsFunc(regions, loops))), 72},
-		{"reader of fields", count(q.readsFields()), 69},
-		{"runs after a reader", len(regions) * count(q.readsFields() || len(p.Graph.Units) > 1), 46},
-		{"copied features", count(q.Inputs.Count > 0 || p.Mixer != nil), 15},
-		{"many values", count(q.Graph.Features+len(p.Graph.Units) > 100, q.Graph.Features+len(p.Graph.Units) > 250), 7},
-		{"output's offset", count(p.Output.Regression), 0},
-		{"runs", len(regions), 16},
-		{"runs that loop", countOf(regions, loops), 19},
-		{"runs of varying count", countOf(regions, func(r *Region) bool { return r.Count.Bits() > 0 }), 14},
-		{"runs that may be empty", countOf(regions, func(r *Region) bool { return r.Count.Least == 0 }), 0},
-		{"runs with gaps", countOf(regions, func(r *Region) bool { return r.GapBits > 0 }), 12},
-		{"runs with starts", countOf(regions, func(r *Region) bool { return r.Start().Bits() > 0 }), 20},
-		{"runs of scaled pixels", count(q.Graph.Pixels.Used && q.Inputs.Origin.Used), 27},
+		{"graph", 1, 102},
+		{"hidden units", count(p.Graph.Hidden() > 0), 53},
+		{"several units", count(len(p.Graph.Units) > 1), 71},
+		{"one unit that needs a cursor", count(len(p.Graph.Units) == 1 && (q.readsFields() || slices.ContainsFunc(regions, loops))), 43},
+		{"reader of fields", count(q.readsFields()), 53},
+		{"runs after a reader", len(regions) * count(q.readsFields() || len(p.Graph.Units) > 1), 40},
+		{"copied features", count(q.Inputs.Count > 0 || p.Mixer != nil), 14},
+		{"many values", count(q.Graph.Features+len(p.Graph.Units) > 100, q.Graph.Features+len(p.Graph.Units) > 250), 34},
+		{"runs", len(regions), 1},
+		{"runs that loop", countOf(regions, loops), 29},
+		{"runs of varying count", countOf(regions, func(r *Region) bool { return r.Count.Bits() > 0 }), 18},
+		{"runs that may be empty", countOf(regions, func(r *Region) bool { return r.Count.Least == 0 }), 4},
+		{"runs with gaps", countOf(regions, func(r *Region) bool { return r.GapBits > 0 }), 5},
+		{"runs with starts", countOf(regions, func(r *Region) bool { return r.Start().Bits() > 0 }), 29},
+		{"runs of scaled pixels", count(q.Graph.Pixels.Used && q.Inputs.Origin.Used), 43},
 	}
 }
 
 func (q *Quantised) inputCode() []Part {
 	in, fields := &q.Inputs, q.Inputs.fields()
 	has := func(form program.Form) int { return count(slices.Contains(in.Forms, form)) }
-	wide := countOf(q.Fields(), func(f Field) bool { return f.Bits() > WidestTake })
+	wide := countOf(q.Fields(), Field.Wide)
 	return []Part{
-		{"table", count(in.Count > 0), 0},
-		{"several inputs", count(in.Count > 1), 0},
-		{"scaling", count(in.Origin.Used), 77},
-		{"scaled inputs", has(program.Scaled), 0},
-		{"marks of missing cells", has(program.Missing), 39},
-		{"matches", has(program.Equals), 20},
-		{"codes", has(program.Code), 73},
+		{"scaling", count(in.Origin.Used), 71},
+		{"marks of missing cells", has(program.Missing), 27},
+		{"matches", has(program.Equals), 8},
+		{"codes", has(program.Code), 66},
 		{"ramps", has(program.Ramp), 62},
-		{"products", has(program.Product), 57},
-		{"raw values", count(in.Fenced.Used), 0},
-		{"fences", count(in.Low.Used), 0},
-		{"logs", count(in.Slope.Used), 59},
-		{"varying fields", countOf(fields, varies), 9},
-		{"varying shifts", count(varies(in.Shift)), 18},
-		{"varying origins", count(varies(in.Origin) || in.Origin.Least != 0), 28},
-		{"further readers of columns", count(varies(in.Column)) * (has(program.Equals) + has(program.Code) + count(in.Fenced.Used)), 7},
-		{"large constants", countOf(fields, func(f Field) bool { return max(f.Least, -f.Least) > 255 }), 20},
-		{"wide fields", wide, 0},
-		{"reader of wide fields", min(wide, 1), 34},
+		{"products", has(program.Product), 61},
+		{"logs", count(in.Slope.Used), 70},
+		{"varying fields", countOf(fields, varies), 15},
+		{"varying shifts", count(varies(in.Shift)), 7},
+		{"varying origins", count(varies(in.Origin) || in.Origin.Least != 0), 38},
+		{"further readers of columns", count(varies(in.Column)) * (has(program.Equals) + has(program.Code) + count(in.Fenced.Used)), 10},
+		{"large constants", countOf(fields, func(f Field) bool { return max(f.Least, -f.Least) > 255 }), 17},
+		{"reader of wide fields", min(wide, 1), 32},
 	}
 }
 
@@ -140,70 +135,14 @@ func mixerCode(m *program.Mixer) []Part {
 	}
 	signs, _ := m.Signs.(switchnet.Signs)
 	return []Part{
-		{"mixer", count(present), 46},
+		{"mixer", count(present), 41},
 		{"mixer's size", count(m.Width > 1, m.Width > 2), 61},
-		{"mixer's padding", count(m.Inputs < m.Padded), 23},
-		{"mixer's repeats", count(m.Padded < m.Width), 0},
-		{"mixer's later layers", count(m.Layers > 1), 8},
-		{"mixer's later blocks", count(m.Layers > 0 && m.Block < m.Width), 36},
-		{"mixer's layers", count(m.Layers > 0), 64},
-		{"mixer's blocks", count(m.Layers > 0 && m.Block > 1), 44},
-		{"signs", count(present && signs.Rule != switchnet.None), 16},
-		{"random signs", count(signs.Rule == switchnet.Random), 27},
-	}
-}
-
-func (q *Quantised) bankCode() []Part {
-	st, banks := &q.Stack, q.Program.Banks
-	field := func(name string) BankField {
-		for _, f := range st.Fields {
-			if f.Name == name {
-				return f
-			}
-		}
-		return BankField{}
-	}
-	varying := func(names ...string) int {
-		return countOf(names, func(name string) bool { return field(name).Bits() > 0 })
-	}
-	any := func(holds func(*program.Bank) bool) int { return count(slices.ContainsFunc(banks, holds)) }
-	// A row's loop is unrolled over the fewest levels that fill whole bytes.
-	levels, rowBytes := map[program.BankKind]int{}, 0
-	for _, row := range st.Rows {
-		unrolled := 8 >> bits.TrailingZeros(uint(row.Bits))
-		levels[row.Kind], rowBytes = levels[row.Kind]+unrolled, rowBytes+unrolled*row.Bits/8
-	}
-	pools := countOf(st.Kinds, program.BankKind.Pools)
-	return []Part{
-		{"banks", count(len(banks) > 0), 162},
-		{"several banks", count(len(banks) > 1), 156},
-		{"banks over scaled pixels", count(len(banks) > 0 && q.Inputs.Origin.Used), 59},
-		{"gathering", count(st.Gathered > 0), 117},
-		{"large frames", count(st.Cells > 500, st.Sums+st.Gathered > 90, st.PlaceBytes() > 1), 0},
-		{"kinds", len(st.Kinds), 40},
-		{"pools", pools, 0},
-		{"narrowing of pools", min(pools, 1), 76},
-		{"rows", len(st.Rows), 6},
-		{"levels of full rows", levels[program.Full], 13},
-		{"levels of depthwise rows", levels[program.Depthwise], 15},
-		{"bytes of rows", rowBytes, 18},
-		{"tall windows", any(func(b *program.Bank) bool { return b.Rows.Window > 1 }), 33},
-		{"wide windows", any(func(b *program.Bank) bool { return b.Columns.Window > 1 }), 10},
-		{"padding above", any(func(b *program.Bank) bool { return b.Rows.Padding > 0 }), 24},
-		{"padding beside", any(func(b *program.Bank) bool { return b.Columns.Padding > 0 }), 22},
-		{"dilation across", any(func(b *program.Bank) bool { return b.Columns.Dilation > 1 }), 0},
-		{"channels read", any(func(b *program.Bank) bool { return b.In.Channels > 1 }), 40},
-		{"channels made", any(func(b *program.Bank) bool { return b.Out.Channels > 1 }), 48},
-		{"rows made", any(func(b *program.Bank) bool { return b.Out.Height > 1 }), 18},
-		{"columns made", any(func(b *program.Bank) bool { return b.Out.Width > 1 }), 0},
-		{"varying windows", varying("WINDOW_DOWN", "WINDOW_ACROSS"), 33},
-		{"varying strides", varying("STRIDE_DOWN", "STRIDE_ACROSS"), 8},
-		{"varying dilations", varying("DILATION_DOWN", "DILATION_ACROSS"), 40},
-		{"varying paddings", varying("PADDING_DOWN", "PADDING_ACROSS"), 0},
-		{"varying places", varying("PLACES_DOWN", "PLACES_ACROSS"), 9},
-		{"varying channels", varying("CHANNELS"), 37},
-		{"varying rings", varying("RING", "CELLS"), 38},
-		{"varying bits", varying("BITS"), 18},
-		{"fields over two bytes", countOf(st.Fields, func(f BankField) bool { return f.At%8+f.Bits() > 8 }), 23},
+		{"mixer's padding", count(m.Inputs < m.Padded), 20},
+		{"mixer's later layers", count(m.Layers > 1), 23},
+		{"mixer's later blocks", count(m.Layers > 0 && m.Block < m.Width), 35},
+		{"mixer's layers", count(m.Layers > 0), 73},
+		{"mixer's blocks", count(m.Layers > 0 && m.Block > 1), 52},
+		{"signs", count(present && signs.Rule != switchnet.None), 21},
+		{"random signs", count(signs.Rule == switchnet.Random), 26},
 	}
 }

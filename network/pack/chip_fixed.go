@@ -79,10 +79,9 @@ func (f *Fixed) RAM() Need {
 		block = p.Mixer.Block
 	}
 	return Need{f.state() + 8*block, []Part{
-		{"fixed frames", 1, 164},
+		{"fixed frames", 1, 165},
 		{"fixed frames of groups", slices.Max(depths), 78},
 		{"fixed frames of connections", count(f.Bits.Untied+f.Bits.Tied > 0), 28},
-		{"fixed frames of curves", count(f.uses(program.Tanh, program.Sigmoid)), 1},
 		{"fixed frames under groups", count(len(p.Groups) > 0), 32},
 		{"fixed frames of scaled pixels", count(p.Input.Image && !p.Input.BytePixels()), 23},
 		{"fixed frames of a mixer", count(p.Mixer != nil), 21},
@@ -103,19 +102,17 @@ func (f *Fixed) Flash() Need {
 	signs, _ := mixer.Signs.(switchnet.Signs)
 	grouped, layered := len(p.Groups) > 0, mixer.Layers > 0
 	return Need{len(f.Table), []Part{
-		{"fixed graph", 1, 0},
+		{"fixed graph", 1, 619},
+		{"fixed long table", count(len(f.Table) > 600), 40},
 		{"fixed hidden units", count(p.Graph.Hidden() > 0), 32},
-		{"fixed several outputs", count(p.Graph.Outputs > 1), 663},
+		{"fixed several outputs", count(p.Graph.Outputs > 1), 44},
 		{"fixed large state", count(f.state() > 100, f.state() > 250, f.state() > 1000), 5},
-		{"fixed long values", count(p.Format.ValueBits > 16), 0},
-		{"fixed long weights", count(p.Format.WeightBits > 16), 619},
 		{"fixed activations", count(b.Activation > 0), 1},
 		{"fixed relu", count(f.uses(program.ReLU)), 1},
 		{"fixed leaky relu", count(f.uses(program.LeakyReLU)), 16},
 		{"fixed tanh", count(f.uses(program.Tanh)), 33},
 		{"fixed sigmoid", count(f.uses(program.Sigmoid)), 59},
 		{"fixed table of tanh", count(f.uses(program.Tanh, program.Sigmoid)), 234},
-		{"fixed untied connections", count(b.Untied > 0), 0},
 		{"fixed tied connections", count(b.Tied > 0), 199},
 		{"fixed ties", count(f.Magnitudes > 0), 27},
 		{"fixed byte pixels", count(p.Input.BytePixels() && f.Features > 0), 76},
@@ -127,9 +124,7 @@ func (f *Fixed) Flash() Need {
 		{"fixed derived inputs", count(len(f.Derived) > 0), 52},
 		{"fixed ramps", derives(program.Ramp), 115},
 		{"fixed products", derives(program.Product), 63},
-		{"fixed matches", derives(program.Equals, program.Code), 0},
 		{"fixed codes", derives(program.Code), 140},
-		{"fixed mixer", count(p.Mixer != nil), 0},
 		{"fixed mixer's size", count(mixer.Width > 1, mixer.Width > 2), 164},
 		{"fixed odd stages", count(p.Mixer != nil && mixer.Stages()%2 == 1), 12},
 		{"fixed signs", count(p.Mixer != nil && signs.Rule != switchnet.None), 15},
@@ -139,7 +134,7 @@ func (f *Fixed) Flash() Need {
 		{"fixed skipping", count(layered && f.UntiedCode >= 0 && b.Code > 0), 7},
 		{"fixed untied weights", count((layered || grouped) && f.UntiedCode >= 0), 15},
 		{"fixed coded weights", count((layered || grouped) && b.Code > 0), 29},
-		{"fixed groups", count(grouped), 1412},
+		{"fixed groups", count(grouped), 1508},
 		{"fixed several groups", count(len(p.Groups) > 1), 32},
 		{"fixed kept cells", count(f.KeptCells > 0), 147},
 	}}

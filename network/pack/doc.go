@@ -7,6 +7,9 @@
 // [Layout], which the C export compiles into its code. docs/model-format.md
 // lists the fields.
 //
+// A quantised network has a table of its own kind, [Quantised], which the integer
+// C holds. That and [Fixed] also give the flash and RAM that a chip needs.
+//
 // [Pack] and [Measure] run the same encoder, the second without storing
 // anything, so they cannot disagree. The package is no promise.
 package pack

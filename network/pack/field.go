@@ -13,6 +13,9 @@ type Field struct {
 // Bits is the width of the field.
 func (f Field) Bits() int { return bits.Len64(uint64(f.Most - f.Least)) }
 
+// Wide reports whether a reader needs two loads for the field.
+func (f Field) Wide() bool { return f.Bits() > WidestTake }
+
 func (f *Field) include(value int64) {
 	if !f.Used {
 		*f = Field{value, value, true}

@@ -21,11 +21,11 @@ def fit(needs: list[dict]) -> dict[str, int]:
     least = measured - np.array([need["Exactly"] for need in needs])
     room = np.maximum(128, 0.15 * measured)
     # Each sample pays for coming within a margin of either end. The lower end matters more.
-    margins = [(4, 400.0), (16, 20.0), (32, 2.0), (56, 0.2)]
+    margins = [(4, 400.0), (16, 20.0), (32, 2.0), (44, 0.2)]
     rows, limits, prices = [], [], []
     for margin, price in margins:
         rows += [-counts, counts]
-        limits += [-least - margin, least + room - margin]
+        limits += [-least - margin * np.minimum((room / 128) ** 2, 2.5), least + room - margin]
         prices += [np.full(len(needs), price), np.full(len(needs), price / 2)]
     slack = sum(len(limit) for limit in limits)
     matrix = sparse.hstack([sparse.csr_matrix(np.vstack(rows)), -sparse.eye(slack)])
