@@ -1,12 +1,14 @@
 package evolve_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/coppice/coppice/evolve"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 )
@@ -113,6 +115,28 @@ func TestStacksAndBitsAreOnlyWhereTheyApply(t *testing.T) {
 		}).Settings
 		if settings.Bits > 0 != test.bits || slices.Contains(settings.Families, network.Stack) != test.stacks {
 			t.Errorf("%s: %d bits and the families %v", name, settings.Bits, settings.Families)
+		}
+	}
+}
+
+func TestStacksThatAreBehindAtFirstStillGetPlaces(t *testing.T) {
+	for handicap, want := range map[float64]network.Family{1.1: network.Stack, 3: network.Graph} {
+		search := newSearch(t, load(t, "digits"), 2, func(s *evolve.Settings) {
+			briefByBytes(s)
+			s.Families = []network.Family{network.Graph, network.Stack}
+		})
+		local := search.Evaluator
+		search.Evaluator = evaluatorFunc(func(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+			result, err := local.Evaluate(ctx, job)
+			result.Selection = 1
+			if len(job.Network.Banks) > 0 {
+				result.Selection = handicap
+			}
+			return result, err
+		})
+		members := evolveTo(t, search, nil, 0).Rungs[0]
+		if members[0].Network.Family() != network.Graph || members[1].Network.Family() != want {
+			t.Errorf("with %v times the loss, a %s follows a %s", handicap, members[1].Network.Family(), members[0].Network.Family())
 		}
 	}
 }

@@ -88,6 +88,7 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 		for place := range members {
 			members[place] = founders[place*len(founders)/len(members)]
 		}
+		seatStacks(members, races[rung], rung)
 		state.Rungs = append(state.Rungs, members)
 	}
 	return state, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -71,6 +72,20 @@ func (l *line) runHeat(ctx context.Context, rung, steps int) error {
 		l.founders[rung], l.children = *founder, append(l.children, *founder)
 	}
 	return err
+}
+
+// seatStacks gives a race's finalists the last places of a rung that another
+// family leads, and some generations to catch up, unless they are far behind.
+// They have had a fraction of the training that a pruned founder has.
+func seatStacks(members []persist.Candidate, race []*line, rung int) {
+	leader := members[0]
+	finalists := nearestFounders(race, rung, 1)
+	for i, finalist := range finalists[:min(len(finalists), len(members)/2)] {
+		if leader.Network.Family() != network.Stack && finalist.Selection < leader.Selection+2*farBehind*math.Abs(leader.Selection) {
+			finalist.Grace = grace
+			members[len(members)-min(len(finalists), len(members)/2)+i] = finalist
+		}
+	}
 }
 
 // noStack says in a line which sizes no stack fits, or is empty if one fits all.

@@ -106,10 +106,16 @@ func (n *Network) Family() Family {
 	if n.Mixer != nil {
 		return SwitchNet
 	}
-	if len(n.Banks) > 0 {
-		return Stack
+	if len(n.Banks) == 0 {
+		return Graph
 	}
-	return Graph
+	// A graph that has grown a bank beside its own view of the image is still a graph.
+	for unit := range n.Units() {
+		if slices.ContainsFunc(unit.Connections, func(c Connection) bool { return c.Owner == Features }) {
+			return Graph
+		}
+	}
+	return Stack
 }
 
 // FeatureCount is the number of values that Features owns.

@@ -13,9 +13,9 @@ import (
 // Two stacks are spliced instead, which takes generations to judge.
 func (c *Child) Cross(mate *network.Network, rules Rules, random *rand.Rand) {
 	net := c.Network
-	if len(net.Banks) > 0 || len(mate.Banks) > 0 {
+	if net.Family() == network.Stack || mate.Family() == network.Stack {
 		e := &editor{Child: c, Rules: rules, random: random}
-		if rules.MayDisrupt && len(mate.Banks) > 0 && onStacks(func(e *editor) bool { return e.splice(mate) })(e) {
+		if rules.MayDisrupt && net.Family() == mate.Family() && onStacks(func(e *editor) bool { return e.splice(mate) })(e) {
 			c.Applied, c.Disrupted = append(c.Applied, Crossover), true
 		}
 		return

@@ -130,7 +130,7 @@ func (e *editor) drawRoom() int {
 	if e.Limit.Measure == network.ByBytes {
 		spare /= 2
 	}
-	if len(e.Network.Banks) > 0 {
+	if e.Network.Family() == network.Stack {
 		// A stack's graph mostly reads all that there is, and its spare bytes are those that no channel could take.
 		return int(e.random.Float64() * (stackGrowth*float64(present+leastRoom) + float64(min(max(spare, 0), present))))
 	}

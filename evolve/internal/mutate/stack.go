@@ -55,7 +55,7 @@ func NewStack(schema *network.Schema, limit fitness.Limit, random *rand.Rand) (f
 
 // convolve starts a stack's lineage again from a new design.
 func (e *editor) convolve() bool {
-	if len(e.Network.Banks) == 0 {
+	if e.Network.Family() != network.Stack {
 		return false
 	}
 	net := NewStack(e.Schema, e.Limit, e.random)
