@@ -10,18 +10,18 @@ import (
 
 // family is what a search needs to know of one kind of network.
 type family struct {
-	// founder returns the network that a line trains for a rung, or nil if none fits.
-	founder func(l *line, rung int, random *rand.Rand) *network.Network
+	// founder returns the network that a founding trains for a rung, or nil if none fits.
+	founder func(f *founding, rung int, random *rand.Rand) *network.Network
 	// prunable says that pruning alone takes its networks down to any size.
 	// Only such networks overgrow in a season, or move to a smaller rung.
 	prunable bool
 }
 
 var families = map[network.Family]family{
-	network.Graph: {founder: (*line).graphFounder, prunable: true},
-	network.Stack: {founder: (*line).stackFounder},
+	network.Graph: {founder: (*founding).graphFounder, prunable: true},
+	network.Stack: {founder: (*founding).stackFounder},
 	// Pruning cannot shorten a mixer's transforms.
-	network.SwitchNet: {founder: (*line).switchNetFounder},
+	network.SwitchNet: {founder: (*founding).switchNetFounder},
 }
 
 func prunable(net *network.Network) bool { return families[net.Family()].prunable }
@@ -30,22 +30,22 @@ func prunable(net *network.Network) bool { return families[net.Family()].prunabl
 const mostFounderConnections = 250_000
 
 // graphFounder returns the founder of the rung above, or else an untrained dense network.
-func (l *line) graphFounder(rung int, random *rand.Rand) *network.Network {
-	if l.net != nil {
-		return l.net
+func (f *founding) graphFounder(rung int, random *rand.Rand) *network.Network {
+	if f.net != nil {
+		return f.net
 	}
-	schema := l.Data.Schema
-	if l.number >= founderLines {
+	schema := f.Data.Schema
+	if f.number >= sideBySide {
 		schema.Derived = nil
 	}
 	var widths []int
-	if l.Settings.Start != Minimal {
+	if f.Settings.Start != Minimal {
 		// About as many units as the largest rung can put to use.
-		largest := l.Settings.connectionsIn(l.Settings.Sizes[rung])
+		largest := f.Settings.connectionsIn(f.Settings.Sizes[rung])
 		width := max(min(int(2.5*math.Sqrt(float64(largest))), 300, mostFounderConnections/schema.Inputs()), 8)
 		widths = []int{width, max(width/2, min(schema.Outputs(), 100))}
 	}
 	net := wiring.Dense(&schema, widths, random)
-	net.Inputs = l.Data.Schema.Inputs()
+	net.Inputs = f.Data.Schema.Inputs()
 	return net
 }

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// founderLines is how many networks of a family go down the ladder side by side.
-	founderLines = 2
+	// sideBySide is how many networks of a family go down the ladder side by side.
+	sideBySide = 2
 	// founderCycles is the length of a stage, in cycles.
 	founderCycles = 2
 	// stageCut is the most that one stage of pruning divides a size by.
@@ -27,11 +27,11 @@ const (
 	unfounded = math.MaxFloat32
 )
 
-// line is one family's pass down the ladder, which leaves a founder at each rung.
-type line struct {
+// founding is one family's pass down the ladder, which leaves a founder at each rung.
+type founding struct {
 	*Search
 	family network.Family
-	// Lines from founderLines on repeat the first ones without a table's derived inputs.
+	// Foundings from sideBySide on repeat the first ones without a table's derived inputs.
 	number int
 	net    *network.Network
 	outcome
@@ -40,29 +40,29 @@ type line struct {
 
 // found trains the founders and returns generation 0.
 func (s *Search) found(ctx context.Context) (*persist.State, error) {
-	var lines []*line
+	var foundings []*founding
 	var group errgroup.Group
 	for _, family := range s.Settings.Families {
 		if family == network.Stack {
 			continue // Stacks race.
 		}
-		count := min(founderLines, s.Settings.Members)
+		count := min(sideBySide, s.Settings.Members)
 		if family != s.Settings.Families[0] {
 			count = 1
 		}
 		for number := range count {
-			lines = append(lines, &line{family: family, number: number})
+			foundings = append(foundings, &founding{family: family, number: number})
 			// Derived inputs can overfit, which pruning on the training rows cannot see but selection can.
 			if family == network.Graph && len(s.Data.Schema.Derived) > 0 {
-				lines = append(lines, &line{family: family, number: founderLines + number})
+				foundings = append(foundings, &founding{family: family, number: sideBySide + number})
 			}
 		}
 	}
-	for _, l := range lines {
-		l.Search, l.founders = s, map[int]persist.Candidate{}
-		group.Go(func() error { return l.descend(ctx) })
+	for _, f := range foundings {
+		f.Search, f.founders = s, map[int]persist.Candidate{}
+		group.Go(func() error { return f.descend(ctx) })
 	}
-	races := make([][]*line, len(s.Settings.Sizes))
+	races := make([][]*founding, len(s.Settings.Sizes))
 	for rung := 0; rung < len(races) && slices.Contains(s.Settings.Families, network.Stack); rung++ {
 		group.Go(func() (err error) {
 			races[rung], err = s.race(ctx, rung)
@@ -72,17 +72,17 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	lines = append(lines, slices.Concat(races...)...)
+	foundings = append(foundings, slices.Concat(races...)...)
 	state := &persist.State{}
 	var outcomes []outcome
-	for _, l := range lines {
-		outcomes = append(outcomes, l.outcome)
+	for _, f := range foundings {
+		outcomes = append(outcomes, f.outcome)
 	}
 	s.record(state, outcomes)
 	for rung := range s.Settings.Sizes {
-		founders := nearestFounders(lines, rung, len(s.Settings.Sizes))
+		founders := nearestFounders(foundings, rung, len(s.Settings.Sizes))
 		if len(founders) == 0 {
-			return nil, fmt.Errorf("every founder failed: %s; lower training.rate, or look for extreme values in the data", lines[0].failures[0])
+			return nil, fmt.Errorf("every founder failed: %s; lower training.rate, or look for extreme values in the data", foundings[0].failures[0])
 		}
 		members := make([]persist.Candidate, s.Settings.Members)
 		for place := range members {
@@ -96,11 +96,11 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 
 // nearestFounders returns a rung's founders of its leading family, the best
 // first. If all failed it returns the nearest rung's.
-func nearestFounders(lines []*line, rung, rungs int) (founders []persist.Candidate) {
+func nearestFounders(foundings []*founding, rung, rungs int) (founders []persist.Candidate) {
 	for distance := 0; distance < rungs && len(founders) == 0; distance++ {
-		for _, l := range lines {
+		for _, f := range foundings {
 			for _, other := range slices.Compact([]int{rung - distance, rung + distance}) {
-				if founder, found := l.founders[other]; found {
+				if founder, found := f.founders[other]; found {
 					if other != rung {
 						founder.Selection, founder.Trend = unfounded, unfounded
 					}
@@ -117,47 +117,47 @@ func nearestFounders(lines []*line, rung, rungs int) (founders []persist.Candida
 
 // descend cuts a network down the ladder in stages. Each stage is a job of its
 // own, so an interruption loses only the one in flight.
-func (l *line) descend(ctx context.Context) error {
-	steps := founderCycles * l.Settings.CycleSteps
-	for rung := len(l.Settings.Sizes) - 1; rung >= 0; rung-- {
-		l.net = l.startFor(rung)
-		if l.net == nil {
+func (f *founding) descend(ctx context.Context) error {
+	steps := founderCycles * f.Settings.CycleSteps
+	for rung := len(f.Settings.Sizes) - 1; rung >= 0; rung-- {
+		f.net = f.startFor(rung)
+		if f.net == nil {
 			return nil
 		}
-		limit, fixed := l.Settings.limit(rung), l.net.Lower(nil).MixerConnections()
-		goal := l.Settings.connectionsIn(limit.Size)
+		limit, fixed := f.Settings.limit(rung), f.net.Lower(nil).MixerConnections()
+		goal := f.Settings.connectionsIn(limit.Size)
 		if limit.Measure == network.ByConnections {
 			goal -= fixed
 		}
-		for _, size := range stagesBetween(l.net.Connections()-fixed, goal) {
-			if _, err := l.train(ctx, rung, fitness.Limit{Measure: network.ByConnections, Size: fixed + size}, steps); err != nil {
+		for _, size := range stagesBetween(f.net.Connections()-fixed, goal) {
+			if _, err := f.train(ctx, rung, fitness.Limit{Measure: network.ByConnections, Size: fixed + size}, steps); err != nil {
 				return err
 			}
 		}
 		// A graph is rounded only once it is near its size.
-		l.net = l.Settings.Quantised(l.net)
-		founder, err := l.train(ctx, rung, limit, steps)
+		f.net = f.Settings.Quantised(f.net)
+		founder, err := f.train(ctx, rung, limit, steps)
 		if err != nil {
 			return err
 		}
 		if founder != nil {
-			l.founders[rung], l.children = *founder, append(l.children, *founder)
+			f.founders[rung], f.children = *founder, append(f.children, *founder)
 		}
 	}
 	return nil
 }
 
-// train takes the line's network through one stage. It returns nil if that failed.
-func (l *line) train(ctx context.Context, rung int, limit fitness.Limit, steps int) (*persist.Candidate, error) {
+// train takes the founding's network through one stage. It returns nil if that failed.
+func (f *founding) train(ctx context.Context, rung int, limit fitness.Limit, steps int) (*persist.Candidate, error) {
 	job := fitness.Job{
-		Seed: derive(l.Settings.Seed, "founder "+string(l.family), l.number, l.evaluations), Network: l.net,
-		Genes: l.genes(rung), Objective: l.Settings.Objective, Limit: limit, Steps: steps,
+		Seed: derive(f.Settings.Seed, "founder "+string(f.family), f.number, f.evaluations), Network: f.net,
+		Genes: f.genes(rung), Objective: f.Settings.Objective, Limit: limit, Steps: steps,
 	}
-	result, err := l.Evaluator.Evaluate(ctx, job)
-	if err != nil || !l.count(result) {
+	result, err := f.Evaluator.Evaluate(ctx, job)
+	if err != nil || !f.count(result) {
 		return nil, err
 	}
-	l.net = result.Network
+	f.net = result.Network
 	candidate := newCandidate(job, result, 0)
 	return &candidate, nil
 }
@@ -177,11 +177,11 @@ func stagesBetween(start, goal int) []int {
 }
 
 // startFor returns the network that a rung's founder is cut from, or nil if
-// none of the line's family fits.
-func (l *line) startFor(rung int) *network.Network {
-	ancestor := l.ancestorFor(rung)
+// none of the founding's family fits.
+func (f *founding) startFor(rung int) *network.Network {
+	ancestor := f.ancestorFor(rung)
 	if ancestor == nil {
-		return families[l.family].founder(l, rung, l.wiringRandom(rung))
+		return families[f.family].founder(f, rung, f.wiringRandom(rung))
 	}
 	// It may come from a run that shared weights. If this one does, it ties them again.
 	ancestor = ancestor.Clone()
@@ -192,24 +192,24 @@ func (l *line) startFor(rung int) *network.Network {
 	return ancestor
 }
 
-func (l *line) wiringRandom(rung int) *rand.Rand {
-	return newRandom(derive(l.Settings.Seed, "wiring "+string(l.family), l.number, rung))
+func (f *founding) wiringRandom(rung int) *rand.Rand {
+	return newRandom(derive(f.Settings.Seed, "wiring "+string(f.family), f.number, rung))
 }
 
-// ancestorFor returns the largest ancestor of the line's family that fits a
+// ancestorFor returns the largest ancestor of the founding's family that fits a
 // rung. If none does, the top rung takes the smallest graph, to cut it down.
-func (l *line) ancestorFor(rung int) *network.Network {
-	size := func(net *network.Network) int { return pack.Measure(net, &l.Data.Schema).By(l.Settings.SizeBy) }
+func (f *founding) ancestorFor(rung int) *network.Network {
+	size := func(net *network.Network) int { return pack.Measure(net, &f.Data.Schema).By(f.Settings.SizeBy) }
 	var ancestors []*network.Network
-	for _, ancestor := range l.Ancestors {
-		net := l.Settings.Quantised(ancestor)
-		if net != nil && net.Family() == l.family && (len(net.Groups) == 0 || l.Settings.Tying == On) {
+	for _, ancestor := range f.Ancestors {
+		net := f.Settings.Quantised(ancestor)
+		if net != nil && net.Family() == f.family && (len(net.Groups) == 0 || f.Settings.Tying == On) {
 			ancestors = append(ancestors, net)
 		}
 	}
 	slices.SortStableFunc(ancestors, func(a, b *network.Network) int { return size(a) - size(b) })
 	for place, ancestor := range slices.Backward(ancestors) {
-		if size(ancestor) <= l.Settings.Sizes[rung] || place == 0 && l.net == nil && prunable(ancestor) {
+		if size(ancestor) <= f.Settings.Sizes[rung] || place == 0 && f.net == nil && prunable(ancestor) {
 			return ancestor
 		}
 	}

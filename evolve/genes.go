@@ -35,15 +35,15 @@ func (s *Search) suited(genes fitness.Genes, rung int, family network.Family) fi
 
 // genes returns those of a rung's founder. Dropout pays where networks overfit
 // and inputs can stand in for one another. Pixels can, the more so the finer the
-// image, so there a graph gets it in proportion to its size. Elsewhere the second line tries it.
-func (l *line) genes(rung int) fitness.Genes {
-	genes := l.suited(l.Settings.Training, rung, l.family)
-	switch schema := &l.Data.Schema; {
-	case genes.Dropout > 0, l.Data.Exhaustive:
-	case schema.IsImage() && l.countsConnections(l.family):
+// image, so there a graph gets it in proportion to its size. Elsewhere the second founding tries it.
+func (f *founding) genes(rung int) fitness.Genes {
+	genes := f.suited(f.Settings.Training, rung, f.family)
+	switch schema := &f.Data.Schema; {
+	case genes.Dropout > 0, f.Data.Exhaustive:
+	case schema.IsImage() && f.countsConnections(f.family):
 		most := mostDropout * min(math.Sqrt(float64(schema.Shape.Len()))/fineSide, 1)
-		genes.Dropout = min(3*float64(l.Settings.Sizes[rung])/float64(l.Data.Train.Rows), most)
-	case l.number%founderLines > 0:
+		genes.Dropout = min(3*float64(f.Settings.Sizes[rung])/float64(f.Data.Train.Rows), most)
+	case f.number%sideBySide > 0:
 		genes.Dropout = 0.1
 	}
 	return genes

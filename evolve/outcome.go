@@ -45,8 +45,8 @@ func newCandidate(job fitness.Job, result fitness.Result, born int) persist.Cand
 
 // record adds outcomes to the totals and the archive of a new state.
 func (s *Search) record(state *persist.State, outcomes []outcome) {
-	operators := map[string]persist.Tally{}
-	maps.Copy(operators, state.Operators)
+	tallies := map[string]persist.Tally{}
+	maps.Copy(tallies, state.Mutations)
 	var children []persist.Candidate
 	for _, lineage := range outcomes {
 		state.Evaluations += lineage.evaluations
@@ -56,11 +56,11 @@ func (s *Search) record(state *persist.State, outcomes []outcome) {
 		children = append(children, lineage.children...)
 		for _, trial := range lineage.trials {
 			for _, name := range trial.mutations {
-				operators[name] = trial.addTo(operators[name])
+				tallies[name] = trial.addTo(tallies[name])
 			}
 		}
 	}
-	state.Operators = operators
+	state.Mutations = tallies
 	if archive, changed := s.admit(state.Archive, children); changed {
 		state.Archive, state.Improved = archive, state.Generation
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // keepPlain takes derived inputs back from the child of a graph that reads
-// none. Such a line then stays without them, for selection to prefer where they overfit.
+// none. Such a lineage then stays without them, for selection to prefer where they overfit.
 func keepPlain(child, parent *network.Network, schema *network.Schema) {
 	if len(schema.Derived) == 0 || parent.Mixer != nil || child.Mixer != nil {
 		return

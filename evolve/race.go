@@ -25,51 +25,51 @@ const (
 )
 
 // stackFounder draws a new design for a rung. Pruning cannot make a stack shallower.
-func (l *line) stackFounder(rung int, random *rand.Rand) *network.Network {
-	return mutate.NewStack(&l.Data.Schema, l.Settings.limit(rung), random)
+func (f *founding) stackFounder(rung int, random *rand.Rand) *network.Network {
+	return mutate.NewStack(&f.Data.Schema, f.Settings.limit(rung), random)
 }
 
 // race founds a rung with stacks. Designs differ far more than graphs of one size
 // do, so many start, and after each heat the better half trains on for twice as long.
-func (s *Search) race(ctx context.Context, rung int) (lines []*line, err error) {
+func (s *Search) race(ctx context.Context, rung int) (foundings []*founding, err error) {
 	for entrant := range entrants {
-		l := &line{Search: s, family: network.Stack, number: rung*entrants + entrant, founders: map[int]persist.Candidate{}}
+		f := &founding{Search: s, family: network.Stack, number: rung*entrants + entrant, founders: map[int]persist.Candidate{}}
 		// An ancestor needs only one place in the race.
 		if entrant == 0 {
-			l.net = l.startFor(rung)
+			f.net = f.startFor(rung)
 		} else {
-			l.net = l.stackFounder(rung, l.wiringRandom(rung))
+			f.net = f.stackFounder(rung, f.wiringRandom(rung))
 		}
-		if l.net != nil {
-			lines = append(lines, l)
+		if f.net != nil {
+			foundings = append(foundings, f)
 		}
 	}
-	for field := slices.Clone(lines); len(field) > 0; field = field[:(len(field)+1)/2] {
+	for field := slices.Clone(foundings); len(field) > 0; field = field[:(len(field)+1)/2] {
 		steps := max(int(heatCycles*float64(s.Settings.CycleSteps))/len(field), leastHeatSteps)
 		var heat errgroup.Group
-		for _, l := range field {
-			heat.Go(func() error { return l.runHeat(ctx, rung, steps) })
+		for _, f := range field {
+			heat.Go(func() error { return f.runHeat(ctx, rung, steps) })
 		}
 		if err := heat.Wait(); err != nil {
 			return nil, err
 		}
-		field = slices.DeleteFunc(field, func(l *line) bool { return len(l.founders) == 0 })
-		if len(field) <= founderLines {
+		field = slices.DeleteFunc(field, func(f *founding) bool { return len(f.founders) == 0 })
+		if len(field) <= sideBySide {
 			break
 		}
-		slices.SortStableFunc(field, func(a, b *line) int { return cmp.Compare(a.founders[rung].Selection, b.founders[rung].Selection) })
+		slices.SortStableFunc(field, func(a, b *founding) int { return cmp.Compare(a.founders[rung].Selection, b.founders[rung].Selection) })
 		for _, loser := range field[(len(field)+1)/2:] {
 			clear(loser.founders)
 		}
 	}
-	return lines, nil
+	return foundings, nil
 }
 
-func (l *line) runHeat(ctx context.Context, rung, steps int) error {
-	clear(l.founders)
-	founder, err := l.train(ctx, rung, l.Settings.limit(rung), steps)
+func (f *founding) runHeat(ctx context.Context, rung, steps int) error {
+	clear(f.founders)
+	founder, err := f.train(ctx, rung, f.Settings.limit(rung), steps)
 	if founder != nil {
-		l.founders[rung], l.children = *founder, append(l.children, *founder)
+		f.founders[rung], f.children = *founder, append(f.children, *founder)
 	}
 	return err
 }

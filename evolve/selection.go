@@ -14,7 +14,7 @@ const (
 	// A child may be one margin worse than its parent and still replace it, and
 	// one more for every so many generations that the parent has lasted.
 	// Otherwise a lineage would stall on its first lucky score.
-	patience = 8
+	generationsPerMargin = 8
 	// trendWeight is the newest child's part in its lineage's trend.
 	trendWeight = 0.3
 	// A lineage whose trend is this many margins behind another's is replaced by it.
@@ -41,7 +41,7 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 	if !newStart {
 		child.Trend = parent.Trend + trendWeight*(child.Selection-parent.Trend)
 	}
-	margins := 1 + float64(g.number-parent.Born)/patience
+	margins := 1 + float64(g.number-parent.Born)/generationsPerMargin
 	survives := newStart || g.Settings.Drift || outgrown(parent.Size, limit) || !g.behind(child.Selection, parent.Selection, margins)
 	if survives {
 		lineage.survivor = child
@@ -66,9 +66,9 @@ func (g *generation) selectMembers(members []*member, random *rand.Rand) {
 	if !g.Settings.Drift {
 		g.judgeGenes(members)
 	}
-	rivals := slices.Clone(members)
-	for place, m := range rivals {
-		winner := g.draw(rivals, random)
+	contestants := slices.Clone(members)
+	for place, m := range contestants {
+		winner := g.draw(contestants, random)
 		replace := g.behind(m.Trend, winner.Trend, lag)
 		if g.Settings.Drift {
 			replace = random.IntN(grace) == 0

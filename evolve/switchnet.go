@@ -35,35 +35,35 @@ func (s Settings) mixerFits(plan wiring.MixerPlan, schema *network.Schema, readO
 }
 
 // switchNetFounder returns an untrained Switch Net for a rung, or nil if none
-// fits. The first line takes the richest mixer that leaves a fifth of the limit
-// to its read-out, and the second line the next, if that too has layers.
-func (l *line) switchNetFounder(rung int, random *rand.Rand) *network.Network {
-	schema, limit := &l.Data.Schema, l.Settings.limit(rung)
-	inputs, connections := len(schema.Encodings()), l.Settings.connectionsIn(limit.Size)
+// fits. The first founding takes the richest mixer that leaves a fifth of the limit
+// to its read-out, and the second the next, if that too has layers.
+func (f *founding) switchNetFounder(rung int, random *rand.Rand) *network.Network {
+	schema, limit := &f.Data.Schema, f.Settings.limit(rung)
+	inputs, connections := len(schema.Encodings()), f.Settings.connectionsIn(limit.Size)
 	plans := slices.DeleteFunc(slices.Clone(founderPlans), func(plan wiring.MixerPlan) bool {
 		readOut := schema.Outputs()
 		if plan.Depth > 0 {
 			readOut = max(readOut, connections/5)
 		}
-		return !l.Settings.mixerFits(plan, schema, readOut, limit)
+		return !f.Settings.mixerFits(plan, schema, readOut, limit)
 	})
 	if len(plans) == 0 {
 		return nil
 	}
 	plan := plans[0]
-	if l.number > 0 && len(plans) > 1 && plans[1].Depth > 0 {
+	if f.number > 0 && len(plans) > 1 && plans[1].Depth > 0 {
 		plan = plans[1]
 	}
-	plan.Signs = wiring.DrawSigns([]switchnet.Rule{switchnet.Subrandom, switchnet.None}[l.number%2], random)
+	plan.Signs = wiring.DrawSigns([]switchnet.Rule{switchnet.Subrandom, switchnet.None}[f.number%2], random)
 	if limit.Measure == network.ByConnections {
 		connections -= plan.Connections(inputs)
 	}
 	var hidden []int
-	if l.Settings.Start == Pruned {
+	if f.Settings.Start == Pruned {
 		hidden = []int{min(max(int(math.Sqrt(float64(connections))), 4), 200)}
 	}
 	net, _ := wiring.SwitchNet(schema, plan, hidden, random) // Fits has checked the plan.
-	return l.Settings.Quantised(net)
+	return f.Settings.Quantised(net)
 }
 
 // noSwitchNet says in a line which sizes no Switch Net fits, or is empty if one fits all.

@@ -21,7 +21,7 @@ func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Ass
 }
 
 func assessBy(metric Metric, net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
-	predicted := predict(network.Compile(net), part, newObjective(schema, nil))
+	predicted := predict(network.Compile(net), part, newCriterion(schema, nil))
 	assessment := predicted.assess(net.Gain)
 	assessment.Score.Metric = metric
 	if schema.Task != network.Classify {
@@ -29,7 +29,7 @@ func assessBy(metric Metric, net *network.Network, schema *network.Schema, part 
 	}
 	assessment.Confusion = predicted.confusion()
 	predicted.fillAUC(&assessment.Score)
-	if metric.IsHeadline() && metric != ByAccuracy && part.Rows > 0 {
+	if metric.isHeadline() && metric != ByAccuracy && part.Rows > 0 {
 		assessment.EffectiveRows = predicted.unevenRows(metric)
 	} else if part.Groups != nil {
 		assessment.EffectiveRows = effectiveRows(predicted.headlines(net.Gain, metric), part.Groups)
@@ -42,7 +42,7 @@ func assessBy(metric Metric, net *network.Network, schema *network.Schema, part 
 // and scores the test rows under the same metric.
 func Conclude(net *network.Network, validation Score, data *dataset.Data) (completed Score, test Assessment) {
 	if len(data.Schema.Classes) == 2 && !validation.HasAUC {
-		predict(network.Compile(net), data.Validation, newObjective(&data.Schema, nil)).fillAUC(&validation)
+		predict(network.Compile(net), data.Validation, newCriterion(&data.Schema, nil)).fillAUC(&validation)
 	}
 	return validation, assessBy(validation.Metric, net, &data.Schema, data.Test)
 }
@@ -79,11 +79,11 @@ func Ranges(net *network.Network, part dataset.Part) []network.Range {
 // predictions are a network's outputs on a part, before its gain.
 type predictions struct {
 	part    dataset.Part
-	loss    *objective
+	loss    *criterion
 	outputs [][]kernel.Lane // by tile
 }
 
-func predict(engine *network.Engine, part dataset.Part, loss *objective) predictions {
+func predict(engine *network.Engine, part dataset.Part, loss *criterion) predictions {
 	if engine.Exact() {
 		part = rounded(part, loss.schema)
 	}

@@ -57,7 +57,7 @@ func (t *trainer) compile() {
 // plain ones do in a network. Units that have never been trained start centred.
 func setBiases(engine *network.Engine, net *network.Network) {
 	slots := engine.BiasSlots
-	for bias, connections := range net.Sums() {
+	for bias, connections := range net.EachBias() {
 		centred := *bias
 		if centred != 0 || slices.ContainsFunc(connections, func(c network.Connection) bool { return c.Moment != 0 }) {
 			centred += groundSum(engine.Ground, connections)
@@ -69,7 +69,7 @@ func setBiases(engine *network.Engine, net *network.Network) {
 // storeBiases is the reverse, once the network has the engine's weights.
 func storeBiases(engine *network.Engine, net *network.Network) {
 	slots := engine.BiasSlots
-	for bias, connections := range net.Sums() {
+	for bias, connections := range net.EachBias() {
 		*bias, slots = engine.Parameters[slots[0]]-groundSum(engine.Ground, connections), slots[1:]
 	}
 }

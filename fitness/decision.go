@@ -36,7 +36,7 @@ func (t *trainer) moveDecision(threshold float32) bool {
 // well. It is zero where there is none to fit.
 func (p predictions) fitDecision() (threshold float32) {
 	metric := p.loss.metric
-	if len(p.loss.schema.Classes) != 2 || !metric.IsHeadline() || metric == ByAUC {
+	if len(p.loss.schema.Classes) != 2 || !metric.isHeadline() || metric == ByAUC {
 		return 0
 	}
 	var leads [2][]float64

@@ -26,9 +26,9 @@ type gates struct {
 	// levers scale the pressure on each threshold. What a weight is worth goes
 	// with the square of its magnitude, so a lever is the root of its cost.
 	levers []float32
-	// holds are the pressures at which the weights would go off.
-	holds  []float32
-	stakes []stake
+	// saliencies are the pressures at which the weights would go off.
+	saliencies []float32
+	contenders []contender
 
 	// goal is the size that the limit allows, as far as flash and RAM let the network use it.
 	size, goal int
@@ -47,7 +47,7 @@ func newGates(t *trainer) *gates {
 // reset follows a load.
 func (g *gates) reset() {
 	g.costs = weightCosts(g.net, &g.data.Schema, g.job)
-	g.levers, g.holds = make([]float32, len(g.costs)), make([]float32, len(g.costs))
+	g.levers, g.saliencies = make([]float32, len(g.costs)), make([]float32, len(g.costs))
 	for i, cost := range g.costs {
 		g.levers[i] = 1
 		// Tied weights must keep one threshold.
@@ -69,8 +69,8 @@ func (g *gates) resize() {
 
 // press moves all thresholds until about that size is on.
 func (g *gates) press(size float64) {
-	g.measureHolds()
-	pressure := pressureFor(g.stakes, size-g.slack)
+	g.measureSaliencies()
+	pressure := pressureFor(g.contenders, size-g.slack)
 	g.raise(pressure)
 	on, first := g.setGates(pressure), frontWeights(g.net)
 	if g.quantised() {
@@ -90,22 +90,22 @@ func (g *gates) press(size float64) {
 // freeze finds the least pressure under which the exact size is within the
 // limit, and drops what is then off.
 func (g *gates) freeze() error {
-	g.measureHolds()
-	slices.SortFunc(g.stakes, func(a, b stake) int { return cmp.Compare(a.hold, b.hold) })
+	g.measureSaliencies()
+	slices.SortFunc(g.contenders, func(a, b contender) int { return cmp.Compare(a.saliency, b.saliency) })
 	pressureAt := func(cut int) float32 {
 		if cut == 0 {
 			return -math.MaxFloat32
 		}
-		return g.stakes[cut-1].hold
+		return g.contenders[cut-1].saliency
 	}
 	fits := func(cut int) bool {
 		g.setGates(pressureAt(cut))
 		return g.job.Limit.Admits(g.exactSize())
 	}
 	// The last press left the size about right, so the cut is near its own.
-	off := sort.Search(len(g.stakes), func(i int) bool { return g.stakes[i].hold > 0 })
-	cut := searchFrom(off, len(g.stakes)+1, fits)
-	if cut > len(g.stakes) {
+	off := sort.Search(len(g.contenders), func(i int) bool { return g.contenders[i].saliency > 0 })
+	cut := searchFrom(off, len(g.contenders)+1, fits)
+	if cut > len(g.contenders) {
 		return errNoFit
 	}
 	if cut > 0 {
@@ -117,17 +117,17 @@ func (g *gates) freeze() error {
 	return nil
 }
 
-func (g *gates) measureHolds() {
-	g.stakes = g.stakes[:0]
+func (g *gates) measureSaliencies() {
+	g.contenders = g.contenders[:0]
 	for i, slot := range g.engine.WeightSlots {
 		if g.costs[i] == 0 {
-			g.holds[i] = math.MaxFloat32
+			g.saliencies[i] = math.MaxFloat32
 			continue
 		}
-		g.holds[i] = (abs(g.weights.Weight[slot])*g.importance(slot) - g.weights.Threshold[slot]) / g.levers[i]
-		g.stakes = append(g.stakes, stake{g.holds[i], g.costs[i]})
+		g.saliencies[i] = (abs(g.weights.Weight[slot])*g.sensitivity(slot) - g.weights.Threshold[slot]) / g.levers[i]
+		g.contenders = append(g.contenders, contender{g.saliencies[i], g.costs[i]})
 	}
-	g.work += workPerPress * float64(len(g.holds))
+	g.work += workPerPress * float64(len(g.saliencies))
 }
 
 func (g *gates) raise(pressure float32) {
@@ -136,13 +136,13 @@ func (g *gates) raise(pressure float32) {
 	}
 }
 
-// setGates opens the gates that hold against a pressure, and counts the open
+// setGates opens the gates whose saliency exceeds a pressure, and counts the open
 // ones that are not the mixer's or a bank's.
 func (g *gates) setGates(pressure float32) (on int) {
 	first := frontWeights(g.net)
 	for i, slot := range g.engine.WeightSlots {
 		var gate float32
-		if g.holds[i] > pressure {
+		if g.saliencies[i] > pressure {
 			gate = 1
 			if i >= first {
 				on++
@@ -181,7 +181,7 @@ func (g *gates) storeGated() {
 	g.store()
 	for i, weight := range g.net.Weights() {
 		slot := g.engine.WeightSlots[i]
-		weight.Threshold = g.weights.Threshold[slot] / g.importance(slot)
+		weight.Threshold = g.weights.Threshold[slot] / g.sensitivity(slot)
 	}
 	dropChannels(g.net)
 	g.net.Trim()
@@ -199,10 +199,10 @@ func (t *trainer) calmThresholdRate() float64 {
 	return t.job.Genes.ThresholdRate * calmGradient / max(gradient, calmGradient)
 }
 
-// importance is the factor (v/typical)^Exponent by which a weight's magnitude
+// sensitivity is the factor (v/typical)^Exponent by which a weight's magnitude
 // counts against its threshold. A float's bits are nearly its logarithm, which
 // gives the power to a few percent, cheaply and alike on every machine.
-func (t *trainer) importance(slot int32) float32 {
+func (t *trainer) sensitivity(slot int32) float32 {
 	const one = 0x3F800000
 	logRatio := int32(math.Float32bits(t.weights.Second[slot])) - int32(math.Float32bits(t.typical))
 	return math.Float32frombits(uint32(one + int32(t.job.Genes.Exponent*float64(logRatio))))

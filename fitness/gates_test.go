@@ -35,7 +35,7 @@ func lineTrainer(t *testing.T, thresholdRate float64) *trainer {
 	// The weights stand still, so that only the thresholds can change the gates.
 	genes := Genes{Optimizer: SGD, Rate: 1e-9, ThresholdRate: thresholdRate}
 	job := Job{Network: net, Genes: genes, Limit: Limit{Size: 1}}
-	trainer := newTrainer(job, data, newObjective(&data.Schema, nil))
+	trainer := newTrainer(job, data, newCriterion(&data.Schema, nil))
 	trainer.load(learning)
 	return trainer
 }
@@ -45,8 +45,8 @@ func TestAConnectionThatIsOffCanReturn(t *testing.T) {
 		trainer := lineTrainer(t, rate)
 		gates := newGates(trainer)
 		usefulIsOn := func() bool {
-			gates.measureHolds()
-			pressure := pressureFor(gates.stakes, 1)
+			gates.measureSaliencies()
+			pressure := pressureFor(gates.contenders, 1)
 			gates.raise(pressure)
 			gates.setGates(pressure)
 			return trainer.weights.Gate[trainer.engine.WeightSlots[0]] == 1
@@ -81,14 +81,14 @@ func TestTiedWeightsGetTheSumOfTheirGradients(t *testing.T) {
 func TestPressureAgainstSorting(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 500 {
-		stakes := make([]stake, 1+random.IntN(40))
-		for i := range stakes {
-			stakes[i] = stake{hold: float32(random.IntN(21)-10) + 0.5, cost: float32(1 + random.IntN(3))}
+		contenders := make([]contender, 1+random.IntN(40))
+		for i := range contenders {
+			contenders[i] = contender{saliency: float32(random.IntN(21)-10) + 0.5, cost: float32(1 + random.IntN(3))}
 		}
-		budget := float64(random.IntN(3 * len(stakes)))
+		budget := float64(random.IntN(3 * len(contenders)))
 		costAbove := func(pressure float32) (cost float64) {
-			for _, s := range stakes {
-				if s.hold > pressure {
+			for _, s := range contenders {
+				if s.saliency > pressure {
 					cost += float64(s.cost)
 				}
 			}
@@ -100,8 +100,8 @@ func TestPressureAgainstSorting(t *testing.T) {
 				best = max(best, cost)
 			}
 		}
-		if got := costAbove(pressureFor(slices.Clone(stakes), budget)); got != best {
-			t.Fatalf("%v within %v: kept %v, not %v", stakes, budget, got, best)
+		if got := costAbove(pressureFor(slices.Clone(contenders), budget)); got != best {
+			t.Fatalf("%v within %v: kept %v, not %v", contenders, budget, got, best)
 		}
 	}
 }

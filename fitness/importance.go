@@ -28,7 +28,7 @@ func Importance(net *network.Network, schema *network.Schema, part dataset.Part,
 	if len(columns) == 0 || len(columns) > tiles || part.Rows == 0 {
 		return nil
 	}
-	engine, loss := network.Compile(net), newObjective(schema, nil)
+	engine, loss := network.Compile(net), newCriterion(schema, nil)
 	score := func(rows dataset.Part) float64 { return predict(engine, rows, loss).assess(net.Gain).Score.Headline() }
 	sample, shuffled := sampleOf(part, tiles/max(len(columns), leastShares))
 	whole := score(sample)

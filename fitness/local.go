@@ -48,7 +48,7 @@ func (l Local) evaluate(ctx context.Context, job Job) (result Result, err error)
 	if job.Steps <= 0 && job.Work <= 0 {
 		return result, errors.New("the job has neither steps nor work")
 	}
-	loss := newObjective(&l.Data.Schema, l.Loss)
+	loss := newCriterion(&l.Data.Schema, l.Loss)
 	loss.aim(job.Objective, l.Data.Train)
 	t := newTrainer(job, l.Data, loss)
 	err = t.cycle(ctx)

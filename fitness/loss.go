@@ -19,8 +19,8 @@ type Loss struct {
 	Row func(gradient, outputs []float32, target float32) float64
 }
 
-// objective computes a run's loss and its gradient, a tile at a time.
-type objective struct {
+// criterion computes a run's loss and its gradient, a tile at a time.
+type criterion struct {
 	schema       *network.Schema
 	own          *Loss
 	metric       Metric
@@ -30,49 +30,49 @@ type objective struct {
 	outputs, gradient []float32
 }
 
-func newObjective(schema *network.Schema, own *Loss) *objective {
+func newCriterion(schema *network.Schema, own *Loss) *criterion {
 	count := schema.Outputs()
-	return &objective{schema: schema, own: own, outputs: make([]float32, count), gradient: make([]float32, count)}
+	return &criterion{schema: schema, own: own, outputs: make([]float32, count), gradient: make([]float32, count)}
 }
 
 // aim sets what a job asks for. Balanced accuracy counts every class equally, so its loss does too.
-func (o *objective) aim(asked Objective, train dataset.Part) {
-	o.metric = asked.Metric
-	if o.schema.Task != network.Classify || !asked.ClassWeights && asked.Metric != ByBalanced {
+func (c *criterion) aim(asked Objective, train dataset.Part) {
+	c.metric = asked.Metric
+	if c.schema.Task != network.Classify || !asked.ClassWeights && asked.Metric != ByBalanced {
 		return
 	}
-	for _, count := range ClassCounts(o.schema, train) {
-		o.classWeights = append(o.classWeights, float32(train.Rows)/float32(len(o.schema.Classes))/float32(max(count, 1)))
+	for _, count := range ClassCounts(c.schema, train) {
+		c.classWeights = append(c.classWeights, float32(train.Rows)/float32(len(c.schema.Classes))/float32(max(count, 1)))
 	}
 }
 
-func (o *objective) weight(target float32) float32 {
-	if o.classWeights == nil {
+func (c *criterion) weight(target float32) float32 {
+	if c.classWeights == nil {
 		return 1
 	}
-	return o.classWeights[int(target)]
+	return c.classWeights[int(target)]
 }
 
 // deltas writes the gradient of a tile's loss by each output, where every row
 // counts for share and the padding for nothing.
-func (o *objective) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, share float32) {
+func (c *criterion) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, share float32) {
 	targets := tile.Targets[:tile.Rows]
 	switch {
-	case o.own != nil:
+	case c.own != nil:
 		clear(deltas)
 		for row, target := range targets {
-			o.ownRow(outputs, row, target)
-			for i, gradient := range o.gradient {
+			c.ownRow(outputs, row, target)
+			for i, gradient := range c.gradient {
 				deltas[i][row] = gradient
 			}
 		}
-	case o.metric == ByMAE:
+	case c.metric == ByMAE:
 		// The absolute error's corner is rounded, or the weights would never come to rest.
 		const corner, slope = 0.02, 0.5
 		for row := range deltas[0] {
 			deltas[0][row] = slope * min(max((outputs[0][row]-tile.Targets[row])/corner, -1), 1)
 		}
-	case o.schema.Task == network.Regress:
+	case c.schema.Task == network.Regress:
 		for row := range deltas[0] {
 			deltas[0][row] = outputs[0][row] - tile.Targets[row]
 		}
@@ -83,54 +83,54 @@ func (o *objective) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, sh
 		}
 	}
 	// Most tiles are whole and unweighted, like the one before.
-	if o.classWeights != nil || tile.Rows < kernel.Rows || o.factors[kernel.Rows-1] != share {
-		clear(o.factors[tile.Rows:])
+	if c.classWeights != nil || tile.Rows < kernel.Rows || c.factors[kernel.Rows-1] != share {
+		clear(c.factors[tile.Rows:])
 		for row, target := range targets {
-			o.factors[row] = share * o.weight(target)
+			c.factors[row] = share * c.weight(target)
 		}
 	}
-	kernel.ScaleRows(deltas, &o.factors)
+	kernel.ScaleRows(deltas, &c.factors)
 }
 
-// ownRow calls the user's loss on one row, and leaves its gradient in o.gradient.
-func (o *objective) ownRow(outputs []kernel.Lane, row int, target float32) float64 {
-	for i := range o.outputs {
-		o.outputs[i] = outputs[i][row]
+// ownRow calls the user's loss on one row, and leaves its gradient in c.gradient.
+func (c *criterion) ownRow(outputs []kernel.Lane, row int, target float32) float64 {
+	for i := range c.outputs {
+		c.outputs[i] = outputs[i][row]
 	}
-	clear(o.gradient)
-	if o.schema.Task == network.Classify {
-		return o.own.Row(o.gradient, o.outputs, target)
+	clear(c.gradient)
+	if c.schema.Task == network.Classify {
+		return c.own.Row(c.gradient, c.outputs, target)
 	}
-	o.outputs[0] = o.inUnits(o.outputs[0])
-	loss := o.own.Row(o.gradient, o.outputs, o.inUnits(target))
-	o.gradient[0] *= o.schema.TargetSpread
+	c.outputs[0] = c.inUnits(c.outputs[0])
+	loss := c.own.Row(c.gradient, c.outputs, c.inUnits(target))
+	c.gradient[0] *= c.schema.TargetSpread
 	return loss
 }
 
-func (o *objective) inUnits(standardised float32) float32 {
-	return standardised*o.schema.TargetSpread + o.schema.TargetMean
+func (c *criterion) inUnits(standardised float32) float32 {
+	return standardised*c.schema.TargetSpread + c.schema.TargetMean
 }
 
 // rowLosses appends the loss of each row of a tile. It may overwrite outputs.
-func (o *objective) rowLosses(losses []float64, outputs []kernel.Lane, tile *dataset.Tile) []float64 {
-	if o.own == nil && o.schema.Task == network.Classify {
+func (c *criterion) rowLosses(losses []float64, outputs []kernel.Lane, tile *dataset.Tile) []float64 {
+	if c.own == nil && c.schema.Task == network.Classify {
 		kernel.Softmax(outputs, outputs)
 	}
 	for row, target := range tile.Targets[:tile.Rows] {
 		var loss float64
 		switch {
-		case o.own != nil:
-			loss = o.ownRow(outputs, row, target)
-		case o.schema.Task == network.Regress:
-			miss := float64(outputs[0][row]-target) * float64(o.schema.TargetSpread)
+		case c.own != nil:
+			loss = c.ownRow(outputs, row, target)
+		case c.schema.Task == network.Regress:
+			miss := float64(outputs[0][row]-target) * float64(c.schema.TargetSpread)
 			loss = miss * miss
-			if o.metric == ByMAE {
+			if c.metric == ByMAE {
 				loss = math.Abs(miss)
 			}
 		default:
 			loss = max(0, -math.Log(max(float64(outputs[int(target)][row]), 1e-30)))
 		}
-		losses = append(losses, loss*float64(o.weight(target)))
+		losses = append(losses, loss*float64(c.weight(target)))
 	}
 	return losses
 }

@@ -46,8 +46,8 @@ func (m Metric) Check(data *dataset.Data) error {
 	return nil
 }
 
-// IsHeadline reports whether the metric is a share from 0 to 1, and so its scores' Headline.
-func (m Metric) IsHeadline() bool {
+// isHeadline reports whether the metric is a share from 0 to 1, and so its scores' Headline.
+func (m Metric) isHeadline() bool {
 	return m == ByAccuracy || m == ByBalanced || m == ByF1 || m == ByAUC
 }
 
@@ -60,7 +60,7 @@ func (s Score) By(metric Metric) Score {
 // Cost is the figure of the score's metric, turned so that lower is better.
 func (s Score) Cost() float64 {
 	switch {
-	case s.Metric.IsHeadline():
+	case s.Metric.isHeadline():
 		return 1 - s.Headline()
 	case s.Metric == ByMAE:
 		return s.MAE

@@ -93,7 +93,7 @@ func TestNoDecisionThresholdBeatsTheFittedOne(t *testing.T) {
 		}
 		net, schema, part := echo(network.Classify, targets, nil, leads)
 		for _, metric := range []Metric{ByAccuracy, ByF1} {
-			loss := newObjective(schema, nil)
+			loss := newCriterion(schema, nil)
 			loss.metric = metric
 			under := func(threshold float32) predictions {
 				net.Outputs[1].Bias = -threshold
@@ -117,7 +117,7 @@ func TestABalancedThresholdLeavesRoomForNewRareRows(t *testing.T) {
 	copy(targets, []float32{1, 1, 1, 1})
 	copy(leads, []float32{-1, 0, 1, 2})
 	net, schema, part := echo(network.Classify, targets, nil, leads)
-	loss := newObjective(schema, nil)
+	loss := newCriterion(schema, nil)
 	loss.metric = ByBalanced
 	if got := predict(network.Compile(net), part, loss).fitDecision(); got > -2 || got < -4 {
 		t.Errorf("the threshold is %v, between common rows up to -4 and rare ones from -1", got)

@@ -7,39 +7,39 @@ import (
 	"github.com/coppice/coppice/network/pack"
 )
 
-// stake is a weight as the pressure sees it: it is on, at its cost, while the
-// pressure is below its hold.
-type stake struct{ hold, cost float32 }
+// contender is a weight as the pressure sees it: it is on, at its cost, while the
+// pressure is below its saliency.
+type contender struct{ saliency, cost float32 }
 
-// pressureFor returns the least pressure under which the stakes that hold cost
+// pressureFor returns the least pressure under which the contenders that stay on cost
 // no more than the budget, and zero or less if all of them fit. It is a
-// quickselect, and reorders the stakes.
-func pressureFor(stakes []stake, budget float64) float32 {
+// quickselect, and reorders the contenders.
+func pressureFor(contenders []contender, budget float64) float32 {
 	var pressure, lowestKept float32
 	found := false
-	for len(stakes) > 0 {
-		pivot := stakes[len(stakes)/2].hold
-		above, below := 0, len(stakes)
+	for len(contenders) > 0 {
+		pivot := contenders[len(contenders)/2].saliency
+		above, below := 0, len(contenders)
 		var costAbove, costAt float64
 		for i := 0; i < below; {
-			switch s := stakes[i]; {
-			case s.hold > pivot:
+			switch s := contenders[i]; {
+			case s.saliency > pivot:
 				costAbove += float64(s.cost)
-				stakes[i], stakes[above] = stakes[above], s
+				contenders[i], contenders[above] = contenders[above], s
 				above++
 				i++
-			case s.hold < pivot:
+			case s.saliency < pivot:
 				below--
-				stakes[i], stakes[below] = stakes[below], s
+				contenders[i], contenders[below] = contenders[below], s
 			default:
 				costAt += float64(s.cost)
 				i++
 			}
 		}
 		if costAbove+costAt > budget {
-			pressure, found, stakes = pivot, true, stakes[:above]
+			pressure, found, contenders = pivot, true, contenders[:above]
 		} else {
-			lowestKept, budget, stakes = pivot, budget-costAbove-costAt, stakes[below:]
+			lowestKept, budget, contenders = pivot, budget-costAbove-costAt, contenders[below:]
 		}
 	}
 	if !found {

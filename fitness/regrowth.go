@@ -174,13 +174,13 @@ func (l layer) grow(gradient func(place int) float32, read map[network.ID]bool) 
 		}
 		room -= len(unit.Connections)
 	}
-	var stakes []stake
+	var contenders []contender
 	for _, pull := range pulls {
 		if pull > 0 {
-			stakes = append(stakes, stake{pull, 1})
+			contenders = append(contenders, contender{pull, 1})
 		}
 	}
-	least := pressureFor(stakes, float64(room))
+	least := pressureFor(contenders, float64(room))
 	for place, pull := range pulls {
 		if pull > least {
 			unit, value := l.units[place/len(l.sources)], float32(math.Copysign(tinyWeight, float64(-gradient(place))))

@@ -14,7 +14,7 @@ import (
 // groups, for each group. Their mean is the Headline under a metric, and two
 // networks can be paired on them.
 func GroupHeadlines(net *network.Network, schema *network.Schema, part dataset.Part, metric Metric) []float64 {
-	return byGroup(predict(network.Compile(net), part, newObjective(schema, nil)).headlines(net.Gain, metric), part.Groups)
+	return byGroup(predict(network.Compile(net), part, newCriterion(schema, nil)).headlines(net.Gain, metric), part.Groups)
 }
 
 // headlines returns a figure for each row. For accuracy it is 1 or 0, and for R² it

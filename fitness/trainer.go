@@ -18,7 +18,7 @@ const secondDecay = 0.999
 type trainer struct {
 	job      Job
 	data     *dataset.Data
-	loss     *objective
+	loss     *criterion
 	feed     *feed
 	net      *network.Network
 	engine   *network.Engine
@@ -27,7 +27,7 @@ type trainer struct {
 	closed   []int32 // without gates, the few slots that must stay at zero
 	ties     []tie
 	ground   float32 // the mean pixel, where it needs centring
-	typical  float32 // the mean squared gradient that importance is relative to
+	typical  float32 // the mean squared gradient that sensitivity is relative to
 	stepWork float64
 
 	thresholdRate float64
@@ -38,7 +38,7 @@ type trainer struct {
 	stepSeconds float64
 }
 
-func newTrainer(job Job, data *dataset.Data, loss *objective) *trainer {
+func newTrainer(job Job, data *dataset.Data, loss *criterion) *trainer {
 	random := rand.New(rand.NewPCG(job.Seed, 0))
 	return &trainer{job: job, data: data, loss: loss, feed: newFeed(job, data, random), net: job.Network.Clone(), ground: groundLevel(data)}
 }
@@ -91,7 +91,7 @@ func (t *trainer) load(mode gating) {
 		copy(t.weights.Weight, latent)
 		t.thresholdRate = t.calmThresholdRate()
 		for i, slot := range t.engine.WeightSlots {
-			t.weights.Threshold[slot] = weights[i].Threshold * t.importance(slot)
+			t.weights.Threshold[slot] = weights[i].Threshold * t.sensitivity(slot)
 		}
 	}
 	t.stepWork = stepWork(t.engine, t.net, t.weights.Gate != nil) + workPerTie*float64(tiedWeights(t.ties))
@@ -118,7 +118,7 @@ func (t *trainer) store() {
 	}
 	storeBiases(t.engine, t.net)
 	if t.quantised() {
-		t.net.Adopt(t.engine.Quantised())
+		t.net.Adopt(t.engine.Program())
 		// Children carry on from the unrounded weights.
 		t.storeValues(t.net)
 	}

@@ -32,7 +32,7 @@ func CompileTraining(n *Network) *Engine { return engine.Compile(n.Lower(nil)) }
 func (s *Schema) Rounder() func(*Tile) Tile {
 	input := s.input()
 	input.Quantise()
-	return func(t *Tile) Tile { return engine.Round(input, t) }
+	return func(t *Tile) Tile { return engine.RoundInputs(input, t) }
 }
 
 // Adopt takes the steps and norms that training gave a quantised network. It is no promise.

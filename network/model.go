@@ -27,8 +27,8 @@ type Model struct {
 	Ranges []Range `json:"ranges,omitempty"`
 }
 
-// Range is the least and the greatest value that a node took on the training
-// rows, after its activation and before any Gain.
+// Range is the least and the greatest value that a unit or a cell took on the
+// training rows, after its activation and before any Gain.
 type Range = program.Range
 
 type modelHeader struct {

@@ -101,7 +101,7 @@ func TestEditedModelsGetAClearError(t *testing.T) {
 		{grouped(), `"from": 1, "height": 2`, `"from": 1, "height": -2`, "group 2: sliding"},
 		{grouped(), `["a", "b"]`, `["a"]`, "needs 1 outputs"},
 		{grouped(), `"classify"`, `"cluster"`, `task "cluster"`},
-		{grouped(), `"network": {`, `"ranges": [{}], "network": {`, "1 ranges for 14 nodes"},
+		{grouped(), `"network": {`, `"ranges": [{}], "network": {`, "1 ranges for 14 cells and units"},
 		{mixed(), `"width": 2`, `"width": 3`, "not a power of two"},
 		{mixed(), `"width": 2`, `"width": 131072`, "to 65536"},
 		{mixed(), `"block": 2`, `"block": 4`, "its block 4"},

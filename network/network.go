@@ -177,9 +177,9 @@ func (n *Network) Weights() []*Weight {
 	return weights
 }
 
-// Sums yields every trained bias with the connections that it is added to, in a
+// EachBias yields every trained bias with the connections that it is added to, in a
 // fixed order: those of channels, which list none, of the groups that have taps, and of Units.
-func (n *Network) Sums() iter.Seq2[*float32, []Connection] {
+func (n *Network) EachBias() iter.Seq2[*float32, []Connection] {
 	return func(yield func(*float32, []Connection) bool) {
 		for _, bank := range n.Banks {
 			for c := range bank.Channels {
@@ -201,10 +201,10 @@ func (n *Network) Sums() iter.Seq2[*float32, []Connection] {
 	}
 }
 
-// Biases lists the biases of Sums.
+// Biases lists the biases of EachBias.
 func (n *Network) Biases() []*float32 {
 	var biases []*float32
-	for bias := range n.Sums() {
+	for bias := range n.EachBias() {
 		biases = append(biases, bias)
 	}
 	return biases

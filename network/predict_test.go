@@ -38,7 +38,8 @@ func TestPredictorMatchesOracle(t *testing.T) {
 				inputs = append(inputs, float64(encodings.Encode(input, rows[r])))
 			}
 			for i, want := range oracle.Forward(inputs).Outputs {
-				if want *= float64(model.Network.Gain); schema.Task == network.Regress {
+				want *= float64(model.Network.Gain)
+				if schema.Task == network.Regress {
 					want = want*float64(schema.TargetSpread) + float64(schema.TargetMean)
 				}
 				if got := predictions[r]; math.Abs(float64(got.Scores[i])-want) > 1e-4 || got.Scores[i] > got.Scores[got.Class] {

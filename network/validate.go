@@ -122,11 +122,11 @@ func (v *validator) unit(u *Unit, depth int64) error {
 			return fmt.Errorf("it reads %s, outside 0 to %d", c.describe(), values-1)
 		}
 	}
-	return v.node(u.Activation, u.Bias, u.Connections)
+	return v.sum(u.Activation, u.Bias, u.Connections)
 }
 
-// node checks what units and groups have in common.
-func (v *validator) node(activation Activation, bias float32, connections []Connection) error {
+// sum checks what units and groups have in common.
+func (v *validator) sum(activation Activation, bias float32, connections []Connection) error {
 	if activation >= program.Activations {
 		return fmt.Errorf("%v is unknown", activation)
 	}

@@ -32,7 +32,7 @@ func (m *Model) validateRanges() error {
 		return nil
 	}
 	if nodes := len(m.Network.Lower(nil).Sums()); nodes != len(m.Ranges) {
-		return fmt.Errorf(`there are %d ranges for %d nodes (after adding or removing units, delete "ranges")`, len(m.Ranges), nodes)
+		return fmt.Errorf(`there are %d ranges for %d cells and units (after adding or removing units, delete "ranges")`, len(m.Ranges), nodes)
 	}
 	for i, r := range m.Ranges {
 		if !finite(r.Low) || !finite(r.High) || r.Low > r.High {

@@ -62,7 +62,7 @@ func (v *validator) group(g *Group) error {
 	if v.cellConnections > maxGroupConnections {
 		return fmt.Errorf("the groups have over %d connections", maxGroupConnections)
 	}
-	if err := v.node(g.Activation, g.Bias, g.Taps); err != nil {
+	if err := v.sum(g.Activation, g.Bias, g.Taps); err != nil {
 		return err
 	}
 	return v.declare(g.ID, owner{shape: g.Shape()})

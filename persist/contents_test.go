@@ -28,7 +28,7 @@ func randomCandidate(random *rand.Rand) Candidate {
 
 // randomContents has a record of every kind.
 func randomContents(random *rand.Rand) Contents {
-	state := &State{Rungs: make([][]Candidate, len(testSizes)), Operators: map[string]Tally{"grow": {Tried: 3}}}
+	state := &State{Rungs: make([][]Candidate, len(testSizes)), Mutations: map[string]Tally{"grow": {Tried: 3}}}
 	for rung := range state.Rungs {
 		state.Rungs[rung] = []Candidate{randomCandidate(random), randomCandidate(random)}
 		state.Archive = append(state.Archive, Champion{Candidate: randomCandidate(random), Test: fitness.Assessment{Confusion: [][]int{{1, 2}}}})

@@ -21,8 +21,8 @@ type State struct {
 	Work        float64 `cbor:"work"`
 	// Reasons says why evaluations failed.
 	Reasons Reasons `cbor:"reasons"`
-	// Operators says how the children of each mutation fared, by its name.
-	Operators map[string]Tally `cbor:"operators"`
+	// Mutations says how the children of each mutation fared, by its name.
+	Mutations map[string]Tally `cbor:"operators"`
 }
 
 // Candidate is a trained network with the genes that trained it.

@@ -24,7 +24,8 @@ const hardRows, testRows = 60, 200
 func (s simulation) marks(random *rand.Rand, lead float64) [][]float64 {
 	chances := make([]float64, hardRows)
 	for row := range chances {
-		if chances[row] = 0.5; random.Float64() < s.quirks {
+		chances[row] = 0.5
+		if random.Float64() < s.quirks {
 			chances[row] = float64(4*random.IntN(2) - 2)
 		}
 	}

@@ -49,7 +49,8 @@ func killWhen(t *testing.T, path string, workers int, wait func()) {
 	if err := victim.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
-	if _ = victim.Wait(); victim.ProcessState.ExitCode() == 2 {
+	_ = victim.Wait()
+	if victim.ProcessState.ExitCode() == 2 {
 		t.Fatal("the search panicked")
 	}
 }

@@ -50,7 +50,7 @@ func TestTransformIsTheHadamardMatrix(t *testing.T) {
 	}
 }
 
-func TestStackOnTheWorkedExamples(t *testing.T) {
+func TestMixerOnTheWorkedExamples(t *testing.T) {
 	signed := []float32{1, -2, 3, -4, 5, 6, -7, 9}
 	for _, example := range []struct {
 		block  int
@@ -68,11 +68,11 @@ func TestStackOnTheWorkedExamples(t *testing.T) {
 			weights[i] = example.weight(i/example.block/2, i/example.block%2, i%example.block)
 		}
 		scale := float32(1 / math.Sqrt(float64(len(features))))
-		stack := NewStack(features, len(features), 1, example.block, scale)
+		mixer := NewMixer(features, len(features), 1, example.block, scale)
 		for i, x := range signed {
-			stack.Inputs()[i][kernel.Rows-1] = x * scale
+			mixer.Inputs()[i][kernel.Rows-1] = x * scale
 		}
-		stack.Forward(weights)
+		mixer.Forward(weights)
 		got := row(features, kernel.Rows-1)
 		if !slices.EqualFunc(got, example.want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }) {
 			t.Errorf("block %d: got %v, want %v", example.block, got, example.want)

@@ -33,7 +33,7 @@ func findingsOf(s Subject) *findings {
 	f := &findings{
 		Answer: answerOf(s, front.Pick()), Export: exportCommand(s, ""),
 		Front: &figure{View: frontView(s)}, Progress: figuresOf(progressViews(s)...),
-		Mutations: figuresOf(mutationViews(s.State.Operators)...), Genes: figuresOf(geneViews(s)...),
+		Mutations: figuresOf(mutationViews(s.State.Mutations)...), Genes: figuresOf(geneViews(s)...),
 		Founders: traitsOf(s.Settings.Training),
 	}
 	for _, champion := range bySize(s.State.Archive, s.Settings.SizeBy) {

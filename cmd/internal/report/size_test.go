@@ -47,7 +47,7 @@ func longRun() Subject {
 		}
 		s.History = s.History.With(s.State, s.Settings.SizeBy, s.Settings.Sizes)
 	}
-	s.State.Operators = map[string]persist.Tally{"grow": {Tried: 100_000, Survived: 40_000, Improved: 9_000}}
+	s.State.Mutations = map[string]persist.Tally{"grow": {Tried: 100_000, Survived: 40_000, Improved: 9_000}}
 	return Subject{Snapshot: s}
 }
 

@@ -23,7 +23,7 @@ func (e *editor) addChannels() bool {
 	return added
 }
 
-// widen gives a Full bank new random kernels, which its readers do not hear yet.
+// widen gives a Full bank new random kernels, which are as yet read faintly or not at all.
 func (e *editor) widen() bool {
 	const growth = 12
 	net := e.Network
@@ -44,7 +44,7 @@ func (e *editor) widen() bool {
 		for unit := range net.Units() {
 			for k, c := range unit.Connections {
 				if c.Owner == net.Banks[i].ID && int(c.Index)%len(channels) >= old {
-					unit.Connections[k].Weight = network.Weight{Value: whisper * float32(1-2*e.random.IntN(2))}
+					unit.Connections[k].Weight = network.Weight{Value: faintWeight * float32(1-2*e.random.IntN(2))}
 				}
 			}
 		}
@@ -96,12 +96,12 @@ func around(side int) network.Slide {
 // passOn makes a random channel follow the one under a tap. Normalising takes
 // that one's mean and spread away, so it gets about those of a rectified normal.
 func passOn(channel, under *network.Channel, tap int) {
-	const faint, rectifiedMean, rectifiedSpread = 0.1, 0.4, 0.6
+	const damping, rectifiedMean, rectifiedSpread = 0.1, 0.4, 0.6
 	for k := range channel.Weights {
-		channel.Weights[k].Value *= faint
+		channel.Weights[k].Value *= damping
 	}
 	channel.Weights[tap].Value = 1
-	channel.Scale.Value = rectifiedSpread * max(under.Scale.Value, faint)
+	channel.Scale.Value = rectifiedSpread * max(under.Scale.Value, damping)
 	channel.Bias = max(rectifiedMean*under.Scale.Value+under.Bias/2, under.Bias, 0)
 }
 

@@ -9,7 +9,7 @@ import (
 
 // Cross offers the child what its mate has and it lacks, aligned by the units'
 // IDs: whole units with their trained weights, and connections between units
-// that both have. All of it enters unheard, so the function does not change.
+// that both have. All of it is read faintly, so the function hardly changes.
 // Two stacks are spliced instead, which takes generations to judge.
 func (c *Child) Cross(mate *network.Network, rules Rules, random *rand.Rand) {
 	net := c.Network
@@ -47,7 +47,7 @@ func (c *Child) Cross(mate *network.Network, rules Rules, random *rand.Rand) {
 	crossed := len(net.Hidden) > own
 	offer := func(unit, counterpart *network.Unit) {
 		for _, connection := range counterpart.Connections {
-			if readable(connection.Source, depthOf(unit)) && connect(unit, connection.Source, whisper*connection.Value) {
+			if readable(connection.Source, depthOf(unit)) && connect(unit, connection.Source, faintWeight*connection.Value) {
 				crossed = true
 			}
 		}

@@ -26,8 +26,8 @@ var stackMutations = []mutation{
 	{"read_cells", 0.9, routine, (*editor).readCells},
 }
 
-// overgrowth is how far a mutation may take a stack past its bytes, for the cycle to cut back.
-const overgrowth = 1.3
+// mostExcess is how far a mutation may take a stack past its bytes, for the cycle to cut back.
+const mostExcess = 1.3
 
 // Fits returns a test of whether a quantised network is within a limit.
 func Fits(schema *network.Schema, limit fitness.Limit) func(*network.Network) bool {
@@ -90,7 +90,7 @@ func (e *editor) attempt(edit func(*editor) bool) bool {
 	before := e.Network.Clone()
 	if edit(e) && e.refit(before) && e.Network.Validate() == nil {
 		size, limit := pack.Measure(e.Network, e.Schema), e.Limit
-		limit.Size, limit.Flash = int(overgrowth*float64(limit.Size)), int(overgrowth*float64(limit.Flash))
+		limit.Size, limit.Flash = int(mostExcess*float64(limit.Size)), int(mostExcess*float64(limit.Flash))
 		if limit.Admits(size) {
 			e.Size = size
 			return true

@@ -106,7 +106,7 @@ func TestLineagesOfStacksStayValidAndAffordable(t *testing.T) {
 }
 
 func TestNewChannelsAndReadersKeepTheFunction(t *testing.T) {
-	for name, tolerance := range map[string]float64{"read_cells": 1e-9, "add_kernel": 200 * whisper} {
+	for name, tolerance := range map[string]float64{"read_cells": 1e-9, "add_kernel": 200 * faintWeight} {
 		applied := 0
 		for seed := range uint64(40) {
 			random := rand.New(rand.NewPCG(seed, 1))

@@ -23,33 +23,33 @@ func (e *editor) tieUnits() bool {
 		return false
 	}
 	// One tap is a shifted copy of any other.
-	seers := slices.DeleteFunc(slices.Clone(e.Network.Hidden), func(unit network.Unit) bool {
+	pixelReaders := slices.DeleteFunc(slices.Clone(e.Network.Hidden), func(unit network.Unit) bool {
 		return len(unit.Connections) < 2 || slices.ContainsFunc(unit.Connections, func(c network.Connection) bool {
 			return c.Owner != network.Features
 		})
 	})
-	for _, i := range e.random.Perm(len(seers))[:min(tries, len(seers))] {
+	for _, i := range e.random.Perm(len(pixelReaders))[:min(tries, len(pixelReaders))] {
 		var copies []shiftedCopy
-		for _, other := range seers {
-			if found, alike := e.match(&seers[i], &other); alike {
+		for _, other := range pixelReaders {
+			if found, alike := e.match(&pixelReaders[i], &other); alike {
 				copies = append(copies, found)
 			}
 		}
 		if len(copies) > 1 {
-			e.gather(&seers[i], copies)
+			e.gather(&pixelReaders[i], copies)
 			return true
 		}
 	}
 	return false
 }
 
-// match looks for the shift under which a model's weights best fit another unit's.
-func (e *editor) match(model, other *network.Unit) (best shiftedCopy, alike bool) {
+// match looks for the shift under which an original's weights best fit another unit's.
+func (e *editor) match(original, other *network.Unit) (best shiftedCopy, alike bool) {
 	const leastCosine = 0.85
 	shape := e.Network.Shape
 	products := map[[2]int]float64{}
 	var shifts [][2]int // the keys, in a fixed order
-	for _, from := range model.Connections {
+	for _, from := range original.Connections {
 		row, column, channel := shape.Position(int(from.Index))
 		for _, to := range other.Connections {
 			if toRow, toColumn, toChannel := shape.Position(int(to.Index)); toChannel == channel {
@@ -59,14 +59,14 @@ func (e *editor) match(model, other *network.Unit) (best shiftedCopy, alike bool
 			}
 		}
 	}
-	length := norm(model.Connections)
+	length := norm(original.Connections)
 	most := leastCosine * length * norm(other.Connections)
 	for _, shift := range shifts {
 		leaves := func(c network.Connection) bool {
 			row, column, _ := shape.Position(int(c.Index))
 			return !shape.Contains(row+shift[0], column+shift[1])
 		}
-		if products[shift] > most && !slices.ContainsFunc(model.Connections, leaves) {
+		if products[shift] > most && !slices.ContainsFunc(original.Connections, leaves) {
 			most, alike = products[shift], true
 			best = shiftedCopy{other.ID, shift[0], shift[1], float32(most / (length * length))}
 		}
@@ -74,18 +74,18 @@ func (e *editor) match(model, other *network.Unit) (best shiftedCopy, alike bool
 	return best, alike
 }
 
-// gather replaces the copies of a model by a bank of one channel, whose window
-// is the box around the model's field.
-func (e *editor) gather(model *network.Unit, copies []shiftedCopy) {
+// gather replaces the copies of an original by a bank of one channel, whose window
+// is the box around the original's field.
+func (e *editor) gather(original *network.Unit, copies []shiftedCopy) {
 	net, image := e.Network, e.Network.Shape
 	top, left, bottom, right := image.Height, image.Width, 0, 0
-	for _, c := range model.Connections {
+	for _, c := range original.Connections {
 		row, column, _ := image.Position(int(c.Index))
 		top, left, bottom, right = min(top, row), min(left, column), max(bottom, row), max(right, column)
 	}
 	window := network.Shape{Height: bottom - top + 1, Width: right - left + 1, Channels: image.Channels}
-	channel := network.Channel{Scale: network.Weight{Value: 1}, Bias: model.Bias, Spread: 1, Step: 1, Weights: make([]network.Weight, window.Len())}
-	for _, c := range model.Connections {
+	channel := network.Channel{Scale: network.Weight{Value: 1}, Bias: original.Bias, Spread: 1, Step: 1, Weights: make([]network.Weight, window.Len())}
+	for _, c := range original.Connections {
 		row, column, depth := image.Position(int(c.Index))
 		channel.Weights[window.Index(row-top, column-left, depth)].Value = c.Value
 	}

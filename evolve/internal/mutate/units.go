@@ -8,12 +8,12 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-// whisper is the outgoing weight of a new unit: on, but too small to matter.
-const whisper = 1e-3
+// faintWeight is the outgoing weight of a new unit: on, but too small to matter.
+const faintWeight = 1e-3
 
 var activations = []network.Activation{network.ReLU, network.LeakyReLU, network.Tanh, network.Sigmoid, network.Identity}
 
-// addUnits adds units that read a few sources and whisper to a few readers.
+// addUnits adds units that read a few sources and have a few faint readers.
 func (e *editor) addUnits() bool {
 	const fanIn, fanOut = 6, 3
 	inUse := e.sourcesInUse()
@@ -36,7 +36,7 @@ func (e *editor) addUnits() bool {
 					reader = other
 				}
 			}
-			connect(reader, network.Source{Owner: unit.ID}, whisper*float32(1-2*e.random.IntN(2)))
+			connect(reader, network.Source{Owner: unit.ID}, faintWeight*float32(1-2*e.random.IntN(2)))
 		}
 	}
 	return true

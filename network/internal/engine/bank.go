@@ -100,8 +100,8 @@ func (b *bank) affine(c int) kernel.Affine {
 	return kernel.Affine{Scale: scale, Bias: b.biases[c] - float32(scale*b.norms[c].Mean), High: program.MostCell * cellStep}
 }
 
-// narrow finishes a channel as the integers do.
-func (b *bank) narrow(c int) {
+// requantise finishes a channel as the integers do.
+func (b *bank) requantise(c int) {
 	kernel.Floor(b.out.of(c), b.sums.of(c), kernel.Affine{
 		Scale: float32(math.Ldexp(float64(b.Multipliers[c]), b.InPoint()-b.Shift)),
 		Bias:  float32(b.Offsets[c]<<b.OffsetShift) + 0.5, High: program.MostCell,

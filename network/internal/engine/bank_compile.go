@@ -190,7 +190,7 @@ func (b *bank) tabulatePatches() {
 func (e *Engine) forwardBanks(t *Tile, d Distortion) {
 	finish := (*bank).normalise
 	if e.exact {
-		finish = (*bank).narrow
+		finish = (*bank).requantise
 	}
 	e.imageLoader.load(t, d, 0)
 	for _, b := range e.banks {

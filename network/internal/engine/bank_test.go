@@ -116,7 +116,7 @@ func TestTrainingRoundsAsTheShippedProgramDoes(t *testing.T) {
 		engine := network.CompileTraining(n)
 		engine.ChooseSteps()
 		engine.Round()
-		n.Adopt(engine.Quantised())
+		n.Adopt(engine.Program())
 		shipped := n.Lower(nil).Quantise()
 		check := func(run program.Trained, first int, step float32) {
 			for i, weight := range run.Run {
@@ -161,7 +161,7 @@ func TestAChannelThatNeverVariesLeavesTheOthersTheirPrecision(t *testing.T) {
 	engine.ChooseSteps()
 	engine.Round()
 	engine.Forward(&network.Tile{Floats: normalLanes(rng, n.Inputs)}, network.Distortion{})
-	n.Adopt(engine.Quantised())
+	n.Adopt(engine.Program())
 	if multipliers := n.Lower(nil).Quantise().Banks[1].Multipliers; multipliers[0] < 10 {
 		t.Errorf("the multipliers are %v", multipliers)
 	}

@@ -120,7 +120,7 @@ func (c *compiler) buildMixer(m *program.Mixer) {
 	if c.exact {
 		scale, c.loader.lanes = 1, kernel.Lanes(m.Width)
 	} else {
-		c.mixer = switchnet.NewStack(c.values[:c.features], c.featuresRead, m.Layers, m.Block, scale)
+		c.mixer = switchnet.NewMixer(c.values[:c.features], c.featuresRead, m.Layers, m.Block, scale)
 		c.loader.lanes = c.mixer.Inputs()
 	}
 	for i := range c.loader.loads {

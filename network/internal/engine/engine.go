@@ -39,7 +39,7 @@ type Engine struct {
 	features, nodes, output int
 
 	loader      loader
-	mixer       *switchnet.Stack
+	mixer       *switchnet.Mixer
 	mixerSlot   int
 	imageLoader loader
 	banks       []*bank

@@ -40,8 +40,8 @@ func CompileExact(p *program.Program) *Engine {
 // Exact reports whether the engine repeats a quantised program's integers.
 func (e *Engine) Exact() bool { return e.exact }
 
-// narrow shifts lanes right, rounds them to whole steps, and holds them within a limit.
-func narrow(lanes []kernel.Lane, shift int, limit int64) {
+// requantise shifts lanes right, rounds them to whole steps, and holds them within a limit.
+func requantise(lanes []kernel.Lane, shift int, limit int64) {
 	scale := float32(math.Ldexp(valueSteps, -shift))
 	kernel.Floor(lanes, lanes, kernel.Affine{Scale: scale, Bias: 0.5, Low: float32(-limit), High: float32(limit)}, 1.0/valueSteps)
 }
@@ -53,7 +53,7 @@ func (e *Engine) forwardExactly(nodes []kernel.Node) {
 		if int(node.Lane) >= e.output {
 			limit = program.MostOutput
 		}
-		narrow(e.values[node.Lane:][:1], 0, limit)
+		requantise(e.values[node.Lane:][:1], 0, limit)
 	}
 }
 
@@ -61,23 +61,23 @@ func (e *Engine) forwardExactly(nodes []kernel.Node) {
 func (e *Engine) mixExactly(m *program.Mixer) {
 	features, spare := e.values[:m.Width], e.loader.lanes
 	copy(features, spare)
-	narrow(features, 0, m.Limit())
+	requantise(features, 0, m.Limit())
 	for layer := 0; ; layer++ {
 		switchnet.Transform(features)
 		if layer == m.Layers {
-			narrow(features, m.TransformShift(), m.Limit())
+			requantise(features, m.TransformShift(), m.Limit())
 			return
 		}
 		copy(spare, features)
-		narrow(spare, m.TransformShift(), m.Limit())
+		requantise(spare, m.TransformShift(), m.Limit())
 		weights := e.Parameters[e.mixerSlot+2*layer*m.Block*m.Width:][:2*m.Block*m.Width]
 		kernel.SwitchForward(features, spare, kernel.Switches{Weights: weights, Block: m.Block, Scale: 1})
-		narrow(features, 0, m.Limit())
+		requantise(features, 0, m.Limit())
 	}
 }
 
-// Round returns a tile's inputs as a quantised program computes them from the same raw rows.
-func Round(in *program.Input, t *Tile) Tile {
+// RoundInputs returns a tile's inputs as a quantised program computes them from the same raw rows.
+func RoundInputs(in *program.Input, t *Tile) Tile {
 	if t.Rounded {
 		return *t
 	}

@@ -11,9 +11,9 @@ import (
 // best, over their root mean square.
 var stepPerSpread = []float64{2: 1.05, 3: 0.6, 4: 0.34, 5: 0.19, 6: 0.105, 7: 0.057, 8: 0.031}
 
-// Quantised returns the program that the engine trains, if that is quantised,
+// Program returns the program that the engine trains, if that is quantised,
 // with the steps and norms that training has given it.
-func (e *Engine) Quantised() *program.Program { return e.quantised }
+func (e *Engine) Program() *program.Program { return e.quantised }
 
 // ChooseSteps fits the grid that Round rounds to, while Parameters are not yet rounded.
 func (e *Engine) ChooseSteps() {

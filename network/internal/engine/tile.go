@@ -13,7 +13,7 @@ type Tile struct {
 	Floats []kernel.Lane
 	Bytes  [][kernel.Rows]uint8
 	Scale  float32
-	// Rounded marks a tile that Round made.
+	// Rounded marks a tile that RoundInputs made.
 	Rounded bool `cbor:"-"`
 }
 

@@ -9,7 +9,7 @@ type Graph struct {
 	Bits int
 }
 
-// Sum is a value that is the activation of a weighted sum: a unit or a cell.
+// Sum computes a node, which is a unit or a cell of a group: the activation of a weighted sum.
 type Sum struct {
 	Value      int32
 	Activation Activation

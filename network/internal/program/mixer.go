@@ -116,12 +116,12 @@ func (m *Mixer) transformShort(values []int64) {
 	}
 }
 
-func (m *Mixer) butterflies(values []int64, narrow func(x int64, stage int) int64) {
+func (m *Mixer) butterflies(values []int64, rescale func(x int64, stage int) int64) {
 	for stage := range m.Stages() {
 		half := 1 << stage
 		for pair := range slices.Chunk(values, 2*half) {
 			for i, a := range pair[:half] {
-				pair[i], pair[i+half] = narrow(a+pair[i+half], stage), narrow(a-pair[i+half], stage)
+				pair[i], pair[i+half] = rescale(a+pair[i+half], stage), rescale(a-pair[i+half], stage)
 			}
 		}
 	}

@@ -84,7 +84,7 @@ func (p *Program) ReadsInput(input int) bool {
 	return p.Mixer != nil || len(p.Banks) > 0 || p.Read[input]
 }
 
-// Sums spells out the cells of groups that are read, and then the units.
+// Sums spells out the nodes: the cells of groups that are read, and then the units.
 func (p *Program) Sums() []Sum {
 	var sums []Sum
 	for _, group := range p.Groups {

@@ -49,7 +49,8 @@ func sizeOf(name string) int { return int(gotypes.Sizes.Sizeof(kernel.Scope().Lo
 func fieldOf(structure, name string) (field *types.Var, offset int) {
 	var fields []*types.Var
 	for field := range kernel.Scope().Lookup(structure).Type().Underlying().(*types.Struct).Fields() {
-		if fields = append(fields, field); field.Name() == name {
+		fields = append(fields, field)
+		if field.Name() == name {
 			return field, int(gotypes.Sizes.Offsetsof(fields)[len(fields)-1])
 		}
 	}

@@ -68,7 +68,8 @@ func (l *listing) allocate() {
 	busyUntil := map[bool][]int{false: make([]int, 16), true: make([]int, 32)}
 	for _, r := range l.used {
 		bank := busyUntil[r.isVector]
-		if r.number = slices.IndexFunc(bank, func(until int) bool { return until <= r.first }); r.number < 0 {
+		r.number = slices.IndexFunc(bank, func(until int) bool { return until <= r.first })
+		if r.number < 0 {
 			log.Fatalf("out of registers at %q", l.lines[r.first].format)
 		}
 		bank[r.number] = r.last
