@@ -136,15 +136,21 @@ func (f *founding) descend(ctx context.Context) error {
 		}
 		// A graph is rounded only once it is near its size.
 		f.net = f.Settings.Quantised(f.net)
-		founder, err := f.train(ctx, rung, limit, steps)
-		if err != nil {
+		if err := f.trainFounder(ctx, rung, steps); err != nil {
 			return err
-		}
-		if founder != nil {
-			f.founders[rung], f.children = *founder, append(f.children, *founder)
 		}
 	}
 	return nil
+}
+
+// trainFounder trains the network to a rung's limit and, unless that fails, makes it the rung's founder.
+func (f *founding) trainFounder(ctx context.Context, rung, steps int) error {
+	delete(f.founders, rung)
+	founder, err := f.train(ctx, rung, f.Settings.limit(rung), steps)
+	if founder != nil {
+		f.founders[rung], f.children = *founder, append(f.children, *founder)
+	}
+	return err
 }
 
 // train takes the founding's network through one stage. It returns nil if that failed.

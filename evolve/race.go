@@ -48,7 +48,7 @@ func (s *Search) race(ctx context.Context, rung int) (foundings []*founding, err
 		steps := max(int(heatCycles*float64(s.Settings.CycleSteps))/len(field), leastHeatSteps)
 		var heat errgroup.Group
 		for _, f := range field {
-			heat.Go(func() error { return f.runHeat(ctx, rung, steps) })
+			heat.Go(func() error { return f.trainFounder(ctx, rung, steps) })
 		}
 		if err := heat.Wait(); err != nil {
 			return nil, err
@@ -65,19 +65,10 @@ func (s *Search) race(ctx context.Context, rung int) (foundings []*founding, err
 	return foundings, nil
 }
 
-func (f *founding) runHeat(ctx context.Context, rung, steps int) error {
-	clear(f.founders)
-	founder, err := f.train(ctx, rung, f.Settings.limit(rung), steps)
-	if founder != nil {
-		f.founders[rung], f.children = *founder, append(f.children, *founder)
-	}
-	return err
-}
-
 // seatStacks gives a race's finalists the last places of a rung that another
 // family leads, and some generations to catch up, unless they are far behind.
 // They have had a fraction of the training that a pruned founder has.
-func seatStacks(members []persist.Candidate, race []*line, rung int) {
+func seatStacks(members []persist.Candidate, race []*founding, rung int) {
 	leader := members[0]
 	finalists := nearestFounders(race, rung, 1)
 	for i, finalist := range finalists[:min(len(finalists), len(members)/2)] {

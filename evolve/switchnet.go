@@ -22,14 +22,14 @@ var founderPlans = []wiring.MixerPlan{
 
 // mixerFits also counts the bytes that any mixer takes, which reads and so scales every input.
 func (s Settings) mixerFits(plan wiring.MixerPlan, schema *network.Schema, readOut int, limit fitness.Limit) bool {
-	if !plan.Fits(len(schema.Encodings()), readOut, limit) {
+	if !plan.Fits(schema.Inputs(), readOut, limit) {
 		return false
 	}
 	if limit.Measure == network.ByBytes {
 		least := s.leastSwitchNet(schema)
 		admitted := limit.Admits(least)
 		limit.Size = limit.Goal(least) - least.Bytes
-		return admitted && limit.Size > 0 && plan.Fits(len(schema.Encodings()), readOut, limit)
+		return admitted && limit.Size > 0 && plan.Fits(schema.Inputs(), readOut, limit)
 	}
 	return true
 }
@@ -39,7 +39,7 @@ func (s Settings) mixerFits(plan wiring.MixerPlan, schema *network.Schema, readO
 // to its read-out, and the second the next, if that too has layers.
 func (f *founding) switchNetFounder(rung int, random *rand.Rand) *network.Network {
 	schema, limit := &f.Data.Schema, f.Settings.limit(rung)
-	inputs, connections := len(schema.Encodings()), f.Settings.connectionsIn(limit.Size)
+	inputs, connections := schema.Inputs(), f.Settings.connectionsIn(limit.Size)
 	plans := slices.DeleteFunc(slices.Clone(founderPlans), func(plan wiring.MixerPlan) bool {
 		readOut := schema.Outputs()
 		if plan.Depth > 0 {
@@ -77,7 +77,7 @@ func (s Settings) noSwitchNet(schema *network.Schema) string {
 	if tooSmall == 0 || !slices.Contains(s.Families, network.SwitchNet) {
 		return ""
 	}
-	if err := smallestMixer.Check(len(schema.Encodings())); err != nil {
+	if err := smallestMixer.Check(schema.Inputs()); err != nil {
 		return "no Switch Net fits this data: " + err.Error()
 	}
 	least := s.leastSwitchNet(schema)

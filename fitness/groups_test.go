@@ -55,7 +55,7 @@ func TestScoresCountGroups(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	net := &network.Network{Inputs: len(data.Schema.Encodings()), Gain: 1, Outputs: make([]network.Unit, 2)}
+	net := &network.Network{Inputs: data.Schema.Inputs(), Gain: 1, Outputs: make([]network.Unit, 2)}
 	net.Outputs[0].Connections = []network.Connection{{Weight: network.Weight{Value: 1}}}
 	grouped, loose := Assess(net, &data.Schema, data.Test), data.Test
 	loose.Groups = nil

@@ -7,7 +7,6 @@ import (
 
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
-	"github.com/coppice/coppice/network/inspect"
 )
 
 // Effect is how much accuracy, or R², a network loses when a column is shuffled among the rows.
@@ -24,7 +23,7 @@ type Effect struct {
 func Importance(net *network.Network, schema *network.Schema, part dataset.Part, tiles int) []Effect {
 	const leastShares = 16
 	encodings := schema.Encodings()
-	columns := columnsRead(net, schema, encodings)
+	columns := columnsRead(net, schema)
 	if len(columns) == 0 || len(columns) > tiles || part.Rows == 0 {
 		return nil
 	}
@@ -58,23 +57,17 @@ type column struct {
 	inputs, products []int
 }
 
-func columnsRead(net *network.Network, schema *network.Schema, encodings network.Encodings) []column {
+func columnsRead(net *network.Network, schema *network.Schema) []column {
 	if schema.Shape.Height > 1 {
 		return nil
 	}
-	columns, read := make([]column, schema.RawWidth()), make([]bool, len(encodings))
-	for _, input := range inspect.InputsUsed(net) {
-		read[input] = true
-		for _, source := range encodings[input].Sources {
-			read[source] = true
-		}
-	}
-	for input, e := range encodings {
+	columns, in := make([]column, schema.RawWidth()), net.Lower(schema).Input
+	for input, e := range in.Encodings {
 		switch {
-		case !read[input]:
+		case !in.Used[input]:
 		case e.Form == network.Product:
 			for _, source := range e.Sources {
-				c := &columns[encodings[source].Column]
+				c := &columns[in.Encodings[source].Column]
 				c.products = append(c.products, input)
 			}
 		case schema.IsImage():

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -23,19 +22,15 @@ type Local struct {
 }
 
 // Evaluate trains the job's network and scores it on the validation rows.
-func (l Local) Evaluate(ctx context.Context, job Job) (Result, error) {
-	// CPU time is read per thread.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	began := threadSeconds()
-	result, err := l.evaluate(ctx, job)
+func (l Local) Evaluate(ctx context.Context, job Job) (result Result, err error) {
+	seconds := SecondsOf(func() { result, err = l.evaluate(ctx, job) })
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
 	if err != nil {
 		result = Result{Failure: err.Error(), Steps: result.Steps, Work: result.Work}
 	}
-	result.CPUSeconds = threadSeconds() - began
+	result.CPUSeconds = seconds
 	return result, nil
 }
 

@@ -1,6 +1,7 @@
 package fitness
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/coppice/coppice/network"
@@ -68,33 +69,24 @@ func weightCosts(net *network.Network, schema *network.Schema, job Job) []float3
 		}
 		tap = func(int) float64 { return bytes.Tap }
 	}
-	var costs []float32
-	add := func(count int, cost float64) {
-		for range count {
-			costs = append(costs, float32(cost))
-		}
-	}
+	lowered := net.Lower(nil)
+	costs := make([]float32, len(lowered.Weights))
+	set := func(at, count int, cost float64) { copy(costs[at:], slices.Repeat([]float32{float32(cost)}, count)) }
 	if net.Mixer != nil {
-		add(frontWeights(net), mixer)
+		set(0, len(lowered.Mixer.Weights.Run), mixer)
 	}
-	scaleCosts := make([]float64, len(net.Banks))
 	for i, bank := range net.Banks {
 		if bank.Kind == network.Full {
-			scaleCosts[gateOf(net, i)] = channelCost(net, i)
+			set(lowered.Banks[gateOf(net, i)].Scales.At, len(bank.Channels), channelCost(net, i))
 		}
-		for _, channel := range bank.Channels {
-			add(len(channel.Weights), 0)
-		}
-		add(len(bank.Channels), scaleCosts[i])
 	}
-	for _, group := range net.Lower(nil).Groups {
+	for _, group := range lowered.Groups {
 		if !group.IsPool() {
-			add(len(group.Taps), tap(group.CellsRead()))
+			set(group.Weights.At, len(group.Taps), tap(group.CellsRead()))
 		}
 	}
-	for unit := range net.Units() {
-		add(len(unit.Connections), connection)
-	}
+	first := lowered.Graph.Units[0].Weights.At
+	set(first, len(costs)-first, connection)
 	return costs
 }
 

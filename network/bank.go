@@ -136,14 +136,14 @@ func picked[T any](all []T, length int, places []int) (kept []T) {
 	return kept
 }
 
-// CutBanks removes the banks from one on, with the connections that read them.
-func (n *Network) CutBanks(from int) {
+// RemoveBanks removes Banks[from:to], with the connections that read them.
+func (n *Network) RemoveBanks(from, to int) {
 	for unit := range n.Units() {
 		unit.Connections = slices.DeleteFunc(unit.Connections, func(c Connection) bool {
-			return slices.ContainsFunc(n.Banks[from:], func(b Bank) bool { return b.ID == c.Owner })
+			return slices.ContainsFunc(n.Banks[from:to], func(b Bank) bool { return b.ID == c.Owner })
 		})
 	}
-	n.Banks = n.Banks[:from]
+	n.Banks = slices.Delete(n.Banks, from, to)
 }
 
 // KeepChannels removes the channels of a Full bank that are not wanted, and the
@@ -156,7 +156,7 @@ func (n *Network) KeepChannels(full int, wanted func(channel int) bool) {
 		}
 	}
 	if len(kept) == 0 {
-		n.CutBanks(full)
+		n.RemoveBanks(full, len(n.Banks))
 	} else if len(kept) < len(n.Banks[full].Channels) {
 		n.SetChannels(full, kept)
 	}

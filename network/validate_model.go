@@ -15,7 +15,7 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("schema: %w", err)
 	}
 	net := m.Network
-	if inputs := len(m.Schema.Encodings()); inputs != net.Inputs {
+	if inputs := m.Schema.Inputs(); inputs != net.Inputs {
 		return fmt.Errorf("the schema gives %d inputs, but the network takes %d", inputs, net.Inputs)
 	}
 	if outputs := m.Schema.Outputs(); outputs != len(net.Outputs) {

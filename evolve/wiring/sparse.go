@@ -19,7 +19,7 @@ func Capacity(schema *network.Schema, widths []int) int {
 }
 
 func layerWidths(schema *network.Schema, widths []int) []int {
-	return slices.Concat([]int{len(schema.Encodings())}, widths, []int{schema.Outputs()})
+	return slices.Concat([]int{schema.Inputs()}, widths, []int{schema.Outputs()})
 }
 
 // Sparse returns a random part of Dense that has exactly that many connections,

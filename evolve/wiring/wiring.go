@@ -17,7 +17,7 @@ const MaxDepth = 1 << 20
 // Empty returns a network for a schema that has outputs and nothing else.
 func Empty(schema *network.Schema) *network.Network {
 	return &network.Network{
-		Inputs:  len(schema.Encodings()),
+		Inputs:  schema.Inputs(),
 		Shape:   schema.Shape,
 		Outputs: make([]network.Unit, schema.Outputs()),
 		Gain:    1,

@@ -28,11 +28,11 @@ func RandomModel(rng *rand.Rand, options Options) *network.Model {
 	}
 	schema.Clipped = rng.IntN(4) > 0 && schema.PixelScale != 1.0/255
 	plain := net.Inputs - rng.IntN(net.Inputs/2+1)
-	for len(schema.Encodings()) < plain {
-		left := plain - len(schema.Encodings())
+	for schema.Inputs() < plain {
+		left := plain - schema.Inputs()
 		schema.Columns = append(schema.Columns, randomColumn(rng, fmt.Sprint("column ", len(schema.Columns)), left))
 	}
-	for len(schema.Encodings()) < net.Inputs {
+	for schema.Inputs() < net.Inputs {
 		schema.Derived = append(schema.Derived, randomDerived(rng, &schema, plain))
 	}
 	return &network.Model{Schema: schema, Network: net}

@@ -46,7 +46,7 @@ func describeData(h *persist.Header) string {
 	if h.Exhaustive {
 		rows = "scored on all " + plural(h.TrainRows, "row")
 	}
-	return fmt.Sprintf("%s, %s; %s", plural(len(h.Schema.Encodings()), "input"), goal, rows)
+	return fmt.Sprintf("%s, %s; %s", plural(h.Schema.Inputs(), "input"), goal, rows)
 }
 
 func describeLadder(s *run.Snapshot) string {

@@ -13,7 +13,7 @@ import (
 var (
 	pruning = []string{"threshold", "magnitude", "rigl", "pruned-convnet"}
 	// controls search without selection.
-	controls = []string{"drift", "random-search", "random"}
+	controls = []string{"drift", "random"}
 )
 
 // Conclusion is a verdict as a plain sentence.

@@ -121,7 +121,7 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 		// A unit needs a few connections to be of use.
 		r.Hidden, epochs = scaled([]int{300, 100}, min(room/2000, 1)), 40
 	case Threshold, Magnitude:
-		width := max(min(3*math.Sqrt(room), 300, mostStartConnections/float64(len(p.Data.Schema.Encodings()))), 16)
+		width := max(min(3*math.Sqrt(room), 300, mostStartConnections/float64(p.Data.Schema.Inputs())), 16)
 		r.Hidden, r.Cut, r.Rewind = scaled([]int{2, 1}, width/2), 2, true
 	case RigL:
 		r.Hidden, r.Regrowths, r.Moved = scaled([]int{2, 1}, min(1.2*math.Sqrt(room), 500)), 150, 0.3
@@ -143,7 +143,7 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 		r.Mixer, epochs = wiring.MixerPlan{Signs: switchnet.Signs{Rule: switchnet.Random}, Widen: 1, Depth: 2, Block: 1}, 20
 	}
 	if len(r.Hidden) > 0 {
-		r.Hidden[0] = min(r.Hidden[0], max(mostFirstLayer/len(p.Data.Schema.Encodings()), 16))
+		r.Hidden[0] = min(r.Hidden[0], max(mostFirstLayer/p.Data.Schema.Inputs(), 16))
 	}
 	// Tiny data needs more passes, and large data has had enough after fewer.
 	r.Steps = epochs * min(max(len(p.Data.Train.Tiles), 100), 2000)
@@ -159,7 +159,7 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 func (p Problem) usualDropout(name Name) float64 {
 	const manyInputs, rowsPerConnection = 50, 40
 	switch {
-	case len(p.Data.Schema.Encodings()) < manyInputs:
+	case p.Data.Schema.Inputs() < manyInputs:
 	case name == Dense:
 		return 0.15
 	case (name.prunes() || name == RigL) && rowsPerConnection*p.connectionsIn(p.Limit.Size) > p.Data.Train.Rows:

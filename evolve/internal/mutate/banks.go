@@ -118,21 +118,12 @@ func (e *editor) removeBank() bool {
 		if end == len(net.Banks) {
 			return false
 		}
-		e.removeBanks(i, end)
+		net.RemoveBanks(i, end)
 		e.renew(i)
 		return true
 	}
-	e.removeBanks(i, i+1)
+	net.RemoveBanks(i, i+1)
 	return true
-}
-
-func (e *editor) removeBanks(from, to int) {
-	for _, bank := range e.Network.Banks[from:to] {
-		for unit := range e.Network.Units() {
-			unit.Connections = slices.DeleteFunc(unit.Connections, func(c network.Connection) bool { return c.Owner == bank.ID })
-		}
-	}
-	e.Network.Banks = slices.Delete(e.Network.Banks, from, to)
 }
 
 // renew gives a bank random kernels for what it now reads.
@@ -207,7 +198,7 @@ func (e *editor) splice(mate *network.Network) bool {
 	}
 	bottom := net.Banks[:cut]
 	*net = *mate.Clone()
-	e.removeBanks(0, from)
+	net.RemoveBanks(0, from)
 	net.Banks = slices.Concat(bottom, net.Banks)
 	// Relatives share ids, and their channels still mean much the same.
 	if bottom[cut-1].ID != mate.Banks[from-1].ID || grids[cut] != theirs[from] {

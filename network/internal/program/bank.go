@@ -149,8 +149,6 @@ func (b *Bank) mark(read []bool) {
 	}
 }
 
-func (b *Bank) connections() int { return b.Connections() }
-
 // Connections counts the taps that do not fall on padding.
 func (b *Bank) Connections() int {
 	return b.Rows.inside(b.In.Height) * b.Columns.inside(b.In.Width) * b.Depth() * b.Out.Channels

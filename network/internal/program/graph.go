@@ -43,7 +43,7 @@ func (g *Graph) mark(read []bool) {
 	}
 }
 
-func (g *Graph) connections() int {
+func (g *Graph) Connections() int {
 	count := 0
 	for i := range g.Units {
 		count += len(g.Units[i].Reads)

@@ -94,7 +94,7 @@ func (g *Group) mark(read []bool) {
 	}
 }
 
-func (g *Group) connections() int { return g.CellsRead() * len(g.Taps) }
+func (g *Group) Connections() int { return g.CellsRead() * len(g.Taps) }
 
 func (g *Group) run(m *machine) {
 	for _, cell := range g.Cells() {

@@ -56,7 +56,7 @@ func (in *Input) Fence(e *Encoding) [2]int32 {
 }
 
 func (in *Input) place(p *Program) { p.Input, in.program = in, p }
-func (*Input) connections() int    { return 0 }
+func (*Input) Connections() int    { return 0 }
 
 func (in *Input) mark([]bool) {
 	in.Used = make([]bool, len(in.Encodings))

@@ -39,15 +39,10 @@ func (in *Input) scaledShort(input int, raw int32) int64 {
 	e := &in.Encodings[input]
 	x, doublings := in.Rescalings[input].applyShort(int64(raw))
 	if e.Log != (Log{}) {
-		size := abs(x)
-		for ; size > 2*one; size /= 2 {
-			doublings++
-		}
-		size += doublings * one
 		if x < 0 {
-			size = -size
+			doublings = -doublings
 		}
-		x = (size - inSteps(e.Log.Centre, one)) * inSteps(e.Log.Slope, KnotSteps) / KnotSteps
+		x = (squash(x, one) + doublings*one - inSteps(e.Log.Centre, one)) * inSteps(e.Log.Slope, KnotSteps) / KnotSteps
 	}
 	return clip(x, MostInput)
 }

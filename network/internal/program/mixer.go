@@ -52,8 +52,8 @@ func (m *Mixer) place(p *Program) {
 
 func (*Mixer) mark([]bool) {}
 
-// connections counts, for each element, whichever side has more weights on.
-func (m *Mixer) connections() int {
+// Connections counts, for each element, whichever side has more weights on.
+func (m *Mixer) Connections() int {
 	on := func(weights []Weight) (count int) {
 		for _, weight := range weights {
 			if weight.Value != 0 {

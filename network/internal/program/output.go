@@ -18,7 +18,7 @@ type Output struct {
 
 func (o *Output) place(p *Program) { p.Output, o.count = o, p.Graph.Outputs }
 func (*Output) mark([]bool)        {}
-func (*Output) connections() int   { return 0 }
+func (*Output) Connections() int   { return 0 }
 
 func (o *Output) fix(f Format) {
 	o.Decimals = decimalsFor(float64(o.Offset), float64(o.Factor))

@@ -15,7 +15,7 @@ type Op interface {
 	place(p *Program)
 	// mark sets Program.Read for the values that its own useful values read.
 	mark(read []bool)
-	connections() int
+	Connections() int
 	// run is the reference arithmetic.
 	run(m *machine)
 }
@@ -97,7 +97,7 @@ func (p *Program) Sums() []Sum {
 func (p *Program) Connections() int {
 	count := 0
 	for _, op := range p.Ops {
-		count += op.connections()
+		count += op.Connections()
 	}
 	return count
 }
@@ -107,7 +107,7 @@ func (p *Program) MixerConnections() int {
 	if p.Mixer == nil {
 		return 0
 	}
-	return p.Mixer.connections()
+	return p.Mixer.Connections()
 }
 
 // Parameters counts the distinct trained numbers.
