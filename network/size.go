@@ -5,7 +5,7 @@ type Size struct {
 	// Connections is the multiply-adds of one prediction, plus the additions
 	// of any transform.
 	Connections int `json:"connections"`
-	// Bytes is the length of the packed tables; see package pack.
+	// Bytes is the length of the packed table; see package pack.
 	Bytes int `json:"bytes"`
 	// Parameters is the count of distinct trained numbers.
 	Parameters int `json:"parameters"`

@@ -58,7 +58,7 @@ func (n *Network) Validate() error {
 	}
 	for i := range n.Outputs {
 		if n.Outputs[i].ID != 0 {
-			return fmt.Errorf("output %d has an id, which only hidden units and groups take", i)
+			return fmt.Errorf("output %d has an id, which only hidden units, banks and groups take", i)
 		}
 		if err := v.unit(&n.Outputs[i], math.MaxInt64); err != nil {
 			return fmt.Errorf("output %d: %w", i, err)

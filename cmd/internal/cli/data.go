@@ -21,9 +21,9 @@ func newDataCommand() *cobra.Command {
 		Long: `Data shows what a search would make of DATA: its rows, each column's kind and
 missing cells, the target, the classes and the split.
 
-DATA is a table (CSV, TSV), a NumPy, LIBSVM or IDX file, a folder of IDX or
-NumPy files, a folder of images with a sub-folder for each class, or one of
-digits, xor, parity, spirals, edges, mnist and fashion-mnist.`,
+DATA is a table (CSV, TSV, xlsx, Parquet, ARFF), a NumPy, LIBSVM, IDX or .ts
+file, a folder of IDX or NumPy files, a folder of images or recordings, or one
+of digits, xor, parity, spirals, edges, mnist and fashion-mnist.`,
 		Args: cobra.ExactArgs(1),
 	}
 	cmd.Flags().SortFlags = false

@@ -58,7 +58,7 @@ func newExportCommand() *cobra.Command {
 	flags.StringVar(&f.format, "format", "", "the `FORMAT`: "+strings.Join(exportFormats, ", "))
 	f.choice = addChoiceFlags(cmd)
 	flags.StringVar(&f.name, "name", export.DefaultName, "the `PREFIX` of the C names")
-	flags.BoolVar(&f.integer, "integer", false, "write fixed-point C")
+	flags.BoolVar(&f.integer, "integer", false, "write the integer C, which uses no floating point")
 	flags.StringVar(&f.data, "data", "", "with --integer, measure what fixed point costs on this `DATA`")
 	f.files.addFlag(cmd)
 	f.reading = addFileFlags(cmd)

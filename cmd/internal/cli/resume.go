@@ -11,8 +11,8 @@ func newResumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "resume RUN",
 		Short: "Continue a search or a study, or extend a search that has finished",
-		Long: `Resume continues a search with the settings that it began with. The result is
-the same as if it had never stopped.`,
+		Long: `Resume continues a search or a study with the settings that it began with. The
+result is the same as if it had never stopped.`,
 		Example: "  coppice resume wine.coppice --time 8h",
 		Args:    cobra.ExactArgs(1),
 	}
