@@ -40,10 +40,10 @@ func (d Division) IsRandom() bool { return d.By == "" || d.By == AtRandom }
 
 // String gives the way and its reason in one line.
 func (d Division) String() string {
-	switch {
-	case d.By == "":
+	switch d.By {
+	case "":
 		return "at random"
-	case d.By == AtRandom:
+	case AtRandom:
 		return "at random: " + d.Reason
 	}
 	return "by " + string(d.By) + ": " + d.Reason
