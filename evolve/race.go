@@ -71,10 +71,12 @@ func (s *Search) race(ctx context.Context, rung int) (foundings []*founding, err
 func seatStacks(members []persist.Candidate, race []*founding, rung int) {
 	leader := members[0]
 	finalists := nearestFounders(race, rung, 1)
-	for i, finalist := range finalists[:min(len(finalists), len(members)/2)] {
+	finalists = finalists[:min(len(finalists), len(members)/2)]
+	seats := members[len(members)-len(finalists):]
+	for i, finalist := range finalists {
 		if leader.Network.Family() != network.Stack && finalist.Selection < leader.Selection+2*farBehind*math.Abs(leader.Selection) {
 			finalist.Grace = grace
-			members[len(members)-min(len(finalists), len(members)/2)+i] = finalist
+			seats[i] = finalist
 		}
 	}
 }

@@ -61,7 +61,7 @@ func (t *trainer) cycle(ctx context.Context) error {
 	}
 	t.store()
 	t.net.Trim()
-	if t.job.Limit.Measure == network.ByBytes && !t.quantised() {
+	if t.job.Limit.Measure == network.ByBytes {
 		pack.Round(t.net)
 	}
 	return nil

@@ -21,7 +21,7 @@ func (t *trainer) moveDecision(threshold float32) bool {
 	}
 	moved := t.net.Clone()
 	moved.Outputs[1].Bias -= threshold
-	if t.job.Limit.Measure == network.ByBytes && !t.quantised() {
+	if t.job.Limit.Measure == network.ByBytes {
 		pack.Round(moved)
 	}
 	fits := t.job.Limit.Admits(pack.Measure(moved, &t.data.Schema))

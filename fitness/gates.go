@@ -169,9 +169,7 @@ func (g *gates) exactSize() network.Size {
 			weight.Tie = uint16(1 + i%shared)
 		}
 	}
-	if !g.quantised() {
-		pack.Round(net)
-	}
+	pack.Round(net)
 	g.work += workPerSizing * float64(len(g.costs))
 	return pack.Measure(net, &g.data.Schema)
 }

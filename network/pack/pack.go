@@ -83,7 +83,11 @@ func Measure(net *network.Network, schema *network.Schema) network.Size {
 // Round rounds every weight and bias to eight significant bits, a change of at
 // most 0.4%, after which the table holds each in two bytes instead of four.
 // Ties stay equal. Trim first, since trimming can change a bias.
+// A quantised network is left alone, since its table holds integers.
 func Round(net *network.Network) {
+	if net.Bits > 0 {
+		return
+	}
 	round := func(value *float32) {
 		*value = math.Float32frombits((math.Float32bits(*value) + 0x8000) &^ 0xFFFF)
 	}
