@@ -2,6 +2,7 @@ package configs
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/evolve/run"
@@ -90,6 +93,13 @@ func parse(name string, text []byte) (Config, error) {
 		if err := decodeStrictly(text, &config); err != nil {
 			return Config{}, explain(name, err)
 		}
+	}
+	// To give augment, even as 0, is to choose it over auto.
+	var given struct {
+		Search struct{ Objective struct{ Augment *int } }
+	}
+	if toml.Unmarshal(text, &given) == nil && given.Search.Objective.Augment != nil && *given.Search.Objective.Augment == 0 {
+		config.Search.AutoAugment = cmp.Or(config.Search.AutoAugment, evolve.Off)
 	}
 	if span := config.Budget.Span; span != "" {
 		var err error

@@ -15,10 +15,9 @@ const negligible = 1e-5
 // importanceTiles keeps ranking a new champion's columns far cheaper than training it was.
 const importanceTiles = 512
 
-// admit returns the archive after it has considered some candidates. It keeps
-// one champion for each family in each span between two rungs' sizes. Test rows
-// are scored only here, after every decision has been made.
-func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidate) (next []persist.Champion, changed bool) {
+// admit returns the archive after it has considered some candidates, and those of its champions
+// that are new. It keeps one for each family in each span between two rungs' sizes.
+func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidate) (next []persist.Champion, newcomers []*persist.Champion) {
 	next = slices.Clone(archive)
 	admitted := make([]bool, len(next))
 	for _, candidate := range candidates {
@@ -36,15 +35,14 @@ func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidat
 	}
 	for place := range next {
 		champion := &next[place]
-		if len(champion.Importance) == 0 {
+		if len(champion.Importance) == 0 && !champion.LearnedValidation() {
 			champion.Importance = fitness.Importance(champion.Network, &s.Data.Schema, s.Data.Validation, importanceTiles)
 		}
 		if admitted[place] {
-			champion.Validation, champion.Test = fitness.Conclude(champion.Network, champion.Validation, s.Data)
-			champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train)
+			champion.Validation, newcomers = fitness.WithAUC(champion.Network, champion.Validation, s.Data), append(newcomers, champion)
 		}
 	}
-	return next, slices.Contains(admitted, true)
+	return next, newcomers
 }
 
 // span returns the lowest rung that a size fits.

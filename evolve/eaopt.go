@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"cmp"
 	"math"
 	oldrand "math/rand"
 	"math/rand/v2"
@@ -21,6 +22,7 @@ type ga struct{ current *generation }
 // runGenerations starts with a generation, and calls after with the state that each one leaves.
 func runGenerations(first *generation, after func(*persist.State) (stop bool)) error {
 	model, stopped := &ga{first}, false
+	var failure error
 	config := eaopt.GAConfig{
 		// eaopt cannot restore a run, so it starts with a placeholder in each population.
 		NPops: uint(len(first.parents.Rungs)), PopSize: 1, HofSize: 1, NGenerations: math.MaxUint,
@@ -31,8 +33,9 @@ func runGenerations(first *generation, after func(*persist.State) (stop bool)) e
 				install(run.Populations, first.parents.Rungs)
 				return
 			}
-			state := model.current.finish(candidatesOf(run.Populations))
-			stopped = after(state)
+			var state *persist.State
+			state, failure = model.current.finish(candidatesOf(run.Populations))
+			stopped = failure != nil || after(state)
 			model.current = model.current.from(state)
 		},
 	}
@@ -40,7 +43,8 @@ func runGenerations(first *generation, after func(*persist.State) (stop bool)) e
 	if err != nil {
 		return err
 	}
-	return run.Minimize(func(*oldrand.Rand) eaopt.Genome { return &member{} })
+	err = run.Minimize(func(*oldrand.Rand) eaopt.Genome { return &member{} })
+	return cmp.Or(err, failure)
 }
 
 func (m *ga) Validate() error { return nil }

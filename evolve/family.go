@@ -34,7 +34,7 @@ func (f *founding) graphFounder(rung int, random *rand.Rand) *network.Network {
 	if f.net != nil {
 		return f.net
 	}
-	schema := f.Data.Schema
+	schema := *f.schema()
 	if f.number >= sideBySide {
 		schema.Derived = nil
 	}
@@ -46,6 +46,6 @@ func (f *founding) graphFounder(rung int, random *rand.Rand) *network.Network {
 		widths = []int{width, max(width/2, min(schema.Outputs(), 100))}
 	}
 	net := wiring.Dense(&schema, widths, random)
-	net.Inputs = f.Data.Schema.Inputs()
+	net.Inputs = f.schema().Inputs()
 	return net
 }

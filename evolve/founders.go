@@ -34,8 +34,16 @@ type founding struct {
 	// Foundings from sideBySide on repeat the first ones without a table's derived inputs.
 	number int
 	net    *network.Network
+	// born is the generation of a later race. An entrant that has a parent has inherited its genes, and undergone mutations.
+	born      int
+	inherited *fitness.Genes
+	mutations []string
 	outcome
 	founders map[int]persist.Candidate
+}
+
+func (s *Search) newFounding(family network.Family, number int) *founding {
+	return &founding{Search: s, family: family, number: number, founders: map[int]persist.Candidate{}}
 }
 
 // found trains the founders and returns generation 0.
@@ -51,22 +59,21 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 			count = 1
 		}
 		for number := range count {
-			foundings = append(foundings, &founding{family: family, number: number})
+			foundings = append(foundings, s.newFounding(family, number))
 			// Derived inputs can overfit, which pruning on the training rows cannot see but selection can.
 			if family == network.Graph && len(s.Data.Schema.Derived) > 0 {
-				foundings = append(foundings, &founding{family: family, number: sideBySide + number})
+				foundings = append(foundings, s.newFounding(family, sideBySide+number))
 			}
 		}
 	}
 	for _, f := range foundings {
-		f.Search, f.founders = s, map[int]persist.Candidate{}
 		group.Go(func() error { return f.descend(ctx) })
 	}
 	races := make([][]*founding, len(s.Settings.Sizes))
 	for rung := 0; rung < len(races) && slices.Contains(s.Settings.Families, network.Stack); rung++ {
-		group.Go(func() (err error) {
-			races[rung], err = s.race(ctx, rung)
-			return err
+		group.Go(func() error {
+			races[rung] = s.newDesigns(0, rung)
+			return s.race(ctx, rung, races[rung])
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -78,7 +85,9 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 	for _, f := range foundings {
 		outcomes = append(outcomes, f.outcome)
 	}
-	s.record(state, outcomes)
+	if err := s.record(ctx, state, outcomes); err != nil {
+		return nil, err
+	}
 	for rung := range s.Settings.Sizes {
 		founders := nearestFounders(foundings, rung, len(s.Settings.Sizes))
 		if len(founders) == 0 {
@@ -164,7 +173,7 @@ func (f *founding) train(ctx context.Context, rung int, limit fitness.Limit, ste
 		return nil, err
 	}
 	f.net = result.Network
-	candidate := newCandidate(job, result, 0)
+	candidate := newCandidate(job, result, f.born)
 	return &candidate, nil
 }
 

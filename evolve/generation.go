@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -55,8 +56,13 @@ func (g *generation) migrate(rung int, members []*member) {
 // evolveRung selects among a rung's members, which come best first. Each then
 // has a lineage of children, and gives its place to the survivor.
 func (g *generation) evolveRung(rung int, members []*member) error {
-	if visitor := g.visitor(rung); visitor != nil {
+	visitor, err := g.visitor(rung)
+	if visitor != nil {
 		g.settle(members, *visitor, 1)
+	}
+	raced, raceErr := g.rematch(rung, members)
+	if err := cmp.Or(err, raceErr); err != nil {
+		return err
 	}
 	g.selectMembers(members, newRandom(derive(g.Settings.Seed, "selection", g.number, rung)))
 
@@ -68,18 +74,17 @@ func (g *generation) evolveRung(rung int, members []*member) error {
 			return err
 		})
 	}
-	err := lineages.Wait()
+	err = lineages.Wait()
 	for place, lineage := range outcomes {
 		members[place] = &member{Candidate: lineage.survivor}
 	}
-	g.outcomes[rung] = outcomes
+	g.outcomes[rung] = append(outcomes, raced...)
 	return err
 }
 
 // finish returns the new state, given each rung's survivors in order of rank.
-func (g *generation) finish(rungs [][]persist.Candidate) *persist.State {
+func (g *generation) finish(rungs [][]persist.Candidate) (*persist.State, error) {
 	state := *g.parents
 	state.Generation, state.Rungs = g.number, rungs
-	g.record(&state, slices.Concat(g.outcomes...))
-	return &state
+	return &state, g.record(g.ctx, &state, slices.Concat(g.outcomes...))
 }

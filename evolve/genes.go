@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
@@ -30,6 +31,7 @@ func (s *Search) suited(genes fitness.Genes, rung int, family network.Family) fi
 	if family == network.Stack && genes.Optimizer == fitness.Adam {
 		genes.Rate *= stackRate
 	}
+	genes.Distortions = s.Settings.Distortions(&s.Data.Schema)
 	return genes
 }
 
@@ -37,9 +39,15 @@ func (s *Search) suited(genes fitness.Genes, rung int, family network.Family) fi
 // and inputs can stand in for one another. Pixels can, the more so the finer the
 // image, so there a graph gets it in proportion to its size. Elsewhere the second founding tries it.
 func (f *founding) genes(rung int) fitness.Genes {
+	if f.inherited != nil {
+		return *f.inherited
+	}
 	genes := f.suited(f.Settings.Training, rung, f.family)
+	if f.family == network.Stack {
+		genes.Distortions = mutate.DrawDistortions(genes.Distortions, f.number, newRandom(derive(f.Settings.Seed, "distortions", f.number)))
+	}
 	switch schema := &f.Data.Schema; {
-	case genes.Dropout > 0, f.Data.Exhaustive:
+	case genes.Dropout > 0, f.Data.Exhaustive, f.Settings.AutoAugment == On:
 	case schema.IsImage() && f.countsConnections(f.family):
 		most := mostDropout * min(math.Sqrt(float64(schema.Shape.Len()))/fineSide, 1)
 		genes.Dropout = min(3*float64(f.Settings.Sizes[rung])/float64(f.Data.Train.Rows), most)

@@ -25,6 +25,9 @@ func (g *generation) runLineage(rung, place int, members []*member) (outcome, er
 	parent := members[place]
 	lineage, arrived := outcome{survivor: parent.Candidate}, parent.arrived
 	rules := g.rules(rung, parent.Network)
+	if g.isRaced(parent.Network) {
+		rules.Exploration = 0
+	}
 	cycles, work := g.chain(parent.Network)
 	for cycle := 0; cycle < cycles; cycle++ {
 		seed := derive(g.Settings.Seed, "child", g.number, rung, place, cycle)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
@@ -27,11 +28,20 @@ func (s Settings) defaultMetric(data *dataset.Data) fitness.Metric {
 	}
 	seed := derive(s.Seed, "metric")
 	hidden := []int{max(min(width, mostWeights/schema.Inputs()), 2), width}
-	probe, _ := fitness.Local{Data: data}.Evaluate(context.Background(), fitness.Job{ // It is never cancelled.
+	job := fitness.Job{
 		Seed: seed, Network: wiring.Dense(schema, hidden, newRandom(seed)), Genes: fitness.DefaultGenes(fitness.Adam),
 		Steps: min(steps, 150*len(data.Train.Tiles)), Work: work, Checkpoints: checkpoints,
 		Limit: fitness.Limit{Measure: network.ByConnections, Size: s.connectionsIn(slices.Max(s.Sizes))},
-	})
+	}
+	if s.choosesFrontEnds(schema) && slices.Contains(s.Families, network.Stack) {
+		// A graph ignores many a class of signals that a stack finds.
+		behind := s.UsualSchema(schema)
+		stack := wiring.Stack(behind, wiring.DrawStack(behind.Shape, newRandom(seed)), mutate.Fits(behind, s.limit(len(s.Sizes)-1)), newRandom(seed))
+		if stack != nil {
+			job.Network, job.Limit, job.Work, job.Genes.Rate, job.Genes.Distortions = stack, fitness.Limit{}, 2*work, stackRate*job.Genes.Rate, s.Distortions(schema)
+		}
+	}
+	probe, _ := fitness.Local{Data: data}.Evaluate(context.Background(), job) // It is never cancelled.
 	if probe.Network == nil {
 		return fitness.ByBalanced
 	}

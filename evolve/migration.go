@@ -48,7 +48,7 @@ const (
 )
 
 // visitor returns the champion whose family is due a visit to a rung, if any.
-func (g *generation) visitor(rung int) *persist.Candidate {
+func (g *generation) visitor(rung int) (*persist.Candidate, error) {
 	members := g.parents.Rungs[rung]
 	for i := range g.parents.Archive {
 		champion := &g.parents.Archive[i].Candidate
@@ -60,8 +60,9 @@ func (g *generation) visitor(rung int) *persist.Candidate {
 			period = farVisits
 		}
 		if !present && g.span(champion.Size) == rung && g.number%period == period-1 && len(members) > 1 {
-			return champion
+			unfinished, err := g.parents.Archive[i].Unfinished()
+			return &unfinished, err
 		}
 	}
-	return nil
+	return nil, nil
 }

@@ -1,8 +1,10 @@
 package evolve
 
 import (
+	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/persist"
@@ -43,17 +45,30 @@ func newCandidate(job fitness.Job, result fitness.Result, born int) persist.Cand
 	}
 }
 
-// record adds outcomes to the totals and the archive of a new state.
-func (s *Search) record(state *persist.State, outcomes []outcome) {
-	tallies := map[string]persist.Tally{}
-	maps.Copy(tallies, state.Mutations)
+// record adds outcomes to the totals and the archive of a new state. Test rows
+// are scored only here, after every decision has been made.
+func (s *Search) record(ctx context.Context, state *persist.State, outcomes []outcome) error {
 	var children []persist.Candidate
 	for _, lineage := range outcomes {
+		children = append(children, lineage.children...)
+	}
+	archive, admitted := s.admit(state.Archive, children)
+	finishing, err := s.learnValidation(ctx, admitted)
+	if err != nil {
+		return err
+	}
+	for _, champion := range admitted {
+		champion.Test = fitness.AssessBy(champion.Validation.Metric, champion.Network, &s.Data.Schema, s.Data.Test)
+		champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train)
+		state.Archive, state.Improved = archive, state.Generation
+	}
+	tallies := map[string]persist.Tally{}
+	maps.Copy(tallies, state.Mutations)
+	for _, lineage := range slices.Concat(outcomes, finishing) {
 		state.Evaluations += lineage.evaluations
 		state.Failures += len(lineage.failures)
 		state.Reasons = state.Reasons.With(lineage.failures)
 		state.Work += lineage.work
-		children = append(children, lineage.children...)
 		for _, trial := range lineage.trials {
 			for _, name := range trial.mutations {
 				tallies[name] = trial.addTo(tallies[name])
@@ -61,9 +76,7 @@ func (s *Search) record(state *persist.State, outcomes []outcome) {
 		}
 	}
 	state.Mutations = tallies
-	if archive, changed := s.admit(state.Archive, children); changed {
-		state.Archive, state.Improved = archive, state.Generation
-	}
+	return nil
 }
 
 func (t trial) addTo(tally persist.Tally) persist.Tally {

@@ -16,12 +16,14 @@ import (
 )
 
 const (
-	// entrants is how many designs of stack start a rung's race.
-	entrants = 8
-	// heatCycles is the training that each heat shares out, in cycles.
-	heatCycles = 1.5
+	// usualEntrants is how many designs of stack start a race.
+	usualEntrants = 8
+	// firstHeat is the training that each gets in the first heat, in cycles.
+	firstHeat = 1.5 / usualEntrants
 	// leastHeatSteps is enough to tell a design that learns from one that does not.
 	leastHeatSteps = 200
+	// With fewer validation rows than fewRows, a race needs all of them.
+	fewRows = 1000
 )
 
 // stackFounder draws a new design for a rung. Pruning cannot make a stack shallower.
@@ -29,40 +31,72 @@ func (f *founding) stackFounder(rung int, random *rand.Rand) *network.Network {
 	return mutate.NewStack(&f.Data.Schema, f.Settings.limit(rung), random)
 }
 
-// race founds a rung with stacks. Designs differ far more than graphs of one size
-// do, so many start, and after each heat the better half trains on for twice as long.
-func (s *Search) race(ctx context.Context, rung int) (foundings []*founding, err error) {
-	for entrant := range entrants {
-		f := &founding{Search: s, family: network.Stack, number: rung*entrants + entrant, founders: map[int]persist.Candidate{}}
-		// An ancestor needs only one place in the race.
-		if entrant == 0 {
+// entrants is twice the usual for signals on a short ladder, since their designs include front ends and distortions.
+func (s *Search) entrants() int {
+	const shortLadder = 3
+	if s.Data.Schema.IsSignal() && len(s.Settings.Sizes) <= shortLadder {
+		return 2 * usualEntrants
+	}
+	return usualEntrants
+}
+
+// entrant returns one of the foundings that race for a rung in a generation, as yet without a network.
+func (s *Search) entrant(generation, rung, place int) *founding {
+	f := s.newFounding(network.Stack, (generation*len(s.Settings.Sizes)+rung)*s.entrants()+place)
+	f.born = generation
+	return f
+}
+
+// newDesigns draws the field of a race.
+func (s *Search) newDesigns(generation, rung int) (field []*founding) {
+	for place := range s.entrants() {
+		f := s.entrant(generation, rung, place)
+		// An ancestor needs only one place in one race.
+		if generation+place == 0 {
 			f.net = f.startFor(rung)
 		} else {
 			f.net = f.stackFounder(rung, f.wiringRandom(rung))
 		}
 		if f.net != nil {
-			foundings = append(foundings, f)
+			field = append(field, f)
 		}
 	}
-	for field := slices.Clone(foundings); len(field) > 0; field = field[:(len(field)+1)/2] {
-		steps := max(int(heatCycles*float64(s.Settings.CycleSteps))/len(field), leastHeatSteps)
+	return field
+}
+
+// race leaves founders to the last two of a field. Designs differ far more than graphs of one
+// size do, so many start, and after each heat the better half trains on for twice as long.
+func (s *Search) race(ctx context.Context, rung int, field []*founding) error {
+	for field = slices.Clone(field); len(field) > 0; field = field[:(len(field)+1)/2] {
+		steps := max(int(firstHeat*float64(s.entrants()*s.Settings.CycleSteps))/len(field), leastHeatSteps)
 		var heat errgroup.Group
 		for _, f := range field {
 			heat.Go(func() error { return f.trainFounder(ctx, rung, steps) })
 		}
 		if err := heat.Wait(); err != nil {
-			return nil, err
+			return err
 		}
 		field = slices.DeleteFunc(field, func(f *founding) bool { return len(f.founders) == 0 })
 		if len(field) <= sideBySide {
 			break
 		}
-		slices.SortStableFunc(field, func(a, b *founding) int { return cmp.Compare(a.founders[rung].Selection, b.founders[rung].Selection) })
+		slices.SortStableFunc(field, func(a, b *founding) int { return s.compareRacers(a.founders[rung], b.founders[rung]) })
 		for _, loser := range field[(len(field)+1)/2:] {
 			clear(loser.founders)
 		}
 	}
-	return foundings, nil
+	return nil
+}
+
+// compareRacers puts the better first or, under drift, either: ids are hashes.
+func (s *Search) compareRacers(a, b persist.Candidate) int {
+	switch {
+	case s.Settings.Drift:
+		return cmp.Compare(a.ID, b.ID)
+	case s.Data.Validation.Rows < fewRows:
+		return cmp.Compare(a.Validation.Loss, b.Validation.Loss)
+	}
+	return cmp.Compare(a.Selection, b.Selection)
 }
 
 // seatStacks gives a race's finalists the last places of a rung that another

@@ -33,21 +33,26 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 		s.Geometry = cmp.Or(s.Geometry, On)
 	}
 	s.Geometry, s.Tying, s.Migration = cmp.Or(s.Geometry, Off), cmp.Or(s.Tying, On), cmp.Or(s.Migration, On)
+	s.resolveSignals(data)
 	s.Families = slices.Compact(slices.Sorted(slices.Values(s.Families)))
 	if err := s.resolveBits(data); err != nil {
 		return s, err
 	}
-	if err := s.checkBudget(schema); err != nil {
+	if err := s.checkBudget(s.leastSchema(schema)); err != nil {
 		return s, err
 	}
-	least := s.measure(wiring.Empty(schema), schema).Bytes
+	least := s.measure(wiring.Empty(s.leastSchema(schema)), schema).Bytes
 	if len(s.Sizes) == 0 {
 		s.Sizes = s.ladder(data, least)
 	}
 	s.Sizes = slices.Compact(slices.Sorted(slices.Values(s.Sizes)))
 	s.Rungs = len(s.Sizes)
 	s.Members = cmp.Or(s.Members, max(2, (leastWidth+s.Rungs-1)/s.Rungs))
-	s.CycleSteps = cmp.Or(s.CycleSteps, min(max(4*len(data.Train.Tiles), 400), 4000))
+	leastSteps := 400
+	if s.AutoAugment == On {
+		leastSteps = 2000 // Distorted rows are not soon used up.
+	}
+	s.CycleSteps = cmp.Or(s.CycleSteps, min(max(4*len(data.Train.Tiles), leastSteps), 4000))
 	if data.Exhaustive {
 		s.Start = cmp.Or(s.Start, Minimal)
 	}
@@ -64,12 +69,14 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 	switch {
 	case s.SizeBy == network.ByBytes && s.Sizes[0] < least:
 		return s, fmt.Errorf("no network for this data fits in %d bytes: one with no connections takes %d; raise --sizes", s.Sizes[0], least)
-	case s.onlySwitchNets() && s.noSwitchNet(schema) != "":
-		return s, fmt.Errorf("%s; raise --sizes or add graph to --families", s.noSwitchNet(schema))
+	case s.onlySwitchNets() && s.noSwitchNet(s.leastSchema(schema)) != "":
+		return s, fmt.Errorf("%s; raise --sizes or add graph to --families", s.noSwitchNet(s.leastSchema(schema)))
 	case slices.Equal(s.Families, []network.Family{network.Stack}) && s.noStack(schema) != "":
 		return s, fmt.Errorf("%s; raise them or add graph to --families", s.noStack(schema))
 	case s.Geometry == On && !schema.IsImage():
 		return s, errors.New("geometry is on, but the data is not images; give --shape or leave --geometry out")
+	case s.Objective.Augment > 0 && schema.IsSignal():
+		return s, errors.New("--augment with a number shifts images; for signals use auto, or 0 for no distortions")
 	case s.Objective.Augment > 0 && s.Geometry == Off:
 		return s, errors.New("--augment shifts images, so it needs images and geometry on")
 	case s.Objective.Augment >= max(schema.Shape.Height, schema.Shape.Width, 1):
@@ -93,7 +100,7 @@ func (s Settings) Width() int { return len(s.Sizes) * s.Members }
 
 // Notices returns what a user should know about a resolved search, a line each.
 func (s Settings) Notices(data *dataset.Data) []string {
-	notices := []string{s.balancedNotice(data), s.noSwitchNet(&data.Schema)}
+	notices := []string{s.balancedNotice(data), s.noSwitchNet(s.leastSchema(&data.Schema))}
 	return slices.DeleteFunc(notices, func(notice string) bool { return notice == "" })
 }
 
@@ -108,18 +115,24 @@ func (s Settings) connectionsIn(size int) int {
 // ladder spreads the rungs geometrically, from a network that can hardly tell
 // the classes apart to one with room to spare.
 func (s Settings) ladder(data *dataset.Data, leastBytes int) []int {
-	scale := math.Sqrt(float64(data.Schema.PlainInputs() * max(data.Schema.Outputs(), 2)))
+	// A front end and a stack take a signal of any length at about one size.
+	const mostSamples = 128
+	inputs, schema := data.Schema.PlainInputs(), s.leastSchema(&data.Schema)
+	if s.choosesFrontEnds(schema) {
+		inputs = min(inputs, mostSamples)
+	}
+	scale := math.Sqrt(float64(inputs * max(data.Schema.Outputs(), 2)))
 	outputs := float64(data.Schema.Outputs())
 	low, high := max(1.5*scale, outputs), max(48*scale, 20*outputs, 6*math.Sqrt(float64(data.Train.Rows)))
 	if s.onlySwitchNets() {
-		least := s.leastSwitchNet(&data.Schema)
+		least := s.leastSwitchNet(schema)
 		low, high, leastBytes = max(low, 1.25*float64(least.Connections)), max(high, 8*float64(least.Connections)), least.Bytes
 	}
 	if s.SizeBy == network.ByBytes {
 		low, high = 2*float64(leastBytes)+3*low, 2*float64(leastBytes)+3*high
 	}
 	// A chip's budget is the top of the ladder, whatever the data suggests.
-	useful := s.leastUseful(&data.Schema)
+	useful := s.leastUseful(schema)
 	top := s.Flash - (useful.Flash - useful.Bytes)
 	if s.Flash > 0 {
 		low, high = min(max(low, float64(top)/8), float64(top)), float64(top)
@@ -145,10 +158,12 @@ func roundNumber(x float64) int {
 
 func (s Settings) validate() error {
 	checks := []error{
-		oneOf("size_by", s.SizeBy, network.ByConnections, network.ByBytes),
+		oneOf("size_by", cmp.Or(s.SizeBy, network.ByBytes), network.ByConnections, network.ByBytes),
 		oneOf("geometry", cmp.Or(s.Geometry, On), On, Off),
 		oneOf("tying", cmp.Or(s.Tying, On), On, Off),
 		oneOf("migration", cmp.Or(s.Migration, On), On, Off),
+		oneOf("auto_augment", cmp.Or(s.AutoAugment, On), On, Off),
+		oneOf("learn_validation", cmp.Or(s.LearnValidation, On), On, Off),
 		oneOf("start", cmp.Or(s.Start, Pruned), Pruned, Minimal),
 		within("rungs", cmp.Or(len(s.Sizes), s.Rungs), 1, maxRungs),
 		within("members", cmp.Or(s.Members, 1), 1, maxMembers),

@@ -58,7 +58,7 @@ func (g *generation) mayDisrupt(place int, members []*member) bool {
 	m := members[place]
 	busy := m.Grace >= g.number || slices.ContainsFunc(members, func(other *member) bool { return g.triesGenes(other, m) })
 	overgrown := prunable(m.Network) && max(g.Settings.overgrowth(g.number), g.Settings.overgrowth(g.number+grace)) > 1
-	return !busy && !overgrown && place > 0 && place == len(members)-1 && g.number%farVisits+grace < farVisits-1
+	return !busy && !overgrown && !g.isRaced(m.Network) && place > 0 && place == len(members)-1 && g.number%farVisits+grace < farVisits-1
 }
 
 // selectMembers replaces each member that lags the winner of a tournament.

@@ -15,6 +15,7 @@ import (
 type Settings struct {
 	Seed uint64 `toml:"seed" json:"seed"`
 	// Sizes is the ladder: each rung's size limit, measured by SizeBy.
+	// That is bytes for signals, and otherwise connections.
 	Sizes  []int           `toml:"sizes" json:"sizes"`
 	SizeBy network.Measure `toml:"size_by" json:"size_by"`
 	// Rungs is how many sizes to work out when Sizes is empty.
@@ -34,6 +35,10 @@ type Settings struct {
 	Tying Switch `toml:"tying" json:"tying"`
 	// Migration moves the best networks between neighbouring rungs.
 	Migration Switch `toml:"migration" json:"migration"`
+	// AutoAugment lets genes choose how to distort training signals.
+	AutoAugment Switch `toml:"auto_augment" json:"auto_augment,omitempty"`
+	// LearnValidation has each champion train on the validation rows too, once it has been chosen.
+	LearnValidation Switch `toml:"learn_validation" json:"learn_validation,omitempty"`
 	// Members is the population of each rung. A generation is Members times
 	// the number of rungs wide: that many evaluations can run at once.
 	Members int   `toml:"members" json:"members"`
@@ -92,7 +97,6 @@ const (
 func DefaultSettings() Settings {
 	return Settings{
 		Seed:        1,
-		SizeBy:      network.ByConnections,
 		Rungs:       6,
 		Families:    []network.Family{network.Graph, network.Stack, network.SwitchNet},
 		Tying:       On,

@@ -38,7 +38,7 @@ func (s Settings) mixerFits(plan wiring.MixerPlan, schema *network.Schema, readO
 // fits. The first founding takes the richest mixer that leaves a fifth of the limit
 // to its read-out, and the second the next, if that too has layers.
 func (f *founding) switchNetFounder(rung int, random *rand.Rand) *network.Network {
-	schema, limit := &f.Data.Schema, f.Settings.limit(rung)
+	schema, limit := f.schema(), f.Settings.limit(rung)
 	inputs, connections := schema.Inputs(), f.Settings.connectionsIn(limit.Size)
 	plans := slices.DeleteFunc(slices.Clone(founderPlans), func(plan wiring.MixerPlan) bool {
 		readOut := schema.Outputs()

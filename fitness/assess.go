@@ -17,10 +17,11 @@ const (
 
 // Assess scores a network on some rows by the standard loss.
 func Assess(net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
-	return assessBy(ByLoss, net, schema, part)
+	return AssessBy(ByLoss, net, schema, part)
 }
 
-func assessBy(metric Metric, net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
+// AssessBy is Assess with the headline of a metric.
+func AssessBy(metric Metric, net *network.Network, schema *network.Schema, part dataset.Part) Assessment {
 	predicted := predict(network.Compile(net), part, newCriterion(schema, nil))
 	assessment := predicted.assess(net.Gain)
 	assessment.Score.Metric = metric
@@ -38,13 +39,17 @@ func assessBy(metric Metric, net *network.Network, schema *network.Schema, part 
 }
 
 // Conclude is for a network that has been chosen by its validation score. It
-// completes that with the AUC, which takes too long to give to every candidate,
-// and scores the test rows under the same metric.
+// completes that, and scores the test rows under the same metric.
 func Conclude(net *network.Network, validation Score, data *dataset.Data) (completed Score, test Assessment) {
+	return WithAUC(net, validation, data), AssessBy(validation.Metric, net, &data.Schema, data.Test)
+}
+
+// WithAUC completes a validation score with the AUC, which takes too long to give to every candidate.
+func WithAUC(net *network.Network, validation Score, data *dataset.Data) Score {
 	if len(data.Schema.Classes) == 2 && !validation.HasAUC {
 		predict(network.Compile(net), data.Validation, newCriterion(&data.Schema, nil)).fillAUC(&validation)
 	}
-	return validation, assessBy(validation.Metric, net, &data.Schema, data.Test)
+	return validation
 }
 
 // Ranges returns the least and greatest value of each cell and unit of a network over
@@ -53,11 +58,11 @@ func Ranges(net *network.Network, part dataset.Part) []network.Range {
 	if net.Bits > 0 {
 		return nil // Its integers need no calibration.
 	}
-	engine := network.Compile(net)
+	engine, features := network.Compile(net), newFeaturer(net.FrontEnd)
 	var ranges []network.Range
 	for i := range min(len(part.Tiles), rangeTiles) {
 		tile := &part.Tiles[i]
-		engine.Forward(&tile.Tile, network.Distortion{})
+		engine.Forward(features.inputs(tile), network.Distortion{})
 		values := engine.Values()
 		for node := range values {
 			if i == 0 {
@@ -88,11 +93,11 @@ func predict(engine *network.Engine, part dataset.Part, loss *criterion) predict
 		part = rounded(part, loss.schema)
 	}
 	p := predictions{part: part, loss: loss}
-	count := loss.schema.Outputs()
+	count, features := loss.schema.Outputs(), newFeaturer(engine.FrontEnd)
 	lanes := kernel.Lanes(count * len(part.Tiles))
 	for i := range part.Tiles {
 		outputs := lanes[i*count:][:count]
-		copy(outputs, engine.Forward(&part.Tiles[i].Tile, network.Distortion{}))
+		copy(outputs, engine.Forward(features.inputs(&part.Tiles[i]), network.Distortion{}))
 		p.outputs = append(p.outputs, outputs)
 	}
 	return p

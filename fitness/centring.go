@@ -13,9 +13,9 @@ import (
 // into the biases: the network itself still reads plain pixels.
 
 // groundLevel returns the mean input of the first training tile, or zero for a
-// table and for images whose ground is already black.
+// table, for signals and for images whose ground is already black.
 func groundLevel(data *dataset.Data) float32 {
-	if !data.Schema.IsImage() {
+	if !data.Schema.IsImage() || data.Schema.IsSignal() {
 		return 0
 	}
 	tile := &data.Train.Tiles[0]

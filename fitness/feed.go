@@ -9,27 +9,63 @@ import (
 	"github.com/coppice/coppice/network/kernel"
 )
 
+// shuffled counts through some numbers, in a new order each time.
+type shuffled struct {
+	random   *rand.Rand
+	order    []int
+	position int
+}
+
+func newShuffled(count int, random *rand.Rand) shuffled {
+	return shuffled{random: random, order: random.Perm(count)}
+}
+
+func (s *shuffled) peek() int { return s.order[s.position] }
+
+func (s *shuffled) next() int {
+	number := s.peek()
+	s.position++
+	if s.position == len(s.order) {
+		s.position = 0
+		s.random.Shuffle(len(s.order), func(i, j int) { s.order[i], s.order[j] = s.order[j], s.order[i] })
+	}
+	return number
+}
+
 // feed deals out training tiles, in a new order each epoch, with the dropout
 // and the shift that each is to be seen under.
 type feed struct {
-	random   *rand.Rand
-	tiles    []dataset.Tile
-	order    []int
-	position int
-	mask     []float32
+	random *rand.Rand
+	// The tiles come from signals, unless that is nil.
+	signals *signalFeed
+	tiles   []*dataset.Tile
+	order   shuffled
+	mask    []float32
 	// mostDown and mostRight bound the shifts.
 	mostDown, mostRight int
 }
 
 func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
-	f := &feed{random: random, tiles: data.Train.Tiles, order: random.Perm(len(data.Train.Tiles))}
+	f, parts := &feed{random: random}, []dataset.Part{data.Train}
+	if job.LearnValidation {
+		parts = append(parts, data.Validation)
+	}
+	if job.Network.FrontEnd != nil {
+		f.signals = newSignalFeed(job, parts, random)
+	} else {
+		for _, part := range parts {
+			for i := range part.Tiles {
+				f.tiles = append(f.tiles, &part.Tiles[i])
+			}
+			if last := &f.tiles[len(f.tiles)-1]; len(job.Network.Banks) > 0 {
+				*last = filled(**last)
+			}
+		}
+		f.order = newShuffled(len(f.tiles), random)
+	}
 	if shape := data.Schema.Shape; data.Schema.IsImage() {
 		// More than half of each axis stays in the frame, so an image of one row moves only sideways.
 		f.mostDown, f.mostRight = min(job.Objective.Augment, (shape.Height-1)/2), min(job.Objective.Augment, (shape.Width-1)/2)
-	}
-	if len(job.Network.Banks) > 0 {
-		f.tiles = slices.Clone(f.tiles)
-		fill(&f.tiles[len(f.tiles)-1])
 	}
 	if dropout := job.Genes.Dropout; dropout > 0 {
 		f.mask = kernel.Floats(kernel.MaskPeriod + kernel.Rows)
@@ -42,9 +78,9 @@ func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
 	return f
 }
 
-// fill repeats a short tile's rows in a copy of its padding. They still count
+// filled repeats a short tile's rows in a copy of its padding. They still count
 // for nothing in the loss, but a bank normalises by all the rows of a tile.
-func fill(tile *dataset.Tile) {
+func filled(tile dataset.Tile) *dataset.Tile {
 	tile.Bytes, tile.Floats = slices.Clone(tile.Bytes), slices.Clone(tile.Floats)
 	for row := tile.Rows; row < kernel.Rows; row++ {
 		for i := range tile.Bytes {
@@ -54,16 +90,22 @@ func fill(tile *dataset.Tile) {
 			tile.Floats[i][row] = tile.Floats[i][row%tile.Rows]
 		}
 	}
+	return &tile
 }
 
-func (f *feed) peek() *dataset.Tile { return &f.tiles[f.order[f.position]] }
+// peek returns the inputs that will come next, or nil if they are yet to be made.
+func (f *feed) peek() *network.Tile {
+	if f.signals != nil {
+		return nil
+	}
+	return &f.tiles[f.order.peek()].Tile
+}
 
-func (f *feed) next() (*dataset.Tile, network.Distortion) {
-	tile := f.peek()
-	f.position++
-	if f.position == len(f.order) {
-		f.position = 0
-		f.random.Shuffle(len(f.order), func(i, j int) { f.order[i], f.order[j] = f.order[j], f.order[i] })
+func (f *feed) next() (tile *dataset.Tile, _ network.Distortion) {
+	if f.signals != nil {
+		tile = f.signals.next()
+	} else {
+		tile = f.tiles[f.order.next()]
 	}
 	var distortion network.Distortion
 	if f.mask != nil {

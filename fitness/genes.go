@@ -32,8 +32,9 @@ type Genes struct {
 	// where v is its mean squared gradient.
 	Exponent float64 `toml:"exponent" json:"exponent"`
 	// Dropout is the chance that an input is hidden from a training row.
-	Dropout float64 `toml:"dropout" json:"dropout"`
-	Sharing Sharing `toml:"sharing" json:"sharing"`
+	Dropout     float64     `toml:"dropout" json:"dropout"`
+	Sharing     Sharing     `toml:"sharing" json:"sharing"`
+	Distortions Distortions `toml:"-" json:"distortions,omitzero"`
 }
 
 // Sharing ties a network's weights to a few magnitudes near the end of a cycle.

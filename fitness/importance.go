@@ -29,7 +29,7 @@ func Importance(net *network.Network, schema *network.Schema, part dataset.Part,
 	}
 	engine, loss := network.Compile(net), newCriterion(schema, nil)
 	score := func(rows dataset.Part) float64 { return predict(engine, rows, loss).assess(net.Gain).Score.Headline() }
-	sample, shuffled := sampleOf(part, tiles/max(len(columns), leastShares))
+	sample, shuffled := sampleOf(withFeatures(part, net.FrontEnd, tiles/leastShares+1), tiles/max(len(columns), leastShares))
 	whole := score(sample)
 	// One order for all columns, so that chance moves their effects together.
 	order := rand.New(rand.NewPCG(1, 1)).Perm(sample.Rows)
@@ -62,6 +62,7 @@ func columnsRead(net *network.Network, schema *network.Schema) []column {
 		return nil
 	}
 	columns, in := make([]column, schema.RawWidth()), net.Lower(schema).Input
+	channels := schema.Shape.Channels
 	for input, e := range in.Encodings {
 		switch {
 		case !in.Used[input]:
@@ -71,7 +72,7 @@ func columnsRead(net *network.Network, schema *network.Schema) []column {
 				c.products = append(c.products, input)
 			}
 		case schema.IsImage():
-			c := &columns[e.Column%schema.Shape.Channels]
+			c := &columns[e.Column%channels]
 			c.inputs = append(c.inputs, input)
 		default:
 			c := &columns[e.Column]
@@ -81,8 +82,8 @@ func columnsRead(net *network.Network, schema *network.Schema) []column {
 	if !schema.IsImage() {
 		return slices.DeleteFunc(columns, func(c column) bool { return c.inputs == nil })
 	}
-	for channel := range schema.Shape.Channels {
+	for channel := range channels {
 		columns[channel].name = schema.ChannelName(channel)
 	}
-	return columns[:schema.Shape.Channels]
+	return columns[:channels]
 }

@@ -1,10 +1,28 @@
 package fitness
 
 import (
+	"slices"
+
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 )
+
+// withFeatures returns up to so many tiles, from all over a part of signals, with a front end's
+// features for their inputs. Any other part is returned as it is.
+func withFeatures(part dataset.Part, frontEnd *network.FrontEnd, tiles int) (chosen dataset.Part) {
+	if frontEnd == nil {
+		return part
+	}
+	features, count := newFeaturer(frontEnd), min(tiles, len(part.Tiles))
+	for i := range count {
+		from := &part.Tiles[i*len(part.Tiles)/count]
+		tile := dataset.Tile{Tile: *features.inputs(from), Rows: from.Rows, Targets: from.Targets}
+		tile.Floats = slices.Clone(tile.Floats)
+		chosen.Tiles, chosen.Rows = append(chosen.Tiles, tile), chosen.Rows+tile.Rows
+	}
+	return chosen
+}
 
 // sampleOf returns two copies of that many tiles of rows, spread evenly over a part.
 // The rows of a small part come several times, and so meet several other rows' values.

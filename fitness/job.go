@@ -29,6 +29,8 @@ type Job struct {
 	Work  float64
 	// KeepOff keeps the weights at zero off in a job that has no Limit.
 	KeepOff bool
+	// LearnValidation trains on the validation rows too. The network then keeps its gain, and its scores mean nothing.
+	LearnValidation bool
 	// Piece, unless zero, makes the job one piece of a longer cycle.
 	Piece Piece
 	// Regrowth, unless zero, moves connections in place of pruning them.

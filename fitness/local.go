@@ -47,7 +47,7 @@ func (l Local) evaluate(ctx context.Context, job Job) (result Result, err error)
 	loss.aim(job.Objective, l.Data.Train)
 	t := newTrainer(job, l.Data, loss)
 	err = t.cycle(ctx)
-	result = Result{Steps: t.steps, Work: t.work, StepSeconds: t.stepSeconds}
+	result = Result{Steps: t.steps, Work: t.work + frontEndWork(job.Network, l.Data), StepSeconds: t.stepSeconds}
 	if err != nil {
 		return result, err
 	}
@@ -59,7 +59,9 @@ func (t *trainer) score(result *Result) error {
 	engine := network.Compile(t.net)
 	validation := predict(engine, t.validation(), t.loss)
 	rows := selectionRows(t.data)
-	t.net.Gain = validation.fitGain(rows)
+	if !t.job.LearnValidation {
+		t.net.Gain = validation.fitGain(rows)
+	}
 	// The decision threshold is fitted to noise too, so lineages are judged without it.
 	result.Selection = stat.Mean(validation.losses(t.net.Gain, rows), nil)
 	if t.moveDecision(validation.fitDecision()) {

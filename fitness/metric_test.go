@@ -129,7 +129,7 @@ func TestARareClassLimitsWhatBalancedAccuracyIsWorth(t *testing.T) {
 	copy(targets, []float32{1, 1, 1, 1})
 	net, schema, part := echo(network.Classify, targets, nil, targets)
 	// With classes of 4 and 60 rows, the mean of two recalls varies as a share of 15 rows does.
-	if got := assessBy(ByBalanced, net, schema, part).EffectiveRows; got < 14 || got > 15 {
+	if got := AssessBy(ByBalanced, net, schema, part).EffectiveRows; got < 14 || got > 15 {
 		t.Errorf("it is worth %d rows", got)
 	}
 }

@@ -44,7 +44,7 @@ func dropChannels(net *network.Network) {
 
 // rounded returns a part with the inputs that a quantised network computes from its rows.
 func rounded(part dataset.Part, schema *network.Schema) dataset.Part {
-	if len(part.Tiles) == 0 || part.Tiles[0].Rounded {
+	if len(part.Tiles) == 0 || part.Tiles[0].Rounded || schema.IsSignal() {
 		return part
 	}
 	round := schema.Rounder()

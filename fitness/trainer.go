@@ -138,9 +138,9 @@ func (t *trainer) backward() {
 	if distortion.Mask != nil && t.settling() {
 		distortion.Mask = nil
 	}
-	t.engine.Prefetch(&t.feed.peek().Tile)
+	t.engine.Prefetch(t.feed.peek())
 	// The rows of a short last tile count no more than any others.
-	share := 1 / float32(min(t.data.Train.Rows, kernel.Rows))
+	share := 1 / float32(max(min(t.data.Train.Rows, kernel.Rows), tile.Rows))
 	t.loss.deltas(t.engine.OutputDeltas(), t.engine.Forward(&tile.Tile, distortion), tile, share)
 	t.engine.Backward()
 	for _, tie := range t.ties {

@@ -1,6 +1,8 @@
 package fitness
 
 import (
+	"slices"
+
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
@@ -19,6 +21,8 @@ const (
 	workPerRounding = 0.3e-9
 	workPerChoice   = 15e-9
 	workPerScore    = 100e-9
+	workPerFeature  = 30e-9
+	workPerSample   = 1.5e-9
 	// overheadWeights prices the fixed part of a load or a sizing.
 	overheadWeights = 100
 )
@@ -36,8 +40,19 @@ func stepWork(engine *network.Engine, net *network.Network, gated bool) float64 
 	if net.Bits > 0 {
 		cost.Backward += workPerRounding * float64(len(engine.Parameters))
 	}
+	if net.FrontEnd != nil {
+		cost.Forward += workPerFeature * float64(net.Inputs)
+	}
 	return workPerStep + workPerOutput*float64(len(net.Outputs)) + cost.Forward + cost.Backward +
 		kernel.UpdateCost(len(engine.Parameters), gated)
+}
+
+// frontEndWork is paid by an untrained network alone. Its descendants find their features in the cache.
+func frontEndWork(net *network.Network, data *dataset.Data) float64 {
+	if net.FrontEnd == nil || slices.ContainsFunc(net.Weights(), func(w *network.Weight) bool { return w.Moment != 0 }) {
+		return 0
+	}
+	return workPerSample * float64(net.FrontEnd.Operations()) * float64(data.Train.Rows+data.Validation.Rows)
 }
 
 func scoreWork(engine *network.Engine, data *dataset.Data) float64 {

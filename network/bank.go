@@ -15,6 +15,7 @@ const (
 	Depthwise = program.Depthwise
 	MeanPool  = program.MeanPool
 	MaxPool   = program.MaxPool
+	MeanMax   = program.MeanMax
 )
 
 // Slide is a Window, Stride, Dilation and Padding along one axis.
@@ -58,7 +59,7 @@ func (b *Bank) Over(in Shape) Shape {
 	if b.Kind == Full {
 		in.Channels = len(b.Channels)
 	}
-	return Shape{Height: b.Rows.Places(in.Height), Width: b.Columns.Places(in.Width), Channels: in.Channels}
+	return Shape{Height: b.Rows.Places(in.Height) * b.Kind.Rows(), Width: b.Columns.Places(in.Width), Channels: in.Channels}
 }
 
 // Clone returns a copy that shares no memory with b.

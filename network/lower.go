@@ -19,13 +19,18 @@ type (
 // what its integers do, given tiles from Rounder. It is no promise.
 func Compile(n *Network) *Engine {
 	if n.Bits > 0 {
-		return engine.CompileExact(n.Lower(nil).Quantise())
+		return n.behindFrontEnd(engine.CompileExact(n.Lower(nil).Quantise()))
 	}
 	return CompileTraining(n)
 }
 
 // CompileTraining prepares a valid network for training. It is no promise.
-func CompileTraining(n *Network) *Engine { return engine.Compile(n.Lower(nil)) }
+func CompileTraining(n *Network) *Engine { return n.behindFrontEnd(engine.Compile(n.Lower(nil))) }
+
+func (n *Network) behindFrontEnd(e *Engine) *Engine {
+	e.FrontEnd = n.FrontEnd
+	return e
+}
 
 // Rounder returns a function that gives a tile's inputs as any quantised network
 // computes them from the same raw rows. It is no promise.
@@ -68,14 +73,17 @@ func (n *Network) Lower(schema *Schema) *program.Program {
 	for i, bias := range biases {
 		l.Biases[i].Value = *bias
 	}
+	if schema != nil && n.FrontEnd != nil {
+		l.Add(schema.signal(n.FrontEnd))
+	}
 	if schema != nil {
-		l.Add(schema.input())
+		l.Add(schema.Behind(n.FrontEnd).input())
 	}
 	if n.Mixer != nil {
 		l.Add(&program.Mixer{Signs: n.Mixer.Signs, Width: n.Mixer.Width, Block: n.Mixer.Block, Layers: len(n.Mixer.Layers), Bits: n.Mixer.Bits, Shift: n.Mixer.Shift})
 	}
 	for i := range n.Banks {
-		l.addBank(&n.Banks[i])
+		l.addBank(&n.Banks[i], n.FrontEnd != nil)
 	}
 	for i := range n.Groups {
 		l.addGroup(&n.Groups[i], n.Kernel(&n.Groups[i]))
@@ -102,8 +110,8 @@ func (l *lowering) value(source Source) int32 {
 	return l.firsts[source.Owner] + source.Index
 }
 
-func (l *lowering) addBank(b *Bank) {
-	op := &program.Bank{Kind: b.Kind, Rows: b.Rows, Columns: b.Columns, Bits: b.Bits}
+func (l *lowering) addBank(b *Bank, overFeatures bool) {
+	op := &program.Bank{Kind: b.Kind, Rows: b.Rows, Columns: b.Columns, Bits: b.Bits, OverFeatures: overFeatures}
 	for _, channel := range b.Channels {
 		op.Norms = append(op.Norms, program.Norm{Mean: channel.Mean, Spread: channel.Spread, Step: channel.Step})
 	}

@@ -70,11 +70,13 @@ type Unit struct {
 	Shift int `json:"shift,omitempty"`
 }
 
-// Network is inputs → a mixer, banks or groups → hidden units → outputs, where
+// Network is a signal's front end → inputs → a mixer, banks or groups → hidden units → outputs, where
 // a unit may read anything before it. A mixer leaves no image to slide over,
 // and banks are to a quantised network what groups are to a float one.
 type Network struct {
-	Inputs int `json:"inputs"`
+	// FrontEnd is nil unless the network reads signals. Its features are then the inputs.
+	FrontEnd *FrontEnd `json:"front_end,omitempty"`
+	Inputs   int       `json:"inputs"`
 	// Shape is the image that banks or groups slide over. It is zero for a table.
 	Shape  Shape   `json:"shape,omitzero"`
 	Mixer  *Mixer  `json:"mixer,omitempty"`
@@ -219,7 +221,7 @@ func (n *Network) Untie() {
 	}
 }
 
-// Clone returns a copy that shares no memory with n.
+// Clone returns a copy that shares no memory with n, but for its front end.
 func (n *Network) Clone() *Network {
 	clone := *n
 	clone.Mixer = n.Mixer.clone()

@@ -18,7 +18,9 @@ type Predictor struct {
 	rawWidth       int
 	factor, offset float32
 	// reference is the integer arithmetic of a quantised network, and nil for any other.
-	reference  *program.Program
+	reference *program.Program
+	// signal is nil unless the rows are signals.
+	signal     *program.Signal
 	workspaces sync.Pool
 }
 
@@ -48,6 +50,9 @@ func NewPredictor(m *Model) (*Predictor, error) {
 	p.factor, p.offset = m.Schema.OutputScaling(net.Gain)
 	if m.Schema.Task == Classify {
 		p.classes = slices.Clone(m.Schema.Classes)
+	}
+	if net.FrontEnd != nil {
+		p.signal, p.encodings = m.Schema.signal(net.FrontEnd), nil
 	}
 	if net.Bits > 0 {
 		// As the exports do, since what is trimmed has a say in the rounding.
@@ -85,6 +90,7 @@ func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
 			predictions = p.appendQuantised(predictions, tile, w)
 			continue
 		}
+		p.loadSignals(tile, w)
 		for input := range p.encodings {
 			for r, row := range tile {
 				w.tile.Floats[input][r] = p.encodings.Encode(input, row)
@@ -98,6 +104,20 @@ func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
 	return predictions, nil
 }
 
+// loadSignals fills the tile with the features of some rows, if they are signals.
+func (p *Predictor) loadSignals(rows [][]float32, w *workspace) {
+	if p.signal == nil {
+		return
+	}
+	samples, features := make([]int16, 0, p.rawWidth), make([]int8, len(w.tile.Floats))
+	for r, row := range rows {
+		p.signal.Features(features, p.signal.Append(samples, row))
+		for i, feature := range features {
+			w.tile.Floats[i][r] = float32(feature) * FeatureStep
+		}
+	}
+}
+
 // appendQuantised runs the reference itself on a few rows. For more, the engine
 // gives the same integers sooner.
 func (p *Predictor) appendQuantised(predictions []Prediction, rows [][]float32, w *workspace) []Prediction {
@@ -105,13 +125,14 @@ func (p *Predictor) appendQuantised(predictions []Prediction, rows [][]float32, 
 	in, out := p.reference.Input, p.reference.Output
 	if len(rows) <= fewRows {
 		for _, row := range rows {
-			predictions = append(predictions, p.fromIntegers(p.reference.Run(in.Integers(row))))
+			predictions = append(predictions, p.fromIntegers(p.reference.Run(p.reference.Integers(row))))
 		}
 		return predictions
 	}
 	inputs := make([]float32, len(w.tile.Floats))
-	for r, row := range rows {
-		in.Values(in.Integers(row), inputs)
+	p.loadSignals(rows, w)
+	for r := 0; r < len(rows) && p.signal == nil; r++ {
+		in.Values(p.reference.Integers(rows[r]), inputs)
 		for i, input := range inputs {
 			w.tile.Floats[i][r] = input
 		}

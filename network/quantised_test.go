@@ -62,14 +62,15 @@ func TestRoundingEncodedInputsGivesWhatTheReferenceComputes(t *testing.T) {
 	cells, differing := 0, 0
 	for seed := range uint64(200) {
 		model, rng := quantisedModel(seed, networktest.Mixed)
-		input := model.Network.Lower(&model.Schema).Quantise().Input
+		lowered := model.Network.Lower(&model.Schema).Quantise()
+		input := lowered.Input
 		got, want := make([]float32, model.Network.Inputs), make([]float32, model.Network.Inputs)
 		for _, row := range networktest.RandomRows(rng, &model.Schema, 20) {
 			for i := range got {
 				got[i] = input.Encodings.Encode(i, row)
 			}
 			input.Round(got)
-			input.Values(input.Integers(row), want)
+			input.Values(lowered.Integers(row), want)
 			for i := range got {
 				cells++
 				if got[i] != want[i] {

@@ -11,7 +11,7 @@ const (
 
 // Schema turns a raw row into inputs, and outputs into an answer.
 //
-// A raw row has one number for each pixel, or for each of Columns: a category
+// A raw row has one number for each pixel or sample, or for each of Columns: a category
 // as its index (-1 for one not listed), a date as days since 1970, yes as 1 and
 // no as 0, and NaN for a missing cell. A column's Offset has been taken off.
 type Schema struct {
@@ -29,6 +29,8 @@ type Schema struct {
 	// A signal is an image of one row that has Channels. A sound has a Rate too, in samples a second.
 	Channels []SignalChannel `json:"channels,omitempty"`
 	Rate     int             `json:"rate,omitempty"`
+	// Hop is the steps from one signal to the next, if they are windows of a recording.
+	Hop int `json:"hop,omitempty"`
 	// DimImages says that the data had images so dark that they look like those on a smaller scale.
 	DimImages bool `json:"dim_images,omitempty"`
 	// Columns are the data's, in its order, without the target and those that
@@ -38,6 +40,8 @@ type Schema struct {
 	Clipped bool `json:"clipped,omitempty"`
 	// Derived inputs follow the plain ones that the columns give.
 	Derived []Derived `json:"derived,omitempty"`
+
+	frontEnd *FrontEnd `cbor:"-"`
 }
 
 // Kind says what a column holds.

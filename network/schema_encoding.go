@@ -26,7 +26,7 @@ func Squash(x float32) float32 { return program.Squash(x) }
 
 // input is the operation that turns a raw row into the inputs.
 func (s *Schema) input() *program.Input {
-	in := &program.Input{Encodings: s.Encodings(), Derived: len(s.Derived), Image: s.IsImage(), Whole: make([]bool, s.RawWidth())}
+	in := &program.Input{Encodings: s.Encodings(), Derived: len(s.Derived), Image: s.IsImage(), Features: s.frontEnd != nil, Whole: make([]bool, s.RawWidth())}
 	for i, column := range s.Columns {
 		in.Whole[i] = column.Kind == Flag && !s.IsImage()
 	}
@@ -42,7 +42,7 @@ func (s *Schema) Encodings() Encodings {
 	return encodings
 }
 
-// Inputs is the number of inputs that a network takes.
+// Inputs is the number of inputs that a network takes, unless a front end changes it.
 func (s *Schema) Inputs() int { return s.PlainInputs() + len(s.Derived) }
 
 // PlainInputs is the number of inputs that come before the Derived.

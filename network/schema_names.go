@@ -11,6 +11,10 @@ func (s *Schema) InputNames() []string {
 	var names []string
 	encodings := s.Encodings()
 	for _, e := range encodings {
+		if s.IsSignal() {
+			names = append(names, fmt.Sprintf("%s [%d]", s.ChannelName(e.Column%s.Shape.Channels), e.Column/s.Shape.Channels))
+			continue
+		}
 		if s.IsImage() {
 			row, column, channel := s.Shape.Position(e.Column)
 			name := fmt.Sprintf("pixel %d,%d", row, column)

@@ -39,6 +39,14 @@ func (n *Network) Validate() error {
 	case n.Mixer != nil && len(n.Groups) > 0:
 		return errors.New("the network has both a mixer and groups")
 	}
+	if n.FrontEnd != nil {
+		if err := n.FrontEnd.Validate(); err != nil {
+			return fmt.Errorf("front end: %w", err)
+		}
+		if out := n.FrontEnd.Out(); out != n.Shape {
+			return fmt.Errorf("the front end gives %d frames of %d features, which is not the network's shape", out.Width, out.Channels)
+		}
+	}
 	v := validator{network: n, owners: make(map[ID]owner, len(n.Groups)+len(n.Hidden))}
 	if err := v.mixer(n.Mixer); err != nil {
 		return fmt.Errorf("mixer: %w", err)

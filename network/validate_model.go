@@ -14,14 +14,18 @@ func (m *Model) Validate() error {
 	if err := validateSchema(&m.Schema); err != nil {
 		return fmt.Errorf("schema: %w", err)
 	}
+	if err := m.validateSignal(); err != nil {
+		return err
+	}
 	net := m.Network
-	if inputs := m.Schema.Inputs(); inputs != net.Inputs {
+	schema := m.Schema.Behind(net.FrontEnd)
+	if inputs := schema.Inputs(); inputs != net.Inputs {
 		return fmt.Errorf("the schema gives %d inputs, but the network takes %d", inputs, net.Inputs)
 	}
 	if outputs := m.Schema.Outputs(); outputs != len(net.Outputs) {
 		return fmt.Errorf("the schema needs %d outputs, but the network has %d", outputs, len(net.Outputs))
 	}
-	if (net.Shape != Shape{}) && net.Shape != m.Schema.Shape {
+	if (net.Shape != Shape{}) && net.Shape != schema.Shape {
 		return errors.New("the schema and the network have different shapes")
 	}
 	return m.validateRanges()
@@ -52,8 +56,8 @@ func validateSchema(s *Schema) error {
 		return fmt.Errorf("an image must have from 1 to %d values", MaxInputs)
 	case !finite(s.PixelScale) || s.IsImage() && s.PixelScale <= 0:
 		return fmt.Errorf("the pixel scale is %v, not a positive number", s.PixelScale)
-	case s.IsSignal() && (s.Shape.Height != 1 || s.Shape.Channels != len(s.Channels)):
-		return fmt.Errorf("a signal of %d channels needs a shape of one row with as many", len(s.Channels))
+	case s.IsSignal() && len(s.Columns)+len(s.Derived) > 0:
+		return errors.New("a signal has no columns and no derived inputs")
 	case s.IsImage() && len(s.Columns) > 0 && len(s.Columns) != s.Shape.Len():
 		return fmt.Errorf("there are %d columns for %d pixels", len(s.Columns), s.Shape.Len())
 	}

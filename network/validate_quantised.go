@@ -46,6 +46,9 @@ func (v *validator) quantised() error {
 		if err := v.bank(&n.Banks[i], in, i == 0); err != nil {
 			return fmt.Errorf("bank %d: %w", n.Banks[i].ID, err)
 		}
+		if n.Banks[i].Kind == MeanMax && i < len(n.Banks)-1 {
+			return fmt.Errorf("bank %d: a %s must be the last", n.Banks[i].ID, MeanMax)
+		}
 		in = n.Banks[i].Over(in)
 	}
 	return checkBits(n.Bits)
@@ -70,7 +73,9 @@ func (v *validator) bank(b *Bank, in Shape, first bool) error {
 	}
 	switch {
 	case b.Kind != Full && b.Kind != Depthwise && !b.Kind.Pools():
-		return fmt.Errorf("its kind %q is none of %s, %s, %s and %s", b.Kind, Full, Depthwise, MeanPool, MaxPool)
+		return fmt.Errorf("its kind %q is none of %s, %s, %s, %s and %s", b.Kind, Full, Depthwise, MeanPool, MaxPool, MeanMax)
+	case b.Kind == MeanMax && !(b.Rows.Covers(in.Height) && b.Columns.Covers(in.Width)):
+		return fmt.Errorf("the window of a %s must be its whole grid", MeanMax)
 	case first && (b.Kind != Full || in.Len() == 0):
 		return errors.New("the first bank must be a full one, over an image")
 	case !within(out, maxCells) || max(in.Channels, out.Channels) > maxChannels || b.Taps() > maxTaps:

@@ -67,6 +67,8 @@ type Header struct {
 	Resolved json.RawMessage `cbor:"resolved"`
 	// Asked holds the settings that the user chose, as JSON values by dotted key.
 	Asked map[string]string `cbor:"asked"`
+	// Examples are there for signals alone.
+	Examples []Example `cbor:"examples,omitempty"`
 }
 
 // Progress describes how a run has been carried out. It has no bearing on the result.

@@ -30,6 +30,7 @@ func (s *State) Digest() string {
 	fmt.Fprintln(digest, "archive", len(s.Archive))
 	for _, champion := range s.Archive {
 		add(champion.Candidate)
+		digest.Write(champion.Chosen)
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:16])
 }

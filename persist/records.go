@@ -1,8 +1,11 @@
 package persist
 
 import (
+	"cmp"
+
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/wire"
 )
 
 // State is a search at the end of a generation: all that the next one needs.
@@ -50,6 +53,27 @@ type Champion struct {
 	Ranges []network.Range `cbor:"ranges"`
 	// Importance is measured on the validation rows. A champion of the first release has none until its run resumes.
 	Importance []fitness.Effect `cbor:"importance,omitzero"`
+	// Chosen, unless empty, is the wire form of the network that was chosen and that has the
+	// Validation score. Network has since learned from the validation rows too.
+	Chosen []byte `cbor:"chosen,omitempty"`
+}
+
+// Finish replaces the network by one that has learned from the validation rows.
+func (c *Champion) Finish(net *network.Network) {
+	c.Chosen, c.Network = wire.Append(wire.Marshal(nil), c.Network), net
+}
+
+// LearnedValidation reports whether the network has trained on the validation rows.
+func (c *Champion) LearnedValidation() bool { return len(c.Chosen) > 0 }
+
+// Unfinished returns the candidate as it was chosen.
+func (c *Champion) Unfinished() (candidate Candidate, err error) {
+	candidate = c.Candidate
+	if c.LearnedValidation() {
+		candidate.Network, err = wire.Decode(c.Chosen, new(any))
+		err = cmp.Or(err, candidate.Network.Validate())
+	}
+	return candidate, err
 }
 
 // Baseline is a simple model's score on a run's split, to set the front against.

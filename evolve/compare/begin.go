@@ -9,6 +9,7 @@ import (
 
 	"github.com/coppice/coppice/evolve/compare/method"
 	"github.com/coppice/coppice/evolve/run"
+	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/persist"
 )
@@ -108,8 +109,21 @@ func (r *Runner) prepare(cell *Cell, search *run.Snapshot) error {
 	default:
 		cell.Work, cell.CPUSeconds = r.settings.Work, search.CPUSeconds/float64(len(search.Settings.Sizes))
 		r.adopt(cell, search.Front())
+		if err := r.unfinish(&cell.Champion); err != nil {
+			return err
+		}
 	}
 	return r.finish(cell)
+}
+
+// unfinish takes back what a search's champion has learned from the validation rows, which no rival may see.
+func (r *Runner) unfinish(c *persist.Champion) (err error) {
+	if c.LearnedValidation() {
+		c.Candidate, err = c.Unfinished()
+		c.Chosen, c.Ranges = nil, fitness.Ranges(c.Network, r.data.Train)
+		c.Validation, c.Test = fitness.Conclude(c.Network, c.Validation, r.data)
+	}
+	return err
 }
 
 func (r *Runner) fits(key Key) bool {

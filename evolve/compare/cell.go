@@ -86,7 +86,7 @@ func (c *Cell) conclude(data *dataset.Data) {
 	c.Champion.Validation, c.Champion.Test = fitness.Conclude(net, c.Champion.Validation, data)
 	c.Champion.Ranges = fitness.Ranges(net, data.Train)
 	c.Rows, c.Topology = fitness.GroupHeadlines(net, &data.Schema, data.Test, c.Champion.Validation.Metric), inspect.TopologyOf(net)
-	if data.Schema.IsImage() && c.Key.Method != method.Dense && !c.Key.Reinit {
+	if data.Schema.IsImage() && !data.Schema.IsSignal() && c.Key.Method != method.Dense && !c.Key.Reinit {
 		c.Geometry = new(inspect.GeometryOf(net, data.Schema.Shape))
 	}
 }

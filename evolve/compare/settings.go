@@ -99,6 +99,7 @@ func (s Settings) resolve(data *dataset.Data) (Settings, error) {
 	s.Search.Sizes = search.Sizes
 	if s.Against == "" {
 		s.Search.Objective, s.Search.SizeBy, s.Search.Bits = search.Objective, search.SizeBy, search.Bits
+		s.Search.AutoAugment = search.AutoAugment
 	}
 	if err := method.NewProblem(data, s.Search, 0).CheckStacks(); err != nil && slices.ContainsFunc(asked, method.Name.IsStack) {
 		if !slices.Equal(asked, Methods) {
@@ -170,6 +171,8 @@ func (s Settings) searchOf(key Key, data *dataset.Data) (evolve.Settings, error)
 	search.Seed, search.Sizes, search.Drift = s.seedOf(key), []int{key.Size}, key.Method == Drift
 	// A study of the first release has no metric, and goes by the loss.
 	search.Objective.Metric = cmp.Or(search.Objective.Metric, fitness.ByLoss)
+	// It has no distortions either. No rival learns from the validation rows, so no search may.
+	search.AutoAugment, search.LearnValidation = cmp.Or(search.AutoAugment, evolve.Off), evolve.Off
 	if key.Method == method.SwitchNet {
 		search.Families = []network.Family{network.SwitchNet}
 	}

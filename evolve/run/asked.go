@@ -30,6 +30,12 @@ func (t Task) changesFrom(header *persist.Header) []string {
 	for _, name := range retired {
 		delete(was, "mutations."+name)
 	}
+	for _, key := range []string{"auto_augment", "learn_validation"} {
+		// The first release had neither.
+		if was[key] == "" && now[key] != "" {
+			was[key] = `"off"`
+		}
+	}
 	for _, settings := range []map[string]string{was, now} {
 		maps.DeleteFunc(settings, func(key, _ string) bool {
 			return header.Asked[key] == "" && asked[key] == "" || header.Asked[key] == given[key]

@@ -80,7 +80,7 @@ func (s *Session) create(task Task) error {
 	s.contents.Header = &persist.Header{
 		Kind: task.Kind, Name: data.Name, Schema: data.Schema, Split: data.Split, Exhaustive: data.Exhaustive,
 		TrainRows: data.Train.Rows, ValidationRows: data.Validation.Rows, TestRows: data.Test.Rows,
-		Loss: task.Loss, From: task.From, Resolved: resolved, Asked: task.asked(),
+		Loss: task.Loss, From: task.From, Resolved: resolved, Asked: task.asked(), Examples: persist.ExamplesOf(data),
 	}
 	s.settings, err = verify(s.path, s.contents)
 	return err
@@ -95,6 +95,8 @@ func checkAncestor(model *network.Model, data *dataset.Data) error {
 		return errors.New("it was trained on other data, so rows that it has seen could pass for test rows; give the same data, read the same way")
 	case model.Split.Seed != data.Split.Seed:
 		return fmt.Errorf("its data was split by seed %d, so rows that it has seen could pass for test rows; split by that seed", model.Split.Seed)
+	case model.Split.LearnedValidation:
+		return errors.New("it has learned from the validation rows, which could then not judge it; start from its run instead")
 	case !sameLayout(&model.Schema, &data.Schema):
 		return errors.New("its inputs are not the ones that this data gives; search without it")
 	}

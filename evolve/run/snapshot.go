@@ -68,7 +68,9 @@ func (s *Snapshot) Front() persist.Front {
 
 // Model returns a champion of the run as a model of its own, ready to predict or to be written.
 func (s *Snapshot) Model(champion *persist.Champion) *network.Model {
-	return &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone(), Ranges: champion.Ranges}
+	model := &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone(), Ranges: champion.Ranges}
+	model.Split.LearnedValidation = champion.LearnedValidation()
+	return model
 }
 
 // Unlike names what the last process to work on the run had that this one has

@@ -67,8 +67,10 @@ func checkNetworks(contents persist.Contents) (err error) {
 			continue
 		}
 		for _, champion := range search.State.Archive {
+			chosen, decodeErr := champion.Unfinished()
 			check(champion.Network)
-			err = cmp.Or(err, checkConfusion(champion.Test.Confusion, len(contents.Header.Schema.Classes)))
+			check(chosen.Network)
+			err = cmp.Or(err, decodeErr, checkConfusion(champion.Test.Confusion, len(contents.Header.Schema.Classes)))
 		}
 		for _, members := range search.State.Rungs {
 			for _, member := range members {

@@ -14,17 +14,16 @@ type planner struct {
 	share float64
 }
 
-// DrawStack draws a design from one rule for any image, or any signal of one row.
+// DrawStack draws a design from one rule for any image.
 // A wide first window is followed by blocks that shrink the grid to a few
 // positions while the channels grow, and then by a head that sums the grid up.
 func DrawStack(image network.Shape, random *rand.Rand) StackPlan {
+	if image.Height == 1 {
+		return drawLine(image, random)
+	}
 	p := planner{Rand: random, grid: image, share: 1}
 	p.Bits = oneOf(random, 3, 4, 4, 4, 5)
-	// A line has far fewer neighbours than a plane, so its windows reach further.
 	first, window := oneOf(random, 3, 4, 5, 5), 3
-	if min(image.Height, image.Width) == 1 {
-		first, window = oneOf(random, 5, 7, 9), oneOf(random, 5, 7, 9)
-	}
 	end, separable := 3+random.IntN(4), random.IntN(3) > 0
 	halvings := 0
 	for side := p.side(); side > end+end/2; side /= 2 {

@@ -17,10 +17,11 @@ const MaxDepth = 1 << 20
 // Empty returns a network for a schema that has outputs and nothing else.
 func Empty(schema *network.Schema) *network.Network {
 	return &network.Network{
-		Inputs:  schema.Inputs(),
-		Shape:   schema.Shape,
-		Outputs: make([]network.Unit, schema.Outputs()),
-		Gain:    1,
+		FrontEnd: schema.FrontEnd(),
+		Inputs:   schema.Inputs(),
+		Shape:    schema.Shape,
+		Outputs:  make([]network.Unit, schema.Outputs()),
+		Gain:     1,
 	}
 }
 

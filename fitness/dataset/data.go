@@ -29,3 +29,6 @@ type Part struct {
 
 // Tile is up to 64 rows with their targets.
 type Tile = encode.Tile
+
+// Span is where a signal lies among the samples of its part.
+type Span = encode.Span

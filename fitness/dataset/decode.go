@@ -3,6 +3,7 @@ package dataset
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/coppice/coppice/network"
 )
@@ -19,7 +20,7 @@ func (p Part) Decode(schema *network.Schema) iter.Seq2[[]float32, float32] {
 				if schema.Task == network.Regress {
 					target = target*schema.TargetSpread + schema.TargetMean
 				}
-				if !yield(decodeRow(schema, encodings, &tile.Tile, r), target) {
+				if !yield(decodeRow(schema, encodings, tile, r), target) {
 					return
 				}
 			}
@@ -27,7 +28,18 @@ func (p Part) Decode(schema *network.Schema) iter.Seq2[[]float32, float32] {
 	}
 }
 
-func decodeRow(schema *network.Schema, encodings network.Encodings, tile *network.Tile, r int) []float32 {
+func decodeSignal(schema *network.Schema, samples []int16) []float32 {
+	raw, sampler := slices.Repeat([]float32{float32(math.NaN())}, schema.RawWidth()), schema.Sampler()
+	for i, sample := range samples {
+		raw[i] = sampler.Invert(i%len(schema.Channels), sample)
+	}
+	return raw
+}
+
+func decodeRow(schema *network.Schema, encodings network.Encodings, tile *Tile, r int) []float32 {
+	if schema.IsSignal() {
+		return decodeSignal(schema, tile.Signal(r))
+	}
 	raw, missing := make([]float32, schema.RawWidth()), float32(math.NaN())
 	for input, e := range encodings {
 		if tile.Bytes != nil {
@@ -49,7 +61,7 @@ func decodeRow(schema *network.Schema, encodings network.Encodings, tile *networ
 			raw[e.Column] = -1
 		}
 	}
-	recoverCoded(raw, schema, encodings, tile, r)
+	recoverCoded(raw, schema, encodings, &tile.Tile, r)
 	return raw
 }
 

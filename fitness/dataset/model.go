@@ -29,10 +29,7 @@ func Scan(path string, reading Reading, schema *network.Schema, recipe *network.
 		return nil, err
 	}
 	defer src.Close()
-	err = r.Each(src, func(row Row) error {
-		schema.ScaleSamples(row.Raw)
-		return visit(row)
-	})
+	err = r.Each(src, visit)
 	return r.Notes.Shortened(), err
 }
 

@@ -17,6 +17,8 @@ type dataOutline struct {
 	Data dataset.Data
 	// Every tile has this many lanes of each kind.
 	ByteLanes, FloatLanes int
+	// Samples counts those of the training and the validation signals, which come last.
+	Samples [2]int
 }
 
 // encodeData writes what training needs, and so neither test rows nor file names.
@@ -29,6 +31,8 @@ func encodeData(data *dataset.Data) []byte {
 	for _, tile := range tilesOf(&outline.Data) {
 		tile.Bytes, tile.Floats = nil, nil
 	}
+	samples := [2][]int16{samplesOf(data.Train), samplesOf(data.Validation)}
+	outline.Samples = [2]int{len(samples[0]), len(samples[1])}
 	tiles := tilesOf(data)
 	out := slices.Grow(encode(outline), len(tiles)*kernel.Rows*(outline.ByteLanes+4*outline.FloatLanes))
 	for _, tile := range tiles {
@@ -39,7 +43,17 @@ func encodeData(data *dataset.Data) []byte {
 			out, _ = binary.Append(out, binary.LittleEndian, tile.Floats[i][:]) // Floats have a fixed size.
 		}
 	}
+	for _, part := range samples {
+		out, _ = binary.Append(out, binary.LittleEndian, part)
+	}
 	return out
+}
+
+func samplesOf(part dataset.Part) []int16 {
+	if len(part.Tiles) == 0 {
+		return nil
+	}
+	return part.Tiles[0].Samples
 }
 
 func decodeData(encoded []byte) (*dataset.Data, error) {
@@ -51,7 +65,8 @@ func decodeData(encoded []byte) (*dataset.Data, error) {
 	tiles, lanes := tilesOf(&outline.Data), bytes.NewReader(rest)
 	// In floating point no claim can overflow.
 	claimed := float64(len(tiles)) * kernel.Rows * (float64(outline.ByteLanes) + 4*float64(outline.FloatLanes))
-	if min(outline.ByteLanes, outline.FloatLanes) < 0 || claimed != float64(len(rest)) {
+	claimed += 2 * (float64(outline.Samples[0]) + float64(outline.Samples[1]))
+	if min(outline.ByteLanes, outline.FloatLanes, outline.Samples[0], outline.Samples[1]) < 0 || claimed != float64(len(rest)) {
 		return nil, errors.New("the data is not as long as it says")
 	}
 	for _, tile := range tiles {
@@ -66,6 +81,15 @@ func decodeData(encoded []byte) (*dataset.Data, error) {
 			if err := binary.Read(lanes, binary.LittleEndian, tile.Floats[i][:]); err != nil {
 				return nil, err
 			}
+		}
+	}
+	for i, part := range []dataset.Part{outline.Data.Train, outline.Data.Validation} {
+		samples := slices.Grow([]int16(nil), outline.Samples[i])[:outline.Samples[i]]
+		if err := binary.Read(lanes, binary.LittleEndian, samples); err != nil {
+			return nil, err
+		}
+		for k := range part.Tiles {
+			part.Tiles[k].Samples = samples
 		}
 	}
 	return &outline.Data, nil

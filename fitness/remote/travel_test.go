@@ -29,6 +29,9 @@ func fill(value reflect.Value, random *rand.Rand) {
 	switch value.Kind() {
 	case reflect.Struct:
 		for field, inner := range value.Fields() {
+			if field.Name == "_" || field.Name == "frontEnd" {
+				continue // Only a search's own copies of a schema are behind a front end.
+			}
 			if !field.IsExported() {
 				panic(fmt.Sprintf("%v.%s is not exported, so workers would not get it", value.Type(), field.Name))
 			}

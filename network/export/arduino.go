@@ -17,7 +17,7 @@ type File struct {
 // library.properties, and a sketch that runs the self-test and then predicts.
 func (n *Integer) Arduino(name string) ([]File, error) {
 	var header, properties, sketch bytes.Buffer
-	library := map[string]any{"Name": name, "Classifies": n.model.Schema.Task == network.Classify}
+	library := map[string]any{"Name": name, "Classifies": n.model.Schema.Task == network.Classify, "Signal": n.model.Schema.IsSignal()}
 	if err := CheckName(name); err != nil {
 		return nil, err
 	}

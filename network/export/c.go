@@ -56,10 +56,18 @@ func C(w io.Writer, model *network.Model, name string) error {
 type opening struct {
 	*network.Model
 	Program *program.Program
-	Bytes   int
+	// Bytes leaves out the SignalTable.
+	Bytes int
 	// Fixed is nil in a header whose inputs and outputs are floats.
 	Fixed *fixed
 }
+
+func (o opening) SignalTable() []byte { return pack.SignalTable(o.Program.Signal) }
+func (o opening) KeptBits() int       { return 8 * pack.KeptBytes(o.Program.Signal) }
+func (o opening) CounterBits() int    { return 8 * pack.CounterBytes(o.Program.Signal) }
+
+// InputType is the C type of an input, once that is an integer.
+func (o opening) InputType() string { return inputType(o.Program) }
 
 // header is what they see of a float network.
 type header struct {

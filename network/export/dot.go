@@ -80,10 +80,14 @@ func (d drawing) DOTAttributers() (graph, node, edge encoding.Attributer) {
 }
 
 func (d *drawing) addFeatures(model *network.Model) {
-	used, names := inspect.InputsUsed(model.Network), model.Schema.InputNames()
+	schema, kind := model.Schema.Behind(model.Network.FrontEnd), "image"
+	if schema.IsSignal() {
+		kind = "front end"
+	}
+	used, names := inspect.InputsUsed(model.Network), schema.InputNames()
 	var sources []*dotNode
-	if shape := model.Schema.Shape; len(model.Network.Groups)+len(model.Network.Banks) > 0 || model.Schema.IsImage() && len(used) > maxDrawnPixels {
-		d.owners[network.Features] = d.add("image", "box", nil, fmt.Sprintf("image %d×%d×%d", shape.Height, shape.Width, shape.Channels))
+	if shape := schema.Shape; len(model.Network.Groups)+len(model.Network.Banks) > 0 || schema.IsImage() && len(used) > maxDrawnPixels {
+		d.owners[network.Features] = d.add("image", "box", nil, fmt.Sprintf("%s %d×%d×%d", kind, shape.Height, shape.Width, shape.Channels))
 		sources = append(sources, d.owners[network.Features])
 	} else {
 		d.inputs = map[int32]*dotNode{}

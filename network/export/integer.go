@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/coppice/coppice/network"
@@ -74,16 +75,21 @@ type fixed struct {
 	program    *program.Program
 }
 
-// InputType is the C type of an input.
-func (f *fixed) InputType() string {
-	if f.program.Input.BytePixels() {
+func inputType(p *program.Program) string {
+	switch {
+	case p.Signal != nil && p.Signal.Sound:
+		return "int16_t"
+	case p.Signal == nil && p.Input.BytePixels():
 		return "uint8_t"
 	}
 	return "int32_t"
 }
 
-// InputScale is what a column is to be multiplied by.
+// InputScale is what a column, or a signal's channel, is to be multiplied by.
 func (f *fixed) InputScale(column int) scale {
+	if signal := f.program.Signal; signal != nil {
+		return scale{"INPUT_%s_" + strconv.Itoa(column), int(math.Round(math.Log10(signal.Scales[column].Unit)))}
+	}
 	s := scale{"INPUT_%s", f.program.Input.Decimals[column]}
 	if !f.program.Input.Image {
 		s.name += fmt.Sprint("_", column)

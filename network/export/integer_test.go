@@ -50,7 +50,7 @@ func (s sample) integerRows(n *Integer) (rows [][]int32) {
 		reals = append(reals, slices.Repeat([]float32{extreme}, s.Schema.RawWidth()))
 	}
 	for _, row := range reals {
-		rows = append(rows, n.program.Input.Integers(row))
+		rows = append(rows, n.program.Integers(row))
 	}
 	return rows
 }

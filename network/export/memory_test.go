@@ -141,7 +141,7 @@ func measure(t testing.TB, n *Integer, row []float32) (m measured) {
 	// Each instruction then takes 64 ns, and the timer ticks every 62.5.
 	counting := microbit
 	counting.compile, counting.run = append(slices.Clone(microbit.compile), dir+"/model.o"), append(slices.Clone(microbit.run), "-icount", "shift=6")
-	source := fmt.Sprintf(meter, (&fixed{program: n.program}).InputType(), joined(n.program.Input.Integers(row)), n.model.Schema.Outputs())
+	source := fmt.Sprintf(meter, inputType(n.program), joined(n.program.Integers(row)), n.model.Schema.Outputs())
 	numbers := counting.numbers(t, counting.build(t, source, "measure();"))[0]
 	m.ram, m.instructions = int(numbers[0]), int(math.Round(numbers[1]*62.5/64))
 	return m

@@ -32,7 +32,11 @@ func ONNX(w io.Writer, model *network.Model) error {
 	for _, op := range lowered.Ops {
 		switch op := op.(type) {
 		case *program.Input:
-			values = g.inputs(lowered)
+			if op.Features {
+				values = g.features(lowered)
+			} else {
+				values = g.inputs(lowered)
+			}
 		case *program.Mixer:
 			values = g.mix(values, op)
 		case *program.Bank:

@@ -12,6 +12,9 @@ func (g *onnxGraph) banks(values matrix, banks []*program.Bank) matrix {
 	image := banks[0].In
 	grid := g.apply("Reshape", values.name, g.ints(int64(image.Height), int64(image.Width), int64(image.Channels), -1))
 	grid = g.applyWith(intsAttribute("perm", 3, 2, 0, 1), "Transpose", grid)
+	if banks[0].OverFeatures {
+		grid = g.apply("Mul", grid, g.column(program.StepOf(program.ValuePoint-program.CellPoint)))
+	}
 	for _, bank := range banks {
 		grid = g.cells(g.windowSums(grid, bank), bank)
 		if !bank.Kept {
@@ -28,6 +31,10 @@ func (g *onnxGraph) banks(values matrix, banks []*program.Bank) matrix {
 }
 
 func (g *onnxGraph) windowSums(grid string, b *program.Bank) string {
+	if b.Kind == program.MeanMax {
+		greatest := g.apply("Mul", g.reduce("ReduceMax", grid, 2, 3), g.column(float32(b.Taps())))
+		return g.applyWith(intAttribute("axis", 2), "Concat", g.apply("ReduceSum", grid, g.ints(2, 3)), greatest)
+	}
 	rows, columns := b.Rows, b.Columns
 	window := []message{intsAttribute("kernel_shape", rows.Window, columns.Window), intsAttribute("strides", rows.Stride, columns.Stride)}
 	dilations := intsAttribute("dilations", rows.Dilation, columns.Dilation)

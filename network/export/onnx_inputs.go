@@ -104,9 +104,7 @@ func (g *onnxGraph) encode(batch inputBatch, raw string, earlier matrix) string 
 	return g.apply("Where", g.missing(batch, x), g.column(0), g.clip(y, first.Bound))
 }
 
-func (g *onnxGraph) asFloat(x string) string {
-	return g.applyWith(intAttribute("to", elementFloat), "Cast", x)
-}
+func (g *onnxGraph) asFloat(x string) string { return g.cast(x, elementFloat) }
 
 func (g *onnxGraph) clip(x string, bound float32) string {
 	if bound == 0 {
@@ -152,5 +150,5 @@ func (g *onnxGraph) lookUp(batch inputBatch, x, firsts string) string {
 	listed := g.apply("And", g.apply("Greater", place, g.column(-1)), g.apply("Less", place, g.column(counts...)))
 	listed = g.apply("And", listed, g.apply("Equal", x, g.apply("Floor", x)))
 	index := g.apply("Where", listed, g.apply("Add", place, g.column(starts...)), g.column(0))
-	return g.apply("Gather", g.floats(table, len(table)), g.applyWith(intAttribute("to", elementInt32), "Cast", index))
+	return g.apply("Gather", g.floats(table, len(table)), g.cast(index, elementInt32))
 }

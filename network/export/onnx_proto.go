@@ -21,8 +21,8 @@ const (
 	valueName, valueType, typeTensor, typeElement, typeShape                  = 1, 2, 1, 1, 2
 	shapeDim, dimValue, dimParam                                              = 1, 1, 2
 
-	ofFloat, ofInt, ofInts                   = 1, 2, 7
-	elementFloat, elementInt32, elementInt64 = 1, 6, 7
+	ofFloat, ofInt, ofInts                                  = 1, 2, 7
+	elementFloat, elementInt32, elementInt64, elementDouble = 1, 6, 7, 11
 )
 
 // message is an encoded protocol buffer.

@@ -45,6 +45,8 @@ func (h quantisedHeader) IndexType() string {
 	return "int"
 }
 
+func (h quantisedHeader) LastBank() *program.Bank { return h.Program.Banks[len(h.Program.Banks)-1] }
+
 // PlaceType holds a row, a column or a slot of any bank.
 func (h quantisedHeader) PlaceType() string {
 	return map[int]string{1: "uint8_t", 2: "int16_t", 4: "int32_t"}[h.Table.Stack.PlaceBytes()]

@@ -19,9 +19,24 @@ type selfTest struct {
 // noise is a linear congruential generator, whose top byte times Step is a pixel.
 type noise struct{ Multiplier, Increment, Step, state uint32 }
 
-func (n *noise) pixel() int32 {
+func (n *noise) next() uint32 {
 	n.state = n.state*n.Multiplier + n.Increment
-	return int32(n.state >> 24 * n.Step)
+	return n.state >> 24
+}
+
+func (n *noise) pixel() int32 { return int32(n.next() * n.Step) }
+
+// signal draws samples within a few spreads of their channels' origins.
+func (n *noise) signal(s *program.Signal) []int32 {
+	raw := make([]int32, s.Steps*s.Channels)
+	for i := range raw {
+		scale := s.Scales[i%s.Channels]
+		raw[i] = scale.Origin + (int32(n.next())-128)*(1<<scale.Shift>>3+1)
+		if s.Sound {
+			raw[i] = int32(int16(raw[i]))
+		}
+	}
+	return raw
 }
 
 // SelfTest makes up a few inputs and works out their outputs.
@@ -38,7 +53,9 @@ func (f *fixed) SelfTest() selfTest {
 	}
 	for range test.Cases {
 		raw := make([]int32, len(in.Decimals))
-		if in.Image {
+		if signal := f.program.Signal; signal != nil {
+			raw = test.Noise.signal(signal)
+		} else if in.Image {
 			for i := range raw {
 				raw[i] = test.Noise.pixel()
 			}

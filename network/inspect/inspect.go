@@ -13,7 +13,8 @@ type Report struct {
 	Family network.Family `json:"family"`
 	network.Size
 	Topology
-	// Geometry is nil for a table.
+	// FrontEnd is there for a signal, and Geometry for an image.
+	FrontEnd *network.FrontEnd `json:"front_end,omitempty"`
 	*Geometry
 	// Columns lists the columns of a table that are read, the most read first.
 	Columns []Column `json:"columns,omitempty"`
@@ -61,10 +62,12 @@ func Inspect(model *network.Model) Report {
 	report := Report{Family: net.Family(), Size: pack.Measure(net, schema), Topology: TopologyOf(net), Groups: groupsOf(net)}
 	report.Bits, report.Banks = net.Bits, Banks(net, schema)
 	report.Ties, report.TiedShare = tiesOf(net)
-	if schema.IsImage() {
-		geometry := GeometryOf(net, schema.Shape)
-		report.Geometry = &geometry
-	} else {
+	switch {
+	case schema.IsSignal():
+		report.FrontEnd = net.FrontEnd
+	case schema.IsImage():
+		report.Geometry = new(GeometryOf(net, schema.Shape))
+	default:
 		report.Columns = columnsOf(net, schema)
 	}
 	return report

@@ -45,6 +45,9 @@ func (b *builder) addBank(last bool) {
 	if !whole && b.IntN(2) == 0 && bank.Rows.Places(in.Width) > 0 {
 		bank.Columns = bank.Rows
 	}
+	if whole && in.Height == 1 && bank.Kind.Pools() {
+		bank.Kind = network.MeanMax
+	}
 	channels, fanIn := in.Channels, bank.Taps()
 	if bank.Kind == network.Full {
 		channels, fanIn = 1+b.IntN(11), fanIn*in.Channels

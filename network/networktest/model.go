@@ -12,14 +12,7 @@ import (
 // kind of column, for classification or regression.
 func RandomModel(rng *rand.Rand, options Options) *network.Model {
 	net := Random(rng, options)
-	schema := network.Schema{Task: network.Classify, Target: "target", Shape: net.Shape}
-	if len(net.Outputs) == 1 {
-		schema.Task, schema.TargetMean, schema.TargetSpread = network.Regress, 20*rng.Float32()-10, 0.5+rng.Float32()
-	} else {
-		for i := range net.Outputs {
-			schema.Classes = append(schema.Classes, fmt.Sprint("class ", i))
-		}
-	}
+	schema := answering(rng, net)
 	if !schema.IsImage() && rng.IntN(3) == 0 {
 		schema.Shape = network.Shape{Height: 1, Width: net.Inputs, Channels: 1}
 	}
@@ -36,6 +29,19 @@ func RandomModel(rng *rand.Rand, options Options) *network.Model {
 		schema.Derived = append(schema.Derived, randomDerived(rng, &schema, plain))
 	}
 	return &network.Model{Schema: schema, Network: net}
+}
+
+// answering starts a schema with the task that suits a network's outputs.
+func answering(rng *rand.Rand, net *network.Network) network.Schema {
+	schema := network.Schema{Task: network.Classify, Target: "target", Shape: net.Shape}
+	if len(net.Outputs) == 1 {
+		schema.Task, schema.TargetMean, schema.TargetSpread = network.Regress, 20*rng.Float32()-10, 0.5+rng.Float32()
+		return schema
+	}
+	for i := range net.Outputs {
+		schema.Classes = append(schema.Classes, fmt.Sprint("class ", i))
+	}
+	return schema
 }
 
 func randomColumn(rng *rand.Rand, name string, maxInputs int) network.Column {
@@ -109,6 +115,10 @@ func randomDerived(rng *rand.Rand, schema *network.Schema, plain int) network.De
 func RandomRows(rng *rand.Rand, schema *network.Schema, count int) [][]float32 {
 	rows := make([][]float32, count)
 	for r := range rows {
+		if schema.IsSignal() {
+			rows[r] = randomSignal(rng, schema)
+			continue
+		}
 		rows[r] = make([]float32, schema.RawWidth())
 		for i := range rows[r] {
 			rows[r][i] = randomCell(rng, schema, i)

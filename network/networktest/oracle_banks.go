@@ -50,6 +50,10 @@ func (o *Oracle) bankSums(i int, below []float64) []float64 {
 	sums := make([]float64, out.Len())
 	for cell := range sums {
 		row, column, channel := out.Position(cell)
+		kind := bank.Kind
+		if kind == network.MeanMax {
+			kind, row = []network.BankKind{network.MeanPool, network.MaxPool}[row], 0
+		}
 		for tap := range bank.Taps() {
 			y := row*bank.Rows.Stride - bank.Rows.Padding + tap/bank.Columns.Window*bank.Rows.Dilation
 			x := column*bank.Columns.Stride - bank.Columns.Padding + tap%bank.Columns.Window*bank.Columns.Dilation
@@ -57,7 +61,7 @@ func (o *Oracle) bankSums(i int, below []float64) []float64 {
 				continue
 			}
 			weight := func(k int) float64 { return o.Parameters[o.index[&bank.Channels[channel].Weights[k].Value]] }
-			switch under := below[in.Index(y, x, 0):][:in.Channels]; bank.Kind {
+			switch under := below[in.Index(y, x, 0):][:in.Channels]; kind {
 			case network.Full:
 				for c, value := range under {
 					sums[cell] += weight(tap*in.Channels+c) * value

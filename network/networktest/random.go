@@ -34,6 +34,8 @@ type Options struct {
 	Outputs int
 	// Inputs is ignored by Grouped networks, whose image decides it.
 	Inputs int
+	// Shape gives the inputs of any kind, and is the image of a Stacked network.
+	Shape network.Shape
 	// Block is the block width of a mixer, which then has layers.
 	Block int
 	// Quantised gives a network bits. Grouped then stands for Stacked.
@@ -56,6 +58,7 @@ func Random(rng *rand.Rand, options Options) *network.Network {
 		kind = Stacked
 	}
 	b := builder{Rand: rng, Network: &network.Network{Gain: 0.5 + rng.Float32()}}
+	options.Inputs = cmp.Or(options.Shape.Len(), options.Inputs)
 	b.Inputs = cmp.Or(options.Inputs, 1+b.IntN(24))
 	switch kind {
 	case Dense:
@@ -64,7 +67,7 @@ func Random(rng *rand.Rand, options Options) *network.Network {
 		b.Shape = network.Shape{Height: 5 + b.IntN(6), Width: 5 + b.IntN(6), Channels: 1 + b.IntN(3)}
 		b.Inputs = b.Shape.Len()
 	case Stacked:
-		b.Shape = network.Shape{Height: 1 + b.IntN(12), Width: 4 + b.IntN(9), Channels: 1 + b.IntN(3)}
+		b.Shape = cmp.Or(options.Shape, network.Shape{Height: 1 + b.IntN(12), Width: 4 + b.IntN(9), Channels: 1 + b.IntN(3)})
 		b.Inputs = b.Shape.Len()
 	case Mixed:
 		b.addMixer(options.Block)

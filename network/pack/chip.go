@@ -45,7 +45,7 @@ func countOf[T any](all []T, holds func(T) bool) (n int) {
 
 // Flash is the table and the code that reads it.
 func (q *Quantised) Flash() Need {
-	return Need{q.Bytes, slices.Concat(q.unitCode(), q.inputCode(), mixerCode(q.Program.Mixer), q.bankCode())}
+	return Need{q.Bytes, slices.Concat(q.unitCode(), q.inputCode(), mixerCode(q.Program.Mixer), q.bankCode())}.withSignal(q.Program)
 }
 
 // RAM is the deepest stack. The banks and the graph take turns, and share only the cells.
@@ -72,9 +72,9 @@ func (q *Quantised) RAM() Need {
 		{"frames for varying fields", countOf(st.Fields, func(f BankField) bool { return f.Bits() > 0 }), 3},
 	}}
 	if len(p.Banks) > 0 && banks.Bytes() > graph.Bytes() {
-		return banks
+		return banks.underStream(p)
 	}
-	return graph
+	return graph.underStream(p)
 }
 
 func loops(r *Region) bool { return r.Count.Most > 1 }

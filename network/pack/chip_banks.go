@@ -36,6 +36,7 @@ func (q *Quantised) bankCode() []Part {
 		{"large frames", count(st.Cells > 500, st.Sums+st.Gathered > 90, st.PlaceBytes() > 1), 61},
 		{"kinds", len(st.Kinds), 31},
 		{"narrowing of pools", min(pools, 1), 92},
+		{"means with maxima", count(slices.Contains(st.Kinds, program.MeanMax)), 20},
 		{"rows", len(st.Rows), 14},
 		{"levels of full rows", levels[program.Full], 16},
 		{"levels of depthwise rows", levels[program.Depthwise], 17},

@@ -86,7 +86,7 @@ func (f *Fixed) RAM() Need {
 		{"fixed frames of scaled pixels", count(p.Input.Image && !p.Input.BytePixels()), 23},
 		{"fixed frames of a mixer", count(p.Mixer != nil), 21},
 		{"fixed frames of a table", count(len(f.Plain) > 0), 19},
-	}}
+	}}.underStream(p)
 }
 
 // Flash is the table, the code that reads it and the compiler's helpers.
@@ -137,7 +137,7 @@ func (f *Fixed) Flash() Need {
 		{"fixed groups", count(grouped), 1508},
 		{"fixed several groups", count(len(p.Groups) > 1), 32},
 		{"fixed kept cells", count(f.KeptCells > 0), 147},
-	}}
+	}}.withSignal(p)
 }
 
 func (f *Fixed) uses(activations ...program.Activation) bool {

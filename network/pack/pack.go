@@ -68,15 +68,15 @@ func (l *Layout) NumberBytes() int {
 // Measure returns the sizes of a trimmed network without building its table.
 func Measure(net *network.Network, schema *network.Schema) network.Size {
 	lowered := net.Lower(schema)
-	size := network.Size{Connections: lowered.Connections(), Parameters: lowered.Parameters()}
+	size := network.Size{Connections: lowered.Connections(), Bytes: len(SignalTable(lowered.Signal)), Parameters: lowered.Parameters()}
 	if lowered.Quantised() {
 		q := packQuantised(lowered, false)
-		size.Bytes, size.Flash, size.RAM = q.Bytes, q.Flash().Bytes(), q.RAM().Bytes()
+		size.Bytes, size.Flash, size.RAM = size.Bytes+q.Bytes, q.Flash().Bytes(), q.RAM().Bytes()
 		return size
 	}
 	e := encoder{plan: newPlan(lowered).alignAddresses()}
 	e.encode()
-	size.Bytes = (e.bits+7)/8 + max(e.numbers*e.NumberBytes()+e.scalings*4, Overhang)
+	size.Bytes += (e.bits+7)/8 + max(e.numbers*e.NumberBytes()+e.scalings*4, Overhang)
 	return size
 }
 

@@ -48,6 +48,8 @@ type BankField struct {
 
 type stacked struct {
 	*program.Bank
+	// Out has the two rows of a MeanMax side by side, since a reader makes them at once.
+	Out program.Shape
 	// gathers marks a bank whose one window covers all that it reads. It adds
 	// each position to its sums as that arrives, so nothing has to be remembered.
 	gathers bool
@@ -71,7 +73,9 @@ func (st *Stack) address(value int32) int {
 
 func (st *Stack) plan(banks []*program.Bank) {
 	for _, bank := range banks {
-		b := stacked{Bank: bank, gathers: worthGathering(bank)}
+		b := stacked{Bank: bank, Out: bank.Out}
+		b.Out.Height, b.Out.Channels = b.Out.Height/b.Kind.Rows(), b.Out.Channels*b.Kind.Rows()
+		b.gathers = b.worthGathering()
 		if b.gathers {
 			st.Gathered = max(st.Gathered, b.Out.Channels)
 		} else {
@@ -94,9 +98,8 @@ func (st *Stack) plan(banks []*program.Bank) {
 	}
 }
 
-func worthGathering(b *program.Bank) bool {
-	covers := func(s program.Slide, side int) bool { return s.Window == side && s.Span() == side && s.Padding == 0 }
-	return b.Below != nil && !b.Below.Kept && covers(b.Rows, b.In.Height) && covers(b.Columns, b.In.Width) &&
+func (b stacked) worthGathering() bool {
+	return b.Below != nil && !b.Below.Kept && b.Rows.Covers(b.In.Height) && b.Columns.Covers(b.In.Width) &&
 		b.In.Len() > b.In.Channels+4*b.Out.Channels
 }
 

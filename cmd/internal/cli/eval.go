@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -93,7 +94,7 @@ func ownData(model *network.Model, source string, reading dataset.Reading) (*dat
 	if err != nil {
 		return nil, err
 	}
-	if !reflect.DeepEqual(data.Schema.Encodings(), model.Schema.Encodings()) {
+	if !reflect.DeepEqual(data.Schema.Encodings(), model.Schema.Encodings()) || !slices.Equal(data.Schema.Channels, model.Schema.Channels) {
 		return nil, fmt.Errorf("%s: the model's scaling is not that of its recorded split; export the model again, or use --split all", source)
 	}
 	return data, nil

@@ -81,6 +81,9 @@ func describeStructure(r inspect.Report, mixer *network.Mixer) string {
 	if r.Flash > 0 {
 		t.add("integer C", describeMemory(r.Flash, r.RAM))
 	}
+	if r.FrontEnd != nil {
+		t.add("front end", words.FrontEnd(r.FrontEnd)+"; gives "+words.Shape(r.FrontEnd.Out()))
+	}
 	t.add("inputs used", thousands(r.InputsUsed)+" of "+thousands(r.Inputs))
 	if mixer != nil {
 		t.add("mixer", fmt.Sprintf("width %d, %s signs, %s of block %d", mixer.Width, mixer.Signs.Rule, plural(len(mixer.Layers), "layer"), mixer.Block))

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"strconv"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -21,13 +24,13 @@ func addSettingsFlags(cmd *cobra.Command) *settingsFlags {
 	f := &settingsFlags{flags: cmd.Flags()}
 	given, usual := &f.given, evolve.DefaultSettings()
 	f.flags.IntSliceVar(&given.Sizes, "sizes", nil, "size limits, `N,...` (default: a ladder that suits the data)")
-	f.flags.StringVar((*string)(&given.SizeBy), "size-by", string(usual.SizeBy), "the `MEASURE` of size: connections or bytes")
+	f.flags.StringVar((*string)(&given.SizeBy), "size-by", "", "the `MEASURE` of size: connections or bytes (default: connections, but bytes for signals)")
 	addChipFlags(f.flags, given)
 	f.flags.StringSliceVar(&f.families, "families", nil, "the `KINDS` of network: graph, stack, switchnet (default: all that suit)")
 	f.flags.StringVar((*string)(&given.Geometry), "geometry", "", "let mutations know where pixels lie, `on|off` (default: on for images)")
 	f.flags.StringVar((*string)(&given.Tying), "tying", "", "allow convolutions, `on|off` (default: on)")
 	f.flags.IntVar(&given.Members, "members", 0, "keep `N` candidates of each size (default: 2 or a few more)")
-	addObjectiveFlags(f.flags, &given.Objective)
+	addObjectiveFlags(f.flags, given)
 	f.flags.StringVar(&f.optimizer, "optimizer", string(usual.Training.Optimizer), "train weights by `adam|sgd`")
 	f.flags.Uint64Var(&given.Seed, "seed", usual.Seed, "the number `N` that decides the split and every random choice")
 	return f
@@ -38,11 +41,33 @@ func addChipFlags(flags *pflag.FlagSet, settings *evolve.Settings) {
 	flags.IntVar(&settings.RAM, "ram", 0, "fit its working memory in this many `BYTES`; implies --size-by bytes")
 }
 
-func addObjectiveFlags(flags *pflag.FlagSet, objective *fitness.Objective) {
+// augmentFlag sets the two settings that --augment stands for.
+type augmentFlag struct{ settings *evolve.Settings }
+
+func (augmentFlag) Type() string   { return "string" }
+func (augmentFlag) String() string { return "auto" }
+
+func (f augmentFlag) Set(text string) (err error) {
+	f.settings.Objective.Augment, f.settings.AutoAugment = 0, ""
+	if text == "auto" {
+		return nil
+	}
+	f.settings.Objective.Augment, err = strconv.Atoi(text)
+	if err != nil {
+		return errors.New("use auto or a whole number")
+	}
+	if f.settings.Objective.Augment == 0 {
+		f.settings.AutoAugment = evolve.Off
+	}
+	return nil
+}
+
+func addObjectiveFlags(flags *pflag.FlagSet, settings *evolve.Settings) {
+	objective := &settings.Objective
 	flags.StringVar((*string)(&objective.Metric), "metric", "",
 		"rank networks by this `NAME`: accuracy, balanced, f1, auc, logloss, rmse, mae or r2 (default: the loss, or balanced if a class would be ignored)")
 	flags.BoolVar(&objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
-	flags.IntVar(&objective.Augment, "augment", 0, "shift training images by up to this many `PIXELS`")
+	flags.Var(augmentFlag{settings}, "augment", "`auto|0|N`: let a search distort training signals, distort nothing, or shift images by up to N pixels")
 }
 
 // over returns the settings with the flags that were given in place of their own.
@@ -62,6 +87,7 @@ func (f *settingsFlags) over(settings evolve.Settings) evolve.Settings {
 	override(f.flags, "metric", &settings.Objective.Metric, f.given.Objective.Metric)
 	override(f.flags, "class-weights", &settings.Objective.ClassWeights, f.given.Objective.ClassWeights)
 	override(f.flags, "augment", &settings.Objective.Augment, f.given.Objective.Augment)
+	override(f.flags, "augment", &settings.AutoAugment, f.given.AutoAugment)
 	override(f.flags, "seed", &settings.Seed, f.given.Seed)
 	// Rates that suit one optimizer ruin the other.
 	if optimizer := fitness.Optimizer(f.optimizer); optimizer != settings.Training.Optimizer {

@@ -49,6 +49,9 @@ type championJSON struct {
 	network.Size
 	Validation fitness.Score `json:"validation"`
 	Test       fitness.Score `json:"test"`
+	// LearnedValidation says that the network trained on the validation rows after they had scored it.
+	LearnedValidation bool                `json:"learned_validation,omitempty"`
+	Distortions       fitness.Distortions `json:"distortions,omitzero"`
 }
 
 type pointJSON struct {
@@ -97,7 +100,7 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 func championsJSON(s *run.Snapshot, champions []persist.Champion) []championJSON {
 	listed := []championJSON{}
 	for _, c := range champions {
-		listed = append(listed, championJSON{c.ID, c.Network.Family(), withMemory(c.Size, s.Model(&c)), c.Validation, c.Test.Score})
+		listed = append(listed, championJSON{c.ID, c.Network.Family(), withMemory(c.Size, s.Model(&c)), c.Validation, c.Test.Score, c.LearnedValidation(), c.Genes.Distortions})
 	}
 	return listed
 }

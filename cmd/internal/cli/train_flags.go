@@ -21,18 +21,17 @@ import (
 
 // trainFlags are the flags that make a recipe.
 type trainFlags struct {
-	flags     *pflag.FlagSet
-	method    method.Name
-	limit     fitness.Limit
-	hidden    []int
-	epochs    int
-	work      float64
-	genes     fitness.Genes
-	mixer     wiring.MixerPlan
-	objective fitness.Objective
-	seed      uint64
-	// chip holds --flash and --ram.
-	chip evolve.Settings
+	flags  *pflag.FlagSet
+	method method.Name
+	limit  fitness.Limit
+	hidden []int
+	epochs int
+	work   float64
+	genes  fitness.Genes
+	mixer  wiring.MixerPlan
+	seed   uint64
+	// given holds --flash, --ram and the objective.
+	given evolve.Settings
 }
 
 func addTrainFlags(cmd *cobra.Command) *trainFlags {
@@ -40,7 +39,7 @@ func addTrainFlags(cmd *cobra.Command) *trainFlags {
 	f.flags.StringVar((*string)(&f.method), "method", "", "the method's `NAME`")
 	f.flags.IntVar(&f.limit.Size, "size", 0, "the size limit, `N` (default: one that suits the data)")
 	f.flags.StringVar((*string)(&f.limit.Measure), "size-by", string(network.ByConnections), "the `MEASURE` of size: connections or bytes")
-	addChipFlags(f.flags, &f.chip)
+	addChipFlags(f.flags, &f.given)
 	f.flags.IntSliceVar(&f.hidden, "hidden", nil, "the widths of the hidden layers, `N,...`, or 0 for none")
 	f.flags.IntVar(&f.epochs, "epochs", 0, "make `N` passes over the training rows (default: by method and data)")
 	f.flags.Float64Var(&f.work, "work", 0, "tune the settings as a study does, for this many nominal core-`SECONDS`")
@@ -53,7 +52,7 @@ func addTrainFlags(cmd *cobra.Command) *trainFlags {
 	f.flags.IntVar(&f.mixer.Block, "block", 1, "switchnet: blocks `N` wide, a power of two")
 	f.flags.StringVar((*string)(&f.mixer.Signs.Rule), "signs", string(switchnet.Random), "switchnet: the sign `RULE`: "+listed(switchnet.Rules))
 	f.flags.IntVar(&f.mixer.Widen, "widen", 1, "switchnet: repeat the inputs `1|2|4` times")
-	addObjectiveFlags(f.flags, &f.objective)
+	addObjectiveFlags(f.flags, &f.given)
 	f.flags.Uint64Var(&f.seed, "seed", evolve.DefaultSettings().Seed, "the number `N` that decides the split and every random choice")
 	return f
 }
@@ -95,14 +94,15 @@ func (f *trainFlags) check() error {
 	return cmp.Or(checks...)
 }
 
-func (f *trainFlags) limited() bool { return f.limit.Size > 0 || f.chip.Flash > 0 || f.chip.RAM > 0 }
+func (f *trainFlags) limited() bool { return f.limit.Size > 0 || f.given.Flash > 0 || f.given.RAM > 0 }
 
 // resolve fills in from the data all that the flags leave open.
 func (f *trainFlags) resolve(data *dataset.Data) (problem method.Problem, recipe method.Recipe, err error) {
 	// A search of one rung checks the same settings, and knows a size that suits the data.
 	settings := evolve.DefaultSettings()
-	settings.Seed, settings.Rungs, settings.SizeBy, settings.Objective = f.seed, 1, f.limit.Measure, f.objective
-	settings.Flash, settings.RAM, settings.Training.Sharing.Values = f.chip.Flash, f.chip.RAM, f.genes.Sharing.Values
+	settings.Seed, settings.Rungs, settings.SizeBy, settings.Objective = f.seed, 1, f.limit.Measure, f.given.Objective
+	settings.AutoAugment = evolve.Off
+	settings.Flash, settings.RAM, settings.Training.Sharing.Values = f.given.Flash, f.given.RAM, f.genes.Sharing.Values
 	if f.method.IsStack() && !f.flags.Changed("size-by") {
 		settings.SizeBy = network.ByBytes
 	}

@@ -32,7 +32,11 @@ func answerOf(s Subject, pick *persist.Champion) (a answer) {
 		a.Checks = append(a.Checks, fact{"balanced test accuracy", words.Score(test.Task, test.BalancedAccuracy)})
 	}
 	if !s.Exhaustive {
-		a.Checks = append(a.Checks, fact{"validation " + words.HeadlineName(test.Task, test.Metric), words.Headline(pick.Validation)})
+		name := "validation " + words.HeadlineName(test.Task, test.Metric)
+		if pick.LearnedValidation() {
+			name += ", before it learned those rows"
+		}
+		a.Checks = append(a.Checks, fact{name, words.Headline(pick.Validation)})
 	}
 	for _, baseline := range s.Baselines {
 		a.Checks = append(a.Checks, fact{"baseline: " + baseline.Name, words.Headline(baseline.Test.By(test.Metric))})

@@ -21,6 +21,7 @@ type findings struct {
 	// Export writes the default pick, whichever that is by then.
 	Export    string
 	Front     *figure
+	Examples  []*figure
 	Progress  []*figure
 	Mutations []*figure
 	Genes     []*figure
@@ -34,7 +35,10 @@ func findingsOf(s Subject) *findings {
 		Answer: answerOf(s, front.Pick()), Export: exportCommand(s, ""),
 		Front: &figure{View: frontView(s)}, Progress: figuresOf(progressViews(s)...),
 		Mutations: figuresOf(mutationViews(s.State.Mutations)...), Genes: figuresOf(geneViews(s)...),
-		Founders: traitsOf(s.Settings.Training),
+		Founders: traitsOf(s.Settings.Training), Examples: figuresOf(exampleViews(s)...),
+	}
+	for _, example := range f.Examples {
+		example.identity = example.Name + s.Split.DataHash
 	}
 	for _, champion := range bySize(s.State.Archive, s.Settings.SizeBy) {
 		m := memberOf(s, &champion)
@@ -63,7 +67,7 @@ func bySize(champions []persist.Champion, measure network.Measure) []persist.Cha
 }
 
 func (f *findings) figures(everyNetwork bool) []*figure {
-	figures := slices.Concat([]*figure{f.Front}, f.Progress, f.Mutations, f.Genes)
+	figures := slices.Concat([]*figure{f.Front}, f.Examples, f.Progress, f.Mutations, f.Genes)
 	for _, m := range f.Members {
 		if everyNetwork || m == f.First {
 			figures = append(figures, m.Portrait...)

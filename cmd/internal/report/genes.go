@@ -31,6 +31,16 @@ func traitsOf(g fitness.Genes) (traits []fact) {
 	return traits
 }
 
+// distortionsOf lists the kinds that a network's training rows were distorted by.
+func distortionsOf(g fitness.Genes) (facts []fact) {
+	for i, strength := range g.Distortions.Strengths() {
+		if *strength > 0 {
+			facts = append(facts, fact{"distortion: " + fitness.DistortionNames[i], fmt.Sprintf("%.2g", *strength)})
+		}
+	}
+	return facts
+}
+
 // geneViews follows each gene that has moved.
 func geneViews(s Subject) (views []chart.View) {
 	for _, gene := range genes {

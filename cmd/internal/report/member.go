@@ -63,5 +63,5 @@ func factsOf(c *persist.Champion) []fact {
 	if groups := len(c.Network.Groups); groups > 0 {
 		facts = slices.Insert(facts, 2, fact{"convolution groups", words.Thousands(groups)})
 	}
-	return facts
+	return append(facts, distortionsOf(c.Genes)...)
 }

@@ -15,12 +15,17 @@ func Shape(shape network.Shape) string {
 // Bank says what a bank does, as in "3×3 depthwise, stride 2". It leaves out what is usual.
 func Bank(b inspect.Bank) string {
 	kind := string(b.Kind)
+	if b.Kind == network.MeanMax {
+		kind = "mean and max"
+	}
 	if b.Kind.Pools() {
 		kind += " pool"
 	}
 	text := fmt.Sprintf("%d×%d %s", b.Rows.Window, b.Columns.Window, kind)
 	add := func(name string, down, across, usual int) {
 		switch {
+		case b.Rows.Window == 1 && down == usual && across != usual:
+			text += fmt.Sprintf(", %s %d", name, across)
 		case down != across:
 			text += fmt.Sprintf(", %s %d×%d", name, down, across)
 		case down != usual:

@@ -58,13 +58,17 @@ type Problem struct {
 	// study of the first release has none, and by bytes shares float weights instead.
 	Bits int
 	// Untied forbids convolutions and shared weights.
-	Untied    bool
-	Evaluator fitness.Evaluator
+	Untied bool
+	// Distortions are those that a search starts around.
+	Distortions fitness.Distortions
+	Evaluator   fitness.Evaluator
 }
 
 // NewProblem sets a method the task of a search at one size, or with no limit if that is zero.
 func NewProblem(data *dataset.Data, search evolve.Settings, size int) Problem {
-	p := Problem{Data: data, Objective: search.Objective, Bits: search.Bits, Untied: search.Tying == evolve.Off}
+	behind := *data
+	behind.Schema = *search.UsualSchema(&data.Schema)
+	p := Problem{Data: &behind, Objective: search.Objective, Bits: search.Bits, Untied: search.Tying == evolve.Off, Distortions: search.Distortions(&data.Schema)}
 	p.Limit = fitness.Limit{Measure: search.SizeBy, Size: size}
 	if search.SizeBy == network.ByBytes && size > 0 {
 		p.Limit.Connections, p.Limit.Flash, p.Limit.RAM = search.MaxConnections, search.Flash, search.RAM
@@ -147,7 +151,7 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 	}
 	// Tiny data needs more passes, and large data has had enough after fewer.
 	r.Steps = epochs * min(max(len(p.Data.Train.Tiles), 100), 2000)
-	r.Genes.Dropout = p.usualDropout(name)
+	r.Genes.Dropout, r.Genes.Distortions = p.usualDropout(name), p.Distortions
 	if p.shares() {
 		r.Genes.Sharing.Values = usualShared
 	}
@@ -159,7 +163,7 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 func (p Problem) usualDropout(name Name) float64 {
 	const manyInputs, rowsPerConnection = 50, 40
 	switch {
-	case p.Data.Schema.Inputs() < manyInputs:
+	case p.Data.Schema.Inputs() < manyInputs, p.Distortions != fitness.Distortions{}:
 	case name == Dense:
 		return 0.15
 	case (name.prunes() || name == RigL) && rowsPerConnection*p.connectionsIn(p.Limit.Size) > p.Data.Train.Rows:

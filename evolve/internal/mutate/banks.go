@@ -151,8 +151,11 @@ func (e *editor) changeKind() bool {
 		e.renew(i + 1)
 		return true
 	}
-	bank.Kind = pick(e.random, slices.DeleteFunc([]network.BankKind{network.Depthwise, network.MeanPool, network.MaxPool},
-		func(kind network.BankKind) bool { return kind == bank.Kind }))
+	kinds := []network.BankKind{network.Depthwise, network.MeanPool, network.MaxPool}
+	if grid := net.Grids()[i]; grid.Height == 1 && i == len(net.Banks)-1 && covers(bank, grid) {
+		kinds = append(kinds, network.MeanMax)
+	}
+	bank.Kind = pick(e.random, slices.DeleteFunc(kinds, func(kind network.BankKind) bool { return kind == bank.Kind }))
 	e.renew(i)
 	return true
 }
@@ -196,8 +199,9 @@ func (e *editor) splice(mate *network.Network) bool {
 	if from < 0 {
 		return false
 	}
-	bottom := net.Banks[:cut]
+	bottom, own := net.Banks[:cut], *net
 	*net = *mate.Clone()
+	net.FrontEnd, net.Shape, net.Inputs = own.FrontEnd, own.Shape, own.Inputs
 	net.RemoveBanks(0, from)
 	net.Banks = slices.Concat(bottom, net.Banks)
 	// Relatives share ids, and their channels still mean much the same.

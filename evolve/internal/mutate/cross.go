@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 
 	"github.com/coppice/coppice/network"
@@ -20,8 +21,8 @@ func (c *Child) Cross(mate *network.Network, rules Rules, random *rand.Rand) {
 		}
 		return
 	}
-	if net.Mixer != nil || mate.Mixer != nil {
-		return // Two mixers give unrelated features.
+	if net.Mixer != nil || mate.Mixer != nil || !reflect.DeepEqual(net.FrontEnd, mate.FrontEnd) {
+		return // Two mixers, or two front ends, give unrelated features.
 	}
 	depths := make(map[network.ID]int32, len(net.Hidden))
 	for _, unit := range net.Hidden {

@@ -18,6 +18,8 @@ type Child struct {
 	Applied []string
 	// Disrupted says that one cycle is too soon to judge the child by.
 	Disrupted bool
+	// Reshaped says that a stack's banks, or its bits, have changed.
+	Reshaped bool
 }
 
 // Rules say which mutations a child may undergo.
@@ -59,7 +61,7 @@ type mutation struct {
 }
 
 // mutations are tried in this order, each with its own chance.
-var mutations = slices.Concat(mixerMutations, stackMutations, unitMutations, geneMutations, growthMutations)
+var mutations = slices.Concat(signalMutations, mixerMutations, stackMutations, unitMutations, geneMutations, growthMutations)
 
 var unitMutations = []mutation{
 	{"depth", 1, routine, (*editor).changeDepths},
@@ -103,7 +105,11 @@ func (c *Child) Mutate(rules Rules, random *rand.Rand) {
 	}
 	e := editor{Child: c, Rules: rules, random: random}
 	e.room = e.drawRoom()
-	for _, m := range mutations {
+	tried := mutations
+	if c.Network.FrontEnd == nil {
+		tried = mutations[len(signalMutations):]
+	}
+	for _, m := range tried {
 		chance := rules.Chances[m.name]
 		if m.kind != routine {
 			chance *= rules.Exploration
@@ -114,6 +120,7 @@ func (c *Child) Mutate(rules Rules, random *rand.Rand) {
 		if random.Float64() < chance && m.apply(&e) {
 			c.Applied = append(c.Applied, m.name)
 			c.Disrupted = c.Disrupted || m.kind == disruptive
+			c.Reshaped = c.Reshaped || m.kind == structural && slices.ContainsFunc(stackMutations, func(other mutation) bool { return other.name == m.name })
 		}
 	}
 	c.Network.Sort()

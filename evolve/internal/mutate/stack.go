@@ -41,6 +41,9 @@ func NewStack(schema *network.Schema, limit fitness.Limit, random *rand.Rand) (f
 	const tries, full = 12, 0.85
 	most := 0.0
 	for try := 0; try < tries && most < full; try++ {
+		if schema.IsSignal() {
+			schema = schema.Behind(wiring.DrawFrontEnd(schema, random))
+		}
 		net := wiring.Stack(schema, wiring.DrawStack(schema.Shape, random), Fits(schema, limit), random)
 		if net == nil {
 			continue
@@ -129,8 +132,7 @@ func (e *editor) refit(before *network.Network) bool {
 
 // covers reports whether a bank has one position, whose window is the whole grid that it reads.
 func covers(bank *network.Bank, grid network.Shape) bool {
-	return bank.Taps() > 1 && bank.Rows.Window == grid.Height && bank.Columns.Window == grid.Width &&
-		bank.Rows.Padding+bank.Columns.Padding == 0 && bank.Rows.Dilation*bank.Columns.Dilation == 1
+	return bank.Taps() > 1 && bank.Rows.Covers(grid.Height) && bank.Columns.Covers(grid.Width)
 }
 
 // setWindow gives a bank another window. Each tap takes the weights of the old

@@ -75,6 +75,9 @@ func (b *bank) forward(finish func(b *bank, channel int)) {
 			kernel.Convolve(b.sums.from(c), b.in.from(c), b.weights[c:], b.forwards)
 		case program.MaxPool:
 			kernel.Greatest(b.sums.from(c), b.in.from(c), b.forwards)
+		case program.MeanMax:
+			kernel.Convolve(b.sums.from(c), b.in.from(c), b.weights[c:], b.forwards)
+			kernel.Greatest(b.sums.from(c)[1:], b.in.from(c), b.forwards)
 		}
 		finish(b, c)
 	}
@@ -102,6 +105,10 @@ func (b *bank) affine(c int) kernel.Affine {
 
 // requantise finishes a channel as the integers do.
 func (b *bank) requantise(c int) {
+	if b.Kind == program.MeanMax {
+		greatest := b.sums.of(c)[1:]
+		kernel.Clamp(greatest, greatest, kernel.Affine{Scale: float32(b.Taps()), High: math.MaxFloat32})
+	}
 	kernel.Floor(b.out.of(c), b.sums.of(c), kernel.Affine{
 		Scale: float32(math.Ldexp(float64(b.Multipliers[c]), b.InPoint()-b.Shift)),
 		Bias:  float32(b.Offsets[c]<<b.OffsetShift) + 0.5, High: program.MostCell,
@@ -122,6 +129,9 @@ func (b *bank) backward() {
 		case program.MaxPool:
 			clear(b.below.of(c))
 			kernel.Route(b.below.from(c), b.deltas.from(c), b.out.from(c), b.in.from(c), b.forwards)
+		case program.MeanMax:
+			kernel.Convolve(b.below.from(c), b.deltas.from(c), b.weights[c:], b.backwards)
+			kernel.Route(b.below.from(c), b.deltas.from(c)[1:], b.out.from(c)[1:], b.in.from(c), b.forwards)
 		}
 	}
 	if b.Kind == program.Full {

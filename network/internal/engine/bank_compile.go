@@ -130,7 +130,7 @@ func (b *bank) together(grid program.Shape) (channels, row int) {
 func (b *bank) tabulateForwards() {
 	channels, row := b.together(b.Out)
 	table := kernel.Convolution{Plane: b.out.length, Terms: make([]kernel.Term, 0, b.out.positions*b.Taps()*b.Depth())}
-	for position := range b.out.positions {
+	for position := range b.Positions() {
 		from := len(table.Terms)
 		b.Window(position, func(tap, under int) {
 			for i := range b.Depth() {
@@ -145,7 +145,7 @@ func (b *bank) tabulateForwards() {
 // tabulateBackwards gathers each delta below from the cells that read it, so that it is written once.
 func (b *bank) tabulateBackwards() {
 	readers := make([][][2]int, b.in.positions)
-	for position := range b.out.positions {
+	for position := range b.Positions() {
 		b.Window(position, func(tap, under int) { readers[under] = append(readers[under], [2]int{tap, position}) })
 	}
 	channels, row := b.together(b.In)
@@ -168,7 +168,7 @@ func (b *bank) tabulatePatches() {
 	b.patches = make([][]kernel.Patch, blocks)
 	zero := int32(b.in.positions * kernel.LaneBytes)
 	offsets := make([]int32, blocks*kernel.Block)
-	for position := range b.out.positions {
+	for position := range b.Positions() {
 		for k := range offsets {
 			offsets[k] = zero
 		}

@@ -93,14 +93,14 @@ func TestAnExactEngineEqualsTheReferenceBitForBit(t *testing.T) {
 		}
 		tile, inputs := &network.Tile{Floats: kernel.Lanes(model.Network.Inputs)}, make([]float32, model.Network.Inputs)
 		for r, row := range rows {
-			reference.Input.Values(reference.Input.Integers(row), inputs)
+			reference.Input.Values(reference.Integers(row), inputs)
 			for i, input := range inputs {
 				tile.Floats[i][r] = input
 			}
 		}
 		outputs := engine.Forward(tile, network.Distortion{})
 		for r, row := range rows {
-			for i, want := range reference.Run(reference.Input.Integers(row)) {
+			for i, want := range reference.Run(reference.Integers(row)) {
 				whole := float64(outputs[i][r]) * (1 << program.ValuePoint)
 				if got := reference.Output.Answer(int64(whole)); got != want || whole != math.Trunc(whole) {
 					t.Fatalf("seed %d, row %d, output %d: got %d from %v, want %d", seed, r, i, got, whole, want)

@@ -126,7 +126,7 @@ func (c *compiler) billGraph(b *bill) {
 }
 
 func (b *bank) bill(total *bill) {
-	taps := len(b.forwards.Terms) * b.Out.Channels
+	taps := len(b.forwards.Terms) * b.Out.Channels * b.Kind.Rows()
 	switch {
 	case b.Kind != program.Full:
 		total.add(perChannelTap, taps)

@@ -30,6 +30,8 @@ type Engine struct {
 	FirstBias int
 	// Ground is subtracted from every input of a network that has no mixer.
 	Ground float32
+	// FrontEnd, unless nil, is for the caller to make the inputs with.
+	FrontEnd *program.FrontEnd
 
 	// factors is Parameters followed by the numbers that are not trained.
 	factors []float32

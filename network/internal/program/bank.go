@@ -11,10 +11,20 @@ const (
 	Depthwise BankKind = "depthwise"
 	MeanPool  BankKind = "mean"
 	MaxPool   BankKind = "max"
+	// MeanMax ends a stack. Its window covers the whole grid, and it gives a row of means above a row of maxima.
+	MeanMax BankKind = "mean_max"
 )
 
 // Pools reports whether the kind has no weights.
-func (k BankKind) Pools() bool { return k == MeanPool || k == MaxPool }
+func (k BankKind) Pools() bool { return k == MeanPool || k == MaxPool || k == MeanMax }
+
+// Rows is how many rows of cells each place of the window gives.
+func (k BankKind) Rows() int {
+	if k == MeanMax {
+		return 2
+	}
+	return 1
+}
 
 // Slide is how a window moves along one axis. The padding is zeros, at both ends.
 type Slide struct {
@@ -29,6 +39,9 @@ func (s Slide) Span() int { return (s.Window-1)*s.Dilation + 1 }
 
 // Places is how often the window fits along a side.
 func (s Slide) Places(side int) int { return max(side+2*s.Padding-s.Span()+s.Stride, 0) / s.Stride }
+
+// Covers reports whether the window is just a whole side.
+func (s Slide) Covers(side int) bool { return s.Window == side && s.Span() == side && s.Padding == 0 }
 
 // Under is the position under a tap when the window is at a place. It may lie in the padding.
 func (s Slide) Under(place, tap int) int { return place*s.Stride + tap*s.Dilation - s.Padding }
@@ -61,8 +74,8 @@ const (
 //	clamp(round(sum·Multiplier / 2^Shift) + Offset·2^OffsetShift, 0, 255)
 //
 // where the sum is over the window, of levels times what lies under them. That
-// is a cell's byte, or an input in steps of 2^-ValuePoint. A pool adds the cells
-// up or takes the greatest.
+// is a cell's byte or a feature's, or an input in steps of 2^-ValuePoint. A pool adds the cells
+// up or takes the greatest. MeanMax multiplies its greatest by the taps, to share the multiplier of its means.
 type Bank struct {
 	Kind          BankKind
 	Rows, Columns Slide
@@ -73,6 +86,8 @@ type Bank struct {
 	// Below is nil for the bank that reads the image.
 	Below   *Bank
 	In, Out Shape
+	// OverFeatures says that the image is a front end's.
+	OverFeatures bool
 	// First is the value of the first cell.
 	First int32
 	// Kept says that the graph reads some of the cells.
@@ -109,11 +124,14 @@ func (b *Bank) Kernel(channel int) []Weight {
 
 // InPoint is the binary places of what the bank reads.
 func (b *Bank) InPoint() int {
-	if b.Below == nil {
+	if b.Below == nil && !b.OverFeatures {
 		return ValuePoint
 	}
 	return CellPoint
 }
+
+// Positions is how many places the window has.
+func (b *Bank) Positions() int { return b.Out.Height / b.Kind.Rows() * b.Out.Width }
 
 // Window calls visit for each tap of a position that does not lie in the
 // padding, with the position under it. Positions are counted row by row.
@@ -134,7 +152,7 @@ func (b *Bank) place(p *Program) {
 		b.Below = p.Banks[len(p.Banks)-1]
 		b.In = b.Below.Out
 	}
-	b.Out = Shape{b.Rows.Places(b.In.Height), b.Columns.Places(b.In.Width), b.In.Channels}
+	b.Out = Shape{b.Rows.Places(b.In.Height) * b.Kind.Rows(), b.Columns.Places(b.In.Width), b.In.Channels}
 	if b.Kind == Full {
 		b.Out.Channels = len(b.Norms)
 	}
@@ -151,7 +169,7 @@ func (b *Bank) mark(read []bool) {
 
 // Connections counts the taps that do not fall on padding.
 func (b *Bank) Connections() int {
-	return b.Rows.inside(b.In.Height) * b.Columns.inside(b.In.Width) * b.Depth() * b.Out.Channels
+	return b.Rows.inside(b.In.Height) * b.Columns.inside(b.In.Width) * b.Depth() * b.Out.Channels * b.Kind.Rows()
 }
 
 // FitStep doubles a step until no sum of a kernel that is rounded to it can pass MostBankSum.
@@ -178,7 +196,7 @@ func (b *Bank) fix() {
 		switch b.Kind {
 		case MaxPool:
 			gains[c] = 1
-		case MeanPool:
+		case MeanPool, MeanMax:
 			gains[c] = 1 / float64(b.Taps())
 		default:
 			norm, kernel := &b.Norms[c], b.Kernel(c)
@@ -215,7 +233,7 @@ func (b *Bank) run(m *machine) {
 	depth, fanIn := b.Depth(), b.Taps()*b.Depth()
 	for position := range b.Out.Height * b.Out.Width {
 		sums := out[position*b.Out.Channels:][:b.Out.Channels]
-		b.Window(position, func(tap, under int) {
+		b.Window(position%b.Positions(), func(tap, under int) {
 			for i, value := range in[under*b.In.Channels:][:b.In.Channels] {
 				switch x := value >> (ValuePoint - b.InPoint()); {
 				case x == 0:
@@ -225,10 +243,12 @@ func (b *Bank) run(m *machine) {
 					}
 				case b.Kind == Depthwise:
 					sums[i] += int64(b.Weights.Run[i*fanIn+tap].Level) * x
-				case b.Kind == MeanPool:
-					sums[i] += x
-				default:
+				case b.Kind == MaxPool:
 					sums[i] = max(sums[i], x)
+				case position >= b.Positions():
+					sums[i] = max(sums[i], x*int64(fanIn))
+				default:
+					sums[i] += x
 				}
 			}
 		})

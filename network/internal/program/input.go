@@ -9,6 +9,8 @@ type Input struct {
 	Derived   int
 	// Image says that all the inputs are pixels, under one scale.
 	Image bool
+	// Features says that those are a front end's, and so signed bytes.
+	Features bool
 	// Whole marks each place of the raw row that holds only whole numbers, and so needs no decimals.
 	Whole []bool
 
@@ -25,19 +27,12 @@ type Input struct {
 // MissingInteger is the integer raw value that stands for NaN.
 const MissingInteger = math.MinInt32
 
-// BytePixels reports whether the raw row is an image of bytes.
-func (in *Input) BytePixels() bool { return in.Image && in.Encodings[0].Scale == 1.0/255 }
-
-// Integers does what the integer C leaves to its caller.
-func (in *Input) Integers(row []float32) []int32 {
-	integers := make([]int32, len(row))
-	for column, raw := range row {
-		integers[column] = in.Integer(column, raw)
-	}
-	return integers
+// BytePixels reports whether the input reads an image of bytes, which need no table to be scaled.
+func (in *Input) BytePixels() bool {
+	return in.Features || in.Image && in.Encodings[0].Scale == 1.0/255
 }
 
-// Integer is Integers for one value.
+// Integer does for one value what the integer C leaves to its caller.
 func (in *Input) Integer(column int, raw float32) int32 {
 	integer := int32(MissingInteger)
 	if raw == raw {
@@ -110,6 +105,8 @@ func (in *Input) value(m *machine, input int) int64 {
 	}
 	place := int64(raw) - int64(e.Mean)
 	switch {
+	case in.Features:
+		return int64(raw) << (m.ValuePoint - CellPoint)
 	case in.BytePixels() && m.quantised():
 		return int64(raw)
 	case in.BytePixels():

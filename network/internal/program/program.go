@@ -29,7 +29,8 @@ type Program struct {
 	Weights, Biases []Weight
 
 	Ops []Op
-	// These are Ops by their type. Input and Output are nil without a schema.
+	// These are Ops by their type. Input and Output are nil without a schema, and Signal also without a front end.
+	Signal *Signal
 	Input  *Input
 	Mixer  *Mixer
 	Banks  []*Bank

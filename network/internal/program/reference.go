@@ -19,10 +19,23 @@ func (p *Program) Run(raw []int32) (answers []int32) {
 	return m.answers
 }
 
+// Integers does what the integer C leaves to its caller.
+func (p *Program) Integers(row []float32) []int32 {
+	integers := make([]int32, len(row))
+	for column, raw := range row {
+		if p.Signal != nil {
+			integers[column] = p.Signal.Integer(column%p.Signal.Channels, raw)
+		} else {
+			integers[column] = p.Input.Integer(column, raw)
+		}
+	}
+	return integers
+}
+
 // Scores is Run from a real row to real answers.
 func (p *Program) Scores(row []float32) []float64 {
 	var scores []float64
-	for _, answer := range p.Run(p.Input.Integers(row)) {
+	for _, answer := range p.Run(p.Integers(row)) {
 		scores = append(scores, float64(answer)/math.Pow10(p.Output.Decimals))
 	}
 	return scores

@@ -47,9 +47,6 @@ func graphOf(net *network.Network, schema *network.Schema) *graph {
 	all := make([]vertex, net.FeatureCount())
 	if net.Mixer == nil {
 		for i, name := range schema.InputNames() {
-			if channels := schema.Shape.Channels; isSignal(schema.Shape) {
-				name = fmt.Sprintf("%s [%d]", schema.ChannelName(i%channels), i/channels)
-			}
 			all[i].name = name
 		}
 	}

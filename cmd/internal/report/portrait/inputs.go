@@ -37,6 +37,9 @@ func inputsView(schema *network.Schema) (chart.View, chart.Heat, func(input int)
 	}
 	heat := chart.Heat{Grid: chart.NewGrid(shape.Channels, shape.Width), X: chart.Axis{Label: "step", Whole: true}, Y: chart.Axis{Label: "channel"}}
 	view := chart.View{Name: "inputs", Title: "Steps used"}
+	if f := schema.FrontEnd(); f != nil && f.Frame > 1 {
+		view.Title, heat.X.Label, heat.Y.Label = "Features used", "frame", "feature"
+	}
 	for channel := range shape.Channels {
 		name := ""
 		if channel%(shape.Channels/namedPlaces+1) == 0 {

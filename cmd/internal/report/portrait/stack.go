@@ -25,15 +25,22 @@ type layer struct {
 	bits, bytes int
 }
 
-// layersOf lists the image, the banks and the graph, whose bytes add up to the network's.
+// layersOf lists the input, any front end, the banks and the graph, whose bytes add up to the network's.
 func layersOf(net *network.Network, schema *network.Schema) []layer {
 	layers := []layer{{does: "input", gives: schema.Shape}}
 	rest := pack.Measure(net, schema).Bytes
+	if f := net.FrontEnd; f != nil {
+		table := len(pack.SignalTable(net.Lower(schema).Signal))
+		layers, rest = append(layers, layer{"front end: " + words.FrontEnd(f), f.Out(), 0, table}), rest-table
+	}
 	for i, bank := range inspect.Banks(net, schema) {
 		layers = append(layers, layer{fmt.Sprintf("bank %d: %s", i+1, words.Bank(bank)), bank.Shape, bank.Bits, bank.Bytes})
 		rest -= bank.Bytes
 	}
 	graph := "graph: " + words.Plural(len(net.Hidden), "hidden unit")
+	if net.Mixer != nil {
+		graph = "mixer and " + graph
+	}
 	return append(layers, layer{graph, network.Shape{Height: 1, Width: 1, Channels: len(net.Outputs)}, net.Bits, rest})
 }
 
@@ -50,7 +57,7 @@ func stack(net *network.Network, schema *network.Schema) chart.View {
 			if i > 0 {
 				c.StrokeLine2(draw.LineStyle{Color: chart.Rule, Width: 0.5}, c.Min.X, top, c.Max.X, top)
 			}
-			l.drawGrid(c, vg.Point{X: c.Min.X + 22, Y: top - layerHeight/2}, schema.Shape)
+			l.drawGrid(c, vg.Point{X: c.Min.X + 22, Y: top - layerHeight/2}, schema.Behind(net.FrontEnd).Shape)
 			l.drawText(c, top-layerHeight/2, mostBytes)
 		}
 	}}
@@ -105,7 +112,7 @@ func kernels(net *network.Network, width vg.Length) chart.View {
 	switch {
 	case isSignal(bank.In):
 		rows, rowOf = bank.Depth(), func(k int) int { return k % bank.Depth() }
-		caption += " A row is a channel."
+		caption += " A row is a channel, or a feature of the front end."
 	case bank.Depth() > 1:
 		caption += " Each position shows its strongest channel."
 	}

@@ -87,6 +87,7 @@ func (r *Reader) Open(path string) (*input.Source, error) {
 // Collect reads all rows with their targets.
 func (r *Reader) Collect(src *input.Source) (*Table, error) {
 	t := &Table{Path: src.Path, Schema: *r.schema, Recipe: *r.recipe}
+	t.store.hop = hopOf(r.reading) * r.schema.Shape.Channels
 	t.Recipe.Reading.Numbers = slices.Concat(t.Recipe.Reading.Numbers, r.reading.Numbers)
 	err := r.Each(src, func(row Row) error {
 		t.add(row.Raw, holdsPixels(r.schema))

@@ -1,7 +1,5 @@
 package columns
 
-import "slices"
-
 // Rows holds raw rows, as bytes if they are images of bytes and otherwise as floats.
 type Rows struct {
 	Floats [][]float32
@@ -12,6 +10,7 @@ type Rows struct {
 	lines []int32
 	// groups identifies the group of each row that was read for a model, if the source says.
 	groups []float64
+	store  windowStore
 }
 
 // At returns one value.
@@ -37,14 +36,14 @@ func (r *Rows) add(raw []float32, image bool) {
 		}
 		r.Bytes = nil
 	}
-	r.Floats = append(r.Floats, slices.Clone(raw))
+	r.Floats = append(r.Floats, r.store.keep(raw))
 }
 
 // keep drops all rows but the chosen.
 func (r *Rows) keep(chosen []int32) {
 	*r = Rows{
 		Floats: subset(r.Floats, chosen), Bytes: subset(r.Bytes, chosen),
-		Targets: subset(r.Targets, chosen), lines: subset(r.lines, chosen), groups: subset(r.groups, chosen),
+		Targets: subset(r.Targets, chosen), lines: subset(r.lines, chosen), groups: subset(r.groups, chosen), store: r.store,
 	}
 }
 

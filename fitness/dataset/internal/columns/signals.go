@@ -44,7 +44,7 @@ func (s *signals) open(src *input.Source) (*input.Source, error) {
 	if s.model != nil {
 		shape = s.model.Shape
 	} else {
-		shape, err = hold(src.Path, set)
+		shape, err = hold(src.Path, set, hopOf(s.reading))
 	}
 	if err != nil {
 		return nil, err
@@ -80,20 +80,23 @@ func (s *signals) setOf(src *input.Source) (set *signal.Set, err error) {
 }
 
 // hold keeps the series in memory to find their shape. That is the longest, unless a few are far longer than the rest.
-func hold(path string, set *signal.Set) (network.Shape, error) {
+func hold(path string, set *signal.Set, hop int) (network.Shape, error) {
 	var all []signal.Series
 	var samples [][]float32
 	var lengths []int
+	var store windowStore
+	var held []float32
 	err := set.Each(func(series signal.Series) error {
-		steps, held := series.Steps(), make([]float32, len(series.Values))
+		steps := series.Steps()
 		if err := source.CheckSize(len(all)+1, steps*series.Channels); err != nil {
 			return fmt.Errorf("%s: %w, or cut the signals with --window", cmp.Or(series.File, path), err)
 		}
-		for i, value := range series.Values {
-			held[i] = float32(value)
+		held, store.hop = held[:0], hop*series.Channels
+		for _, value := range series.Values {
+			held = append(held, float32(value))
 		}
 		series.Values, series.Groups = nil, slices.Clone(series.Groups)
-		all, samples, lengths = append(all, series), append(samples, held), append(lengths, steps)
+		all, samples, lengths = append(all, series), append(samples, store.keep(held)), append(lengths, steps)
 		return nil
 	})
 	if err != nil {
@@ -158,6 +161,8 @@ func (t *Table) findSignals(src *input.Source) (*input.Source, error) {
 		return nil, err
 	}
 	t.Schema.Shape, t.Schema.Rate = src.Array.Shape, src.Signals.Rate
+	t.Schema.Hop = min(hopOf(s.reading), t.Schema.Shape.Width)
+	t.store.hop = t.Schema.Hop * t.Schema.Shape.Channels
 	for i := range t.Schema.Shape.Channels {
 		name := fmt.Sprint("channel ", i+1)
 		if i < len(src.Signals.ChannelNames) {

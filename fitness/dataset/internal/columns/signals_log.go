@@ -17,7 +17,8 @@ func (s *signals) newCutter() *signal.Cutter {
 	return &signal.Cutter{Window: s.reading.Window, Hop: hopOf(s.reading)}
 }
 
-func hopOf(reading network.Reading) int { return cmp.Or(reading.Hop, max(reading.Window/2, 1)) }
+// hopOf is zero where there are no windows.
+func hopOf(reading network.Reading) int { return cmp.Or(reading.Hop, reading.Window/2, reading.Window) }
 
 // inWindows cuts each series by itself. A window's line is that of its first step, counted from 1.
 func (s *signals) inWindows(each func(func(signal.Series) error) error) func(func(signal.Series) error) error {

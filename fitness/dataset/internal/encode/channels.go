@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"math"
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/columns"
@@ -35,6 +36,23 @@ func (f fitter) fitChannels(schema network.Schema, train []int32) (_ network.Sch
 			continue
 		}
 		channel.Offset, channel.Factor, err = float32(moments.Mean()), float32(moments.BoundedScale()), nil
+		if schema.Rate > 0 {
+			channel.Offset = 0 // Silence pads a sound.
+		} else {
+			channel.Decimals = decimalsFor(values, moments.Mean(), moments.Spread())
+		}
 	}
 	return schema, notes, err
+}
+
+// decimalsFor leaves whole samples, such as a converter's counts, as they are unless their
+// spread has too few or too many steps. Others get enough decimals to lose nothing that matters.
+func decimalsFor(samples []float64, mean, spread float64) int {
+	const fewestSteps, enoughSteps, mostSteps, mostInteger = 8, 2048, 1 << 18, 1e9
+	steps := float64(fewestSteps)
+	if slices.ContainsFunc(samples, func(x float64) bool { return x != math.Round(x) }) {
+		steps = enoughSteps
+	}
+	most := min(mostSteps/spread, mostInteger/math.Abs(mean))
+	return int(min(max(math.Ceil(math.Log10(steps/spread)), 0), math.Floor(math.Log10(most))))
 }

@@ -17,6 +17,9 @@ type Tile struct {
 	Rows int
 	// Targets are class indices, or values standardised as the schema says.
 	Targets kernel.Lane
+	// Signals have no inputs until a front end reads them. Each has a span of the Samples that their part shares.
+	Samples []int16 `cbor:"-"`
+	Spans   []Span  `cbor:",omitempty"`
 }
 
 // tiler encodes raw rows and transposes them into tiles.
@@ -49,8 +52,18 @@ func (t tiler) forTraining(proposals []derive.Proposal) tiler {
 }
 
 func (t tiler) tiles(r *columns.Rows, order []int32) (tiles []Tile) {
+	var samples []int16
+	var spans []Span
+	if t.schema.IsSignal() {
+		samples, spans = t.signals(r, order)
+	}
 	for chosen := range slices.Chunk(order, kernel.Rows) {
-		tile := Tile{Tile: t.inputs(r, chosen), Rows: len(chosen)}
+		tile := Tile{Rows: len(chosen), Samples: samples}
+		if t.schema.IsSignal() {
+			tile.Spans, spans = spans[:len(chosen):len(chosen)], spans[len(chosen):]
+		} else {
+			tile.Tile = t.inputs(r, chosen)
+		}
 		for i, row := range chosen {
 			tile.Targets[i] = r.Targets[row]
 			if t.schema.Task == network.Regress {
@@ -76,7 +89,6 @@ func (t tiler) inputs(r *columns.Rows, chosen []int32) network.Tile {
 	for i, row := range chosen {
 		copy(raw, r.Floats[row])
 		t.numbers.apply(raw)
-		t.schema.ScaleSamples(raw)
 		// The folds divide a tile's rows, so a row's place in its tile gives its fold.
 		encodings := t.folds[i%len(t.folds)]
 		for input := range encodings {

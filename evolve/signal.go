@@ -1,0 +1,79 @@
+package evolve
+
+import (
+	"cmp"
+
+	"github.com/coppice/coppice/evolve/wiring"
+	"github.com/coppice/coppice/fitness"
+	"github.com/coppice/coppice/fitness/dataset"
+	"github.com/coppice/coppice/network"
+)
+
+// resolveSignals settles what is on by default for signals alone. Only a search by bytes has stacks.
+func (s *Settings) resolveSignals(data *dataset.Data) {
+	if s.choosesFrontEnds(&data.Schema) {
+		s.SizeBy, s.AutoAugment = cmp.Or(s.SizeBy, network.ByBytes), cmp.Or(s.AutoAugment, On)
+	} else {
+		s.SizeBy, s.AutoAugment = cmp.Or(s.SizeBy, network.ByConnections), Off
+	}
+	// A set that the user has put apart for validation stays apart.
+	if data.Schema.IsSignal() && data.Split.Reading.Validation == "" {
+		s.LearnValidation = cmp.Or(s.LearnValidation, On)
+	}
+	s.LearnValidation = cmp.Or(s.LearnValidation, Off)
+}
+
+// choosesFrontEnds reports whether the search may give a network any other than raw samples.
+func (s Settings) choosesFrontEnds(schema *network.Schema) bool {
+	return schema.IsSignal() && s.Geometry != Off
+}
+
+// leastSchema is the schema as the smallest networks see it.
+func (s Settings) leastSchema(schema *network.Schema) *network.Schema {
+	if s.choosesFrontEnds(schema) {
+		return schema.Behind(wiring.LeastFrontEnd(schema))
+	}
+	return schema
+}
+
+// UsualSchema is the schema as a method sees it that chooses no front end. It is no promise.
+func (s Settings) UsualSchema(schema *network.Schema) *network.Schema {
+	return s.behindFirstFitting(schema, wiring.UsualFrontEnd)
+}
+
+// behindFirstFitting puts a schema behind a front end, or behind the least if that
+// one would leave a network under a quarter of the RAM or of the flash.
+func (s Settings) behindFirstFitting(schema *network.Schema, frontEnd func(*network.Schema) *network.FrontEnd) *network.Schema {
+	if !s.choosesFrontEnds(schema) {
+		return schema
+	}
+	behind := schema.Behind(frontEnd(schema))
+	if chip := (fitness.Limit{Flash: s.Flash * 3 / 4, RAM: s.RAM * 3 / 4}); !chip.Admits(s.leastUseful(behind)) {
+		return s.leastSchema(schema)
+	}
+	return behind
+}
+
+// schema is the data's as a founding's graph or Switch Net sees it. Those pay for each
+// feature that they read, so they get few frames. Foundings take turns with two styles.
+func (f *founding) schema() *network.Schema {
+	return f.Settings.behindFirstFitting(&f.Data.Schema, func(schema *network.Schema) *network.FrontEnd {
+		const fewFrames, fewSamples = 10, 96
+		switch style := wiring.UsualStyle(schema); {
+		case f.number%2 == 1:
+			return wiring.FrontEnd(schema, wiring.Summaries, fewFrames)
+		case style == wiring.Bands:
+			return wiring.FrontEnd(schema, style, fewFrames)
+		default:
+			return wiring.FrontEnd(schema, style, fewSamples)
+		}
+	})
+}
+
+// Distortions returns the usual ones of a resolved search, or none. It is no promise.
+func (s Settings) Distortions(schema *network.Schema) fitness.Distortions {
+	if s.AutoAugment != On {
+		return fitness.Distortions{}
+	}
+	return fitness.UsualDistortions(schema)
+}

@@ -1,0 +1,45 @@
+package fitness
+
+import "github.com/coppice/coppice/network"
+
+// Distortions are the genes that make fresh training rows of a few signals. Each is the most
+// that a row is changed by, or for Noise the usual. At zero they change nothing.
+type Distortions struct {
+	// Shift moves a signal by a share of its length, and Mask blanks such a share.
+	Shift float64 `json:"shift,omitempty"`
+	Mask  float64 `json:"mask,omitempty"`
+	// Stretch is the logarithm of a change of speed. Warp lets the speed change along the signal.
+	Stretch float64 `json:"stretch,omitempty"`
+	Warp    float64 `json:"warp,omitempty"`
+	// Gain is the logarithm of a change of size, or what is added to all levels.
+	Gain float64 `json:"gain,omitempty"`
+	// Drift adds a slope to a channel, or a curve across the bands. Like Noise it is in spreads.
+	Drift float64 `json:"drift,omitempty"`
+	Noise float64 `json:"noise,omitempty"`
+	// Rotation turns each three channels about each of their axes, in radians.
+	Rotation float64 `json:"rotation,omitempty"`
+}
+
+// DistortionNames follow Strengths.
+var DistortionNames = []string{"shift", "mask", "stretch", "warp", "gain", "drift", "noise", "rotation"}
+
+// Strengths lists the genes.
+func (d *Distortions) Strengths() []*float64 {
+	return []*float64{&d.Shift, &d.Mask, &d.Stretch, &d.Warp, &d.Gain, &d.Drift, &d.Noise, &d.Rotation}
+}
+
+// UsualDistortions returns those that a search starts around. A kind that cannot apply to the data is zero.
+func UsualDistortions(schema *network.Schema) Distortions {
+	switch {
+	case !schema.IsSignal():
+		return Distortions{}
+	case schema.Rate > 0:
+		// Voices and rooms differ far more than sensors do.
+		return Distortions{Shift: 0.2, Mask: 0.05, Stretch: 0.3, Warp: 0.2, Gain: 0.4, Drift: 0.3, Noise: 0.25}
+	}
+	usual := Distortions{Shift: 0.07, Mask: 0.05, Stretch: 0.2, Warp: 0.2, Gain: 0.25, Drift: 0.15, Noise: 0.07}
+	if len(schema.Channels)%3 == 0 {
+		usual.Rotation = 0.15
+	}
+	return usual
+}

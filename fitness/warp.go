@@ -1,0 +1,205 @@
+package fitness
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/coppice/coppice/network"
+	"github.com/coppice/coppice/network/kernel"
+)
+
+const (
+	// chanceLanes is how many lanes of normal numbers all noise is drawn from.
+	chanceLanes = 64
+	// knots is how often the speed of a signal of usual length changes.
+	knots = 4
+	// curves is how many cosines make the drift across bands.
+	curves = 3
+	// rowSpread gives a normal number the spread of one that is uniform within ±1.
+	rowSpread = 0.577
+)
+
+// The first weights of a warper. Each frame's follow.
+const (
+	slotOne, slotNoise, slotLessNoise, slotDrift, slotGain = 0, 1, 2, 3, 4
+	slotRotation                                           = 5
+	slotCurves                                             = slotRotation + 9
+	// A frame has the shares of the two frames that it lies between, and its place on the slope.
+	frameSlots = 3
+)
+
+// warper distorts the features of a tile of signals. It works behind the front end, so
+// that a spectrum is computed once and not at every step. Each result is a sum of a few
+// lanes, which the sparse kernel computes.
+type warper struct {
+	Distortions
+	random                *rand.Rand
+	frames, width, signed int
+	// length is the frames of a usual signal.
+	length float32
+	gains  []float32
+
+	// lanes holds the features, the same once rotated, the results, an offset for each column of levels, and chance.
+	lanes                           []kernel.Lane
+	rotated, result, offset, chance int32
+	// turned is how many of a frame's features are rotated, and drifts says which columns have a slope.
+	turned     int
+	drifts     []bool
+	weights    []float32
+	frameSlot  int32
+	nodes      []kernel.Node
+	terms      []kernel.Term
+	slopeLanes [][2]int32
+}
+
+func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.Rand) *warper {
+	w := &warper{Distortions: d, random: random, frames: f.Frames(), width: f.Out().Channels, signed: f.Signed(), length: length}
+	features := int32(f.Out().Len())
+	w.rotated, w.result, w.offset, w.chance = features, 2*features, 3*features, 3*features+int32(w.width)
+	w.lanes, w.slopeLanes = kernel.Lanes(int(w.chance)+chanceLanes), make([][2]int32, w.signed)
+	for i := range kernel.Flat(w.lanes[w.chance:]) {
+		kernel.Flat(w.lanes[w.chance:])[i] = float32(random.NormFloat64())
+	}
+	for range 4 * kernel.Rows {
+		w.gains = append(w.gains, float32(math.Exp(float64(w.within(d.Gain)))))
+	}
+	for column := range w.signed {
+		statistic := f.Statistics[column/f.Channels]
+		w.drifts = append(w.drifts, d.Drift > 0 && statistic != network.Difference)
+		if d.Rotation > 0 && f.Channels%3 == 0 && (statistic == network.Mean || statistic == network.Difference) {
+			w.turned++
+		}
+	}
+	noise := float32(d.Noise)
+	w.weights = append(make([]float32, 0), 1, noise, -noise, rowSpread*float32(d.Drift), rowSpread*float32(d.Gain))
+	w.weights = append(w.weights, make([]float32, slotCurves-slotRotation)...)
+	for column := range w.width - w.signed {
+		for curve := range curves {
+			angle := math.Pi * float64(curve+1) * (float64(column) + 0.5) / float64(w.width-w.signed)
+			w.weights = append(w.weights, w.weights[slotDrift]*float32(math.Cos(angle)))
+		}
+	}
+	w.frameSlot = int32(len(w.weights))
+	w.weights = append(w.weights, make([]float32, frameSlots*w.frames)...)
+	return w
+}
+
+func (w *warper) within(most float64) float32 {
+	return float32(most * (float64(2*w.random.Float64()) - 1))
+}
+
+func (w *warper) anyChance() int32 { return w.chance + w.random.Int32N(chanceLanes) }
+
+// source is where the features go before each warp.
+func (w *warper) source() []kernel.Lane { return w.lanes[:w.rotated] }
+
+// warp returns the features under new distortions.
+func (w *warper) warp() []kernel.Lane {
+	if w.Distortions == (Distortions{}) {
+		return w.source()
+	}
+	gains := (*kernel.Lane)(w.gains[w.random.IntN(len(w.gains)-kernel.Rows):])
+	if w.signed == w.width {
+		kernel.ScaleRows(w.source(), gains)
+	}
+	for frame := 0; frame < w.frames && w.signed%w.width > 0; frame++ {
+		kernel.ScaleRows(w.lanes[frame*w.width:][:w.signed], gains)
+	}
+	w.nodes, w.terms = w.nodes[:0], w.terms[:0]
+	w.addRotation()
+	w.addOffsets()
+	w.addFrames()
+	kernel.Forward(w.lanes, w.weights, w.nodes, w.terms)
+	return w.lanes[w.result:w.offset]
+}
+
+// end makes a lane the sum of the terms that have been added since the last.
+func (w *warper) end(lane int32, activation network.Activation) {
+	node := kernel.Node{Lane: lane, To: int32(len(w.terms)), Activation: int32(activation)}
+	if len(w.nodes) > 0 {
+		node.From = w.nodes[len(w.nodes)-1].To
+	}
+	w.nodes = append(w.nodes, node)
+}
+
+func (w *warper) add(slot, lane int32) {
+	w.terms = append(w.terms, kernel.Term{Slot: slot, Lane: lane})
+}
+
+// addRotation takes the angles to be small.
+func (w *warper) addRotation() {
+	a, b, c := w.within(w.Rotation), w.within(w.Rotation), w.within(w.Rotation)
+	copy(w.weights[slotRotation:], []float32{1, a, b, -a, 1, c, -b, -c, 1})
+	for first := int32(0); first < w.rotated && w.turned > 0; first += int32(w.width) {
+		for column := range int32(w.turned) {
+			for axis := range int32(3) {
+				w.add(slotRotation+column%3*3+axis, first+column/3*3+axis)
+			}
+			w.end(w.rotated+first+column, network.Identity)
+		}
+	}
+}
+
+// addOffsets gives each row a slope for each signed column, and a loudness and a curve over its levels.
+func (w *warper) addOffsets() {
+	for column := range w.slopeLanes {
+		w.slopeLanes[column] = [2]int32{w.anyChance(), w.anyChance()}
+	}
+	loudness, shapes := w.anyChance(), [curves]int32{w.anyChance(), w.anyChance(), w.anyChance()}
+	for column := range int32(w.width - w.signed) {
+		w.add(slotGain, loudness)
+		for curve, lane := range shapes {
+			w.add(slotCurves+column*curves+int32(curve), lane)
+		}
+		w.end(w.offset+column, network.Identity)
+	}
+}
+
+// addFrames reads each frame from between two others. Beyond either end, the nearest goes on.
+func (w *warper) addFrames() {
+	speed, shift := float32(math.Exp(float64(w.within(w.Stretch)))), w.within(w.Shift)
+	masked := float32(w.random.Float64() * w.Mask)
+	maskFrom := float32(w.random.Float32() * (1 - masked))
+	knot, before, after := 0, w.within(w.Warp), w.within(w.Warp)
+	for frame := range w.frames {
+		share := float32(frame) / w.length
+		for ; float32(knot+1) <= share*knots; knot++ {
+			before, after = after, w.within(w.Warp)
+		}
+		bend := (before + float32((float32(share*knots)-float32(knot))*(after-before))) / knots
+		at := min(max((float32((share-0.5)*speed)+0.5+shift+bend)*w.length, 0), float32(w.frames-1))
+		from, slot := int(at), w.frameSlot+int32(frameSlots*frame)
+		weights := w.weights[slot:][:frameSlots]
+		weights[0], weights[1], weights[2] = 1-(at-float32(from)), at-float32(from), w.weights[slotDrift]*(min(share, 1)-0.5)
+		if share >= maskFrom && share < maskFrom+masked {
+			clear(weights)
+		}
+		w.addFrame(w.result+int32(frame*w.width), slot, int32(from*w.width), int32(min(from+1, w.frames-1)*w.width))
+	}
+}
+
+func (w *warper) addFrame(result, slot, first, second int32) {
+	var coins uint64
+	for column := range int32(w.width) {
+		source, activation := column, network.Identity
+		if int(column) < w.turned {
+			source += w.rotated
+		}
+		w.add(slot, first+source)
+		w.add(slot+1, second+source)
+		if column%8 == 0 {
+			coins = w.random.Uint64()
+		}
+		w.add(slotNoise+int32(coins&1), w.chance+int32(coins>>1%chanceLanes))
+		coins >>= 8
+		if int(column) >= w.signed {
+			// No level is below silence.
+			activation = network.ReLU
+			w.add(slotOne, w.offset+column-int32(w.signed))
+		} else if w.drifts[column] {
+			w.add(slotDrift, w.slopeLanes[column][0])
+			w.add(slot+2, w.slopeLanes[column][1])
+		}
+		w.end(result+column, activation)
+	}
+}
