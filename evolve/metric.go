@@ -52,16 +52,14 @@ func (s Settings) defaultMetric(data *dataset.Data) fitness.Metric {
 	return fitness.ByLoss
 }
 
-// ignores reports whether a network may find less than a quarter of a class's
-// rows, or less than half if they are so few that accuracy hardly counts them.
-// It allows a standard error for luck, so a class with no rows is ignored.
+// ignores reports whether a network finds less than a quarter of a class's rows. If they are so few that
+// accuracy hardly counts them, it must find half, with a standard error to spare. A class with no rows is ignored.
 func ignores(classes []fitness.ClassScore, class int) bool {
-	score, enough := classes[class], 0.25
+	score, recall := classes[class], classes[class].Recall()
 	if slices.ContainsFunc(classes, func(other fitness.ClassScore) bool { return other.Rows > 20*score.Rows }) {
-		enough = 0.5
+		return recall-math.Sqrt(recall*(1-recall)/float64(max(score.Rows, 1))) < 0.5
 	}
-	recall := score.Recall()
-	return recall-math.Sqrt(recall*(1-recall)/float64(max(score.Rows, 1))) < enough
+	return recall < 0.25
 }
 
 func rareClasses(data *dataset.Data) (rare []int) {

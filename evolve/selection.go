@@ -24,10 +24,14 @@ const (
 	grace = 6
 )
 
-// behind reports whether one loss exceeds another by more than some margins. A
-// margin is a share of the loss, wider the fewer rows there are to be lucky on.
+// margins is the size of so many. A margin is a share of the loss, wider the fewer rows there are to be lucky on.
+func (s *Search) margins(loss, count float64) float64 {
+	return count * 1.5 * math.Abs(loss) / math.Sqrt(float64(s.Data.Validation.Rows))
+}
+
+// behind reports whether one loss exceeds another by more than some margins.
 func (s *Search) behind(loss, other, margins float64) bool {
-	return loss > other+margins*1.5*math.Abs(other)/math.Sqrt(float64(s.Data.Validation.Rows))
+	return loss > other+s.margins(other, margins)
 }
 
 // judge decides whether a trained child takes its parent's place.

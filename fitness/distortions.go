@@ -35,7 +35,7 @@ func UsualDistortions(schema *network.Schema) Distortions {
 		return Distortions{}
 	case schema.Rate > 0:
 		// Voices and rooms differ far more than sensors do.
-		return Distortions{Shift: 0.2, Mask: 0.05, Stretch: 0.3, Warp: 0.2, Gain: 0.4, Drift: 0.3, Noise: 0.25}
+		return Distortions{Shift: 0.3, Mask: 0.05, Stretch: 0.35, Warp: 0.4, Gain: 0.3, Drift: 0.2, Noise: 0.22}
 	}
 	usual := Distortions{Shift: 0.07, Mask: 0.05, Stretch: 0.2, Warp: 0.2, Gain: 0.25, Drift: 0.15, Noise: 0.07}
 	if len(schema.Channels)%3 == 0 {

@@ -50,6 +50,8 @@ type warper struct {
 	nodes      []kernel.Node
 	terms      []kernel.Term
 	slopeLanes [][2]int32
+	// nearest is the frame that each result mostly comes from.
+	nearest []int
 }
 
 func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.Rand) *warper {
@@ -57,6 +59,7 @@ func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.
 	features := int32(f.Out().Len())
 	w.rotated, w.result, w.offset, w.chance = features, 2*features, 3*features, 3*features+int32(w.width)
 	w.lanes, w.slopeLanes = kernel.Lanes(int(w.chance)+chanceLanes), make([][2]int32, w.signed)
+	w.nearest = make([]int, w.frames)
 	for i := range kernel.Flat(w.lanes[w.chance:]) {
 		kernel.Flat(w.lanes[w.chance:])[i] = float32(random.NormFloat64())
 	}
@@ -71,8 +74,8 @@ func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.
 		}
 	}
 	noise := float32(d.Noise)
-	w.weights = append(make([]float32, 0), 1, noise, -noise, rowSpread*float32(d.Drift), rowSpread*float32(d.Gain))
-	w.weights = append(w.weights, make([]float32, slotCurves-slotRotation)...)
+	w.weights = make([]float32, slotCurves)
+	copy(w.weights, []float32{slotOne: 1, slotNoise: noise, slotLessNoise: -noise, slotDrift: rowSpread * float32(d.Drift), slotGain: rowSpread * float32(d.Gain)})
 	for column := range w.width - w.signed {
 		for curve := range curves {
 			angle := math.Pi * float64(curve+1) * (float64(column) + 0.5) / float64(w.width-w.signed)
@@ -110,6 +113,11 @@ func (w *warper) warp() []kernel.Lane {
 	w.addOffsets()
 	w.addFrames()
 	kernel.Forward(w.lanes, w.weights, w.nodes, w.terms)
+	for frame := 0; frame < w.frames && w.signed < w.width; frame++ {
+		// Silence stays silent. A network that only knew noisy silence would be lost in the padding of a short sound.
+		levels, source := w.lanes[int(w.result)+frame*w.width:][w.signed:w.width], w.lanes[w.nearest[frame]*w.width:][w.signed:w.width]
+		kernel.Passed(levels, source, kernel.Affine{Scale: 1, High: math.MaxFloat32})
+	}
 	return w.lanes[w.result:w.offset]
 }
 
@@ -169,6 +177,7 @@ func (w *warper) addFrames() {
 		bend := (before + float32((float32(share*knots)-float32(knot))*(after-before))) / knots
 		at := min(max((float32((share-0.5)*speed)+0.5+shift+bend)*w.length, 0), float32(w.frames-1))
 		from, slot := int(at), w.frameSlot+int32(frameSlots*frame)
+		w.nearest[frame] = int(at + 0.5)
 		weights := w.weights[slot:][:frameSlots]
 		weights[0], weights[1], weights[2] = 1-(at-float32(from)), at-float32(from), w.weights[slotDrift]*(min(share, 1)-0.5)
 		if share >= maskFrom && share < maskFrom+masked {

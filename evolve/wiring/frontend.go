@@ -38,7 +38,8 @@ func FrontEnd(schema *network.Schema, style Style, frames int) *network.FrontEnd
 	f.Frame = f.Stride
 	switch {
 	case style == Bands && steps >= 2*network.LeastTransform:
-		for f.Frame = network.LeastTransform; f.Frame < f.Stride; {
+		// Frames overlap, since each is tapered.
+		for f.Frame = network.LeastTransform; 4*f.Frame < 5*f.Stride && 2*f.Frame <= min(steps, network.MostFrame); {
 			f.Frame *= 2
 		}
 		f.Spectrum, f.Scaled = network.Fourier, schema.Rate > 0

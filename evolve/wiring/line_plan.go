@@ -20,7 +20,7 @@ func drawLine(line network.Shape, random *rand.Rand) StackPlan {
 	}
 	first, window, blocks := oneOf(random, 7, 9, 9, 11), oneOf(random, 7, 9, 9, 11, 13), oneOf(random, 2, 3, 3, 3, 3, 4, 4)
 	if side <= longLine {
-		first, window, blocks = oneOf(random, 3, 5), oneOf(random, 5, 5, 7, 9), oneOf(random, 1, 2, 2, 3, 3)
+		first, window, blocks = oneOf(random, 3, 5), oneOf(random, 5, 7, 7, 9), oneOf(random, 1, 1, 1, 2, 2, 3)
 	}
 	if line.Channels >= manyChannels {
 		first = oneOf(random, 1, 3, 3)

@@ -21,9 +21,15 @@ import (
 
 var fit = flag.String("fit", "", "measure many networks, and write their parts to this `file` for testdata/fit_memory.py")
 
+var fitSignals = flag.Bool("signals", false, "with -fit, measure networks behind front ends")
+
 // memorySample draws any kind of network: as it comes, cut down to a few connections, or like the
-// winner of a search. Odd numbers give quantised ones.
+// winner of a search. Odd numbers give quantised ones, and those below zero signals.
 func memorySample(number int) *network.Model {
+	if number < 0 {
+		model, _ := signalModel(-number)
+		return model
+	}
 	rng := rand.New(rand.NewPCG(uint64(number), 4))
 	quantised := number%2 == 1
 	options := networktest.Options{Quantised: quantised, Outputs: rng.IntN(3)}
@@ -70,7 +76,11 @@ func measureSample(t *testing.T, number int) (*Integer, measured) {
 func TestReportedMemoryIsJustAboveTheMeasured(t *testing.T) {
 	microbit.need(t)
 	t.Parallel()
-	for number := 100000; number < 100024; number++ {
+	for i := range 36 {
+		number := 100000 + i
+		if i >= 24 {
+			number = -number
+		}
 		n, m := measureSample(t, number)
 		flash, ram := n.Memory()
 		for name, pair := range map[string][2]int{"flash": {flash, m.flash}, "RAM": {ram, m.ram}} {
@@ -94,7 +104,11 @@ func TestMeasureSamplesToFit(t *testing.T) {
 	}
 	file := must(os.Create(*fit))
 	defer file.Close()
-	for number := range 2700 {
+	first, end := 0, 2700
+	if *fitSignals {
+		first, end = -600, 0
+	}
+	for number := first; number < end; number++ {
 		n, m := measureSample(t, number)
 		for _, line := range []struct {
 			pack.Need

@@ -38,25 +38,25 @@ func (n Need) withSignal(p *program.Program) Need {
 	}
 	bands, levels := s.Spectrum != "", s.Spectrum != "" || s.Has(program.Spread)
 	return Need{n.Bytes() + len(SignalTable(s)), []Part{
-		{"stream", 1, 300},
-		{"stream before float weights", count(!p.Quantised()), 0},
+		{"stream", 1, 253},
+		{"stream before float weights", count(!p.Quantised()), 23},
 		{"stream before banks", count(len(p.Banks) > 0), 0},
-		{"missing samples", count(!s.Sound), 10},
-		{"several channels", count(s.Channels > 1), 40},
-		{"long frames", count(s.Frame > 1), 20},
-		{"overlapping frames", count(s.Frame > s.Stride), 30},
-		{"overlapping signals", count(s.Hop < s.Frames()*s.Stride), 30},
-		{"large stream", count(s.Out().Len()*KeptBytes(s) > 120, s.Out().Len()*KeptBytes(s) > 1000), 20},
-		{"means", count(s.Has(program.Mean) || s.Has(program.Spread)), 20},
-		{"differences", count(s.Has(program.Difference)), 50},
-		{"extremes", count(s.Has(program.Least), s.Has(program.Greatest)), 20},
-		{"spreads", count(s.Has(program.Spread)), 50},
-		{"signed features", count(s.Signed() > 0), 50},
-		{"levels", count(levels), 20},
-		{"bands", count(bands), 330},
-		{"sines", count(s.Spectrum == program.Fourier), 120},
-		{"scaled statistics", count(s.Scaled && s.Signed() > 0), 170},
-		{"scaled levels", count(s.Scaled && levels), 70},
+		{"missing samples", count(!s.Sound), 0},
+		{"several channels", count(s.Channels > 1), 80},
+		{"long frames", count(s.Frame > 1), 43},
+		{"overlapping frames", count(s.Frame > s.Stride), 39},
+		{"overlapping signals", count(s.Hop < s.Frames()*s.Stride), 12},
+		{"large stream", count(s.Out().Len()*KeptBytes(s) > 120, s.Out().Len()*KeptBytes(s) > 1000), 0},
+		{"means", count(s.Has(program.Mean) || s.Has(program.Spread)), 58},
+		{"differences", count(s.Has(program.Difference)), 81},
+		{"extremes", count(s.Has(program.Least), s.Has(program.Greatest)), 41},
+		{"spreads", count(s.Has(program.Spread)), 14},
+		{"signed features", count(s.Signed() > 0), 22},
+		{"levels", count(levels), 0},
+		{"bands", count(bands), 375},
+		{"sines", count(s.Spectrum == program.Fourier), 180},
+		{"scaled statistics", count(s.Scaled && s.Signed() > 0), 196},
+		{"scaled levels", count(s.Scaled && levels), 87},
 	}}
 }
 
@@ -73,8 +73,8 @@ func (n Need) underStream(p *program.Program) Need {
 		deepest = 2*s.Frame + transformFrames
 	}
 	return Need{s.Out().Len()*KeptBytes(s) + 2*s.Frame*s.Channels + 4*CounterBytes(s) + deepest, []Part{
-		{"stream's frames", 1, 60},
-		{"frames of scaling", count(s.Scaled && !transforms), 20},
-		{"frames of a transform", count(transforms), 20},
+		{"stream's frames", 1, 80},
+		{"frames of scaling", count(s.Scaled && !transforms), 0},
+		{"frames of a transform", count(transforms), 78},
 	}}
 }
