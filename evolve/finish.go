@@ -24,7 +24,9 @@ func (s *Search) learnValidation(ctx context.Context, champions []*persist.Champ
 				Seed: derive(s.Settings.Seed, "finish "+champion.ID), Network: champion.Network, Genes: champion.Genes,
 				Objective: s.Settings.Objective, Steps: s.Settings.CycleSteps, KeepOff: true, LearnValidation: true,
 			})
-			if err == nil && outcomes[i].count(result) && result.Size == champion.Size {
+			// A network that does worse on rows that it has now learned has come to harm.
+			before := champion.Validation
+			if err == nil && outcomes[i].count(result) && result.Size == champion.Size && result.Validation.Loss <= before.Loss+before.LossError/2 {
 				champion.Finish(result.Network)
 			}
 			return err

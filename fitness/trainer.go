@@ -169,6 +169,10 @@ func (t *trainer) step(share float64) {
 	step.Shrink = step.Rate * float32(genes.Decay)
 	if !t.quantised() || t.position() < levelsFixedAt {
 		update(&t.weights, step)
+		if t.net.FrontEnd != nil {
+			// A signal's heats are so short that norms from before the weights stopped would spoil them.
+			t.engine.ForgetNorms()
+		}
 	}
 	t.steps++
 	if t.quantised() {

@@ -36,6 +36,8 @@ const (
 	balancedSlack = 0.01
 	// coarseSlack takes its place where the headline does not count. It is above luck, and below a whole class.
 	coarseSlack = 0.1
+	// Quantised networks within this factor count as equally small.
+	sameBytes = 1.03
 )
 
 // Pick returns the default pick: the smallest member that is, on the validation
@@ -47,7 +49,7 @@ func (f Front) Pick() *Champion {
 		return nil
 	}
 	best := f[len(f)-1].Validation
-	return &f[slices.IndexFunc(f, func(c Champion) bool {
+	pick := slices.IndexFunc(f, func(c Champion) bool {
 		score := c.Validation
 		lossier := score.Loss > best.Loss+max(best.LossError, 0)
 		lower := score.BalancedAccuracy < best.BalancedAccuracy-coarseSlack
@@ -56,7 +58,12 @@ func (f Front) Pick() *Champion {
 		}
 		// A run of the first release has no metric, and goes by the loss alone.
 		return !lossier && (!lower || best.Metric == "")
-	})]
+	})
+	// A search by bytes fills a rung to within a few bytes, and those are no reason to take a worse network.
+	for most := sameBytes * float64(f[pick].Size.Bytes); pick+1 < len(f) && f[pick].Size.Flash > 0 && float64(f[pick+1].Size.Bytes) <= most; {
+		pick++
+	}
+	return &f[pick]
 }
 
 // AtMost returns the member with the best validation score at or below a size,

@@ -21,6 +21,7 @@ import (
 func fill(value reflect.Value, random *rand.Rand) {
 	if net, ok := value.Addr().Interface().(**network.Network); ok {
 		*net = networktest.Random(random, networktest.Options{Quantised: random.IntN(2) == 0})
+		(*net).FrontEnd = networktest.RandomFrontEnd(random)
 		for _, weight := range (*net).Weights() {
 			weight.Moment = random.Float32()
 		}

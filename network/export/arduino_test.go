@@ -11,12 +11,13 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
-// arduinoCore stands in for as much of Arduino.h as the sketch uses. It runs the loop once.
+// arduinoCore stands in for as much of Arduino.h as the sketch uses. It runs the loop until that has printed.
 const arduinoCore = `#include <stdint.h>
 #include <stdlib.h>
+static int lines;
 static struct {
     void begin(long) {}
-    void println(const char *text) { while (*text) send(*text++); put(';'); }
+    void println(const char *text) { while (*text) send(*text++); put(';'), lines++; }
     void println(long x) { char text[12]; println(ltoa(x, text, 10)); }
 } Serial;
 static void delay(unsigned long) {}
@@ -26,13 +27,17 @@ static void delay(unsigned long) {}
 typedef unsigned int word;
 typedef uint8_t byte;
 #include "examples/Predict/Predict.ino"
-int main() { setup(), loop(), stop(); }
+int main() {
+    for (setup(); lines < 2;) loop();
+    stop();
+}
 `
 
 func TestTheArduinoSketchRunsOnAnUno(t *testing.T) {
 	avr.need(t)
 	quantised := quantisedSamples(5, 3)
-	for _, model := range []*network.Model{must(network.LoadModel("../testdata/fruit.json")), quantised[0].Model, quantised[2].Model} {
+	signal, _ := signalModel(0)
+	for _, model := range []*network.Model{must(network.LoadModel("../testdata/fruit.json")), quantised[0].Model, quantised[2].Model, signal} {
 		dir := t.TempDir()
 		for _, file := range must(must(NewInteger(model)).Arduino("my_net")) {
 			if err := os.MkdirAll(filepath.Join(dir, filepath.Dir(file.Path)), 0o777); err != nil {

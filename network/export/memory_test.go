@@ -106,7 +106,7 @@ func TestMeasureSamplesToFit(t *testing.T) {
 	defer file.Close()
 	first, end := 0, 2700
 	if *fitSignals {
-		first, end = -600, 0
+		first, end = -400, 0
 	}
 	for number := first; number < end; number++ {
 		n, m := measureSample(t, number)

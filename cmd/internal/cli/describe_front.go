@@ -58,7 +58,7 @@ func frontLegend(s *run.Snapshot) string {
 	line("Scores are %s, and %s on the validation rows.", headlineName(s.Schema.Task, metric), loss)
 	line("* The default pick: the smallest %s.", words.PickRule(pick.Validation))
 	if pick.LearnedValidation() {
-		line("  Once chosen, each network trained on the validation rows too. Its validation scores are from before that.")
+		line("  Once chosen, it trained on the validation rows too. Its validation scores are from before that.")
 	}
 	const uneven = 0.02
 	switch test := pick.Test.Score; {

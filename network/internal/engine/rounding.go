@@ -68,5 +68,12 @@ func (e *Engine) setGrid(slots []int32, step float32, bits int) {
 	}
 }
 
+// ForgetNorms starts the banks' running means and spreads again from the next tile.
+func (e *Engine) ForgetNorms() {
+	for _, b := range e.banks {
+		b.tiles = 0
+	}
+}
+
 // Round rounds Parameters in place. Their gradients serve for the unrounded ones as they are.
 func (e *Engine) Round() { kernel.Round(e.Parameters, e.Parameters, e.grid) }
