@@ -36,7 +36,7 @@ func (s Settings) defaultMetric(data *dataset.Data) fitness.Metric {
 	if s.choosesFrontEnds(schema) && slices.Contains(s.Families, network.Stack) {
 		// A graph ignores many a class of signals that a stack finds.
 		behind := s.UsualSchema(schema)
-		stack := wiring.Stack(behind, wiring.DrawStack(behind.Shape, newRandom(seed)), mutate.Fits(behind, s.limit(len(s.Sizes)-1)), newRandom(seed))
+		stack := wiring.Stack(behind, wiring.DrawStack(behind, newRandom(seed)), mutate.Fits(behind, s.limit(len(s.Sizes)-1)), newRandom(seed))
 		if stack != nil {
 			job.Network, job.Limit, job.Work, job.Genes.Rate, job.Genes.Distortions = stack, fitness.Limit{}, 2*work, stackRate*job.Genes.Rate, s.Distortions(schema)
 		}

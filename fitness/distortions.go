@@ -11,9 +11,10 @@ type Distortions struct {
 	// Stretch is the logarithm of a change of speed. Warp lets the speed change along the signal.
 	Stretch float64 `json:"stretch,omitempty"`
 	Warp    float64 `json:"warp,omitempty"`
-	// Gain is the logarithm of a change of size, or what is added to all levels.
+	// Gain is the logarithm of a change of size, or of the contrast among levels.
 	Gain float64 `json:"gain,omitempty"`
 	// Drift adds a slope to a channel, or a curve across the bands. Like Noise it is in spreads.
+	// Noise also puts a floor under the levels, as a room does.
 	Drift float64 `json:"drift,omitempty"`
 	Noise float64 `json:"noise,omitempty"`
 	// Rotation turns each three channels about each of their axes, in radians.
@@ -35,7 +36,7 @@ func UsualDistortions(schema *network.Schema) Distortions {
 		return Distortions{}
 	case schema.Rate > 0:
 		// Voices and rooms differ far more than sensors do.
-		return Distortions{Shift: 0.3, Mask: 0.05, Stretch: 0.35, Warp: 0.4, Gain: 0.3, Drift: 0.2, Noise: 0.22}
+		return Distortions{Shift: 0.3, Mask: 0.05, Stretch: 0.35, Warp: 0.4, Gain: 0.3, Drift: 0.12, Noise: 0.22}
 	}
 	usual := Distortions{Shift: 0.07, Mask: 0.05, Stretch: 0.2, Warp: 0.2, Gain: 0.25, Drift: 0.15, Noise: 0.07}
 	if len(schema.Channels)%3 == 0 {

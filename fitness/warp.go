@@ -17,13 +17,18 @@ const (
 	curves = 3
 	// rowSpread gives a normal number the spread of one that is uniform within ±1.
 	rowSpread = 0.577
+	// The floor under levels spreads floorPerNoise times as far as their noise, and slopes by floorTilt of that.
+	floorPerNoise, floorTilt = 4, 0.4
+	// loudest is the level that a change of contrast leaves where it is.
+	loudest = network.LoudestLevel
 )
 
 // The first weights of a warper. Each frame's follow.
 const (
-	slotOne, slotNoise, slotLessNoise, slotDrift, slotGain = 0, 1, 2, 3, 4
-	slotRotation                                           = 5
-	slotCurves                                             = slotRotation + 9
+	slotOne, slotLessOne, slotNoise, slotLessNoise, slotDrift, slotGain, slotFloor = 0, 1, 2, 3, 4, 5, 6
+	slotRotation                                                                   = 7
+	// Each column of levels has its place on each curve, and then on the floor's slope.
+	slotCurves, columnSlots = slotRotation + 9, curves + 1
 	// A frame has the shares of the two frames that it lies between, and its place on the slope.
 	frameSlots = 3
 )
@@ -39,9 +44,10 @@ type warper struct {
 	length float32
 	gains  []float32
 
-	// lanes holds the features, the same once rotated, the results, an offset for each column of levels, and chance.
-	lanes                           []kernel.Lane
-	rotated, result, offset, chance int32
+	// lanes holds the features, the same once rotated, the results, what contrast adds to levels, two
+	// offsets for each column of levels, and chance.
+	lanes                                      []kernel.Lane
+	rotated, result, contrast, offsets, chance int32
 	// turned is how many of a frame's features are rotated, and drifts says which columns have a slope.
 	turned     int
 	drifts     []bool
@@ -57,7 +63,7 @@ type warper struct {
 func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.Rand) *warper {
 	w := &warper{Distortions: d, random: random, frames: f.Frames(), width: f.Out().Channels, signed: f.Signed(), length: length}
 	features := int32(f.Out().Len())
-	w.rotated, w.result, w.offset, w.chance = features, 2*features, 3*features, 3*features+int32(w.width)
+	w.rotated, w.result, w.contrast, w.offsets, w.chance = features, 2*features, 3*features, 3*features+1, 3*features+1+2*int32(w.width)
 	w.lanes, w.slopeLanes = kernel.Lanes(int(w.chance)+chanceLanes), make([][2]int32, w.signed)
 	w.nearest = make([]int, w.frames)
 	for i := range kernel.Flat(w.lanes[w.chance:]) {
@@ -75,12 +81,16 @@ func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.
 	}
 	noise := float32(d.Noise)
 	w.weights = make([]float32, slotCurves)
-	copy(w.weights, []float32{slotOne: 1, slotNoise: noise, slotLessNoise: -noise, slotDrift: rowSpread * float32(d.Drift), slotGain: rowSpread * float32(d.Gain)})
+	copy(w.weights, []float32{
+		slotOne: 1, slotLessOne: -1, slotNoise: noise, slotLessNoise: -noise, slotFloor: floorPerNoise * noise,
+		slotDrift: rowSpread * float32(d.Drift), slotGain: rowSpread * float32(d.Gain) / 2,
+	})
 	for column := range w.width - w.signed {
+		place := (float64(column) + 0.5) / float64(w.width-w.signed)
 		for curve := range curves {
-			angle := math.Pi * float64(curve+1) * (float64(column) + 0.5) / float64(w.width-w.signed)
-			w.weights = append(w.weights, w.weights[slotDrift]*float32(math.Cos(angle)))
+			w.weights = append(w.weights, w.weights[slotDrift]*float32(math.Cos(math.Pi*float64(curve+1)*place)))
 		}
+		w.weights = append(w.weights, w.weights[slotFloor]*floorTilt*float32(place-0.5))
 	}
 	w.frameSlot = int32(len(w.weights))
 	w.weights = append(w.weights, make([]float32, frameSlots*w.frames)...)
@@ -102,11 +112,9 @@ func (w *warper) warp() []kernel.Lane {
 		return w.source()
 	}
 	gains := (*kernel.Lane)(w.gains[w.random.IntN(len(w.gains)-kernel.Rows):])
-	if w.signed == w.width {
-		kernel.ScaleRows(w.source(), gains)
-	}
-	for frame := 0; frame < w.frames && w.signed%w.width > 0; frame++ {
-		kernel.ScaleRows(w.lanes[frame*w.width:][:w.signed], gains)
+	kernel.ScaleRows(w.source(), gains)
+	for row, gain := range gains {
+		w.lanes[w.contrast][row] = loudest * (1 - gain)
 	}
 	w.nodes, w.terms = w.nodes[:0], w.terms[:0]
 	w.addRotation()
@@ -118,7 +126,7 @@ func (w *warper) warp() []kernel.Lane {
 		levels, source := w.lanes[int(w.result)+frame*w.width:][w.signed:w.width], w.lanes[w.nearest[frame]*w.width:][w.signed:w.width]
 		kernel.Passed(levels, source, kernel.Affine{Scale: 1, High: math.MaxFloat32})
 	}
-	return w.lanes[w.result:w.offset]
+	return w.lanes[w.result:w.contrast]
 }
 
 // end makes a lane the sum of the terms that have been added since the last.
@@ -148,18 +156,27 @@ func (w *warper) addRotation() {
 	}
 }
 
-// addOffsets gives each row a slope for each signed column, and a loudness and a curve over its levels.
+// addOffsets gives each row a slope for each signed column. For each column of levels
+// it works out the contrast less the floor, and then the floor with a loudness and a curve.
 func (w *warper) addOffsets() {
 	for column := range w.slopeLanes {
 		w.slopeLanes[column] = [2]int32{w.anyChance(), w.anyChance()}
 	}
-	loudness, shapes := w.anyChance(), [curves]int32{w.anyChance(), w.anyChance(), w.anyChance()}
+	floor, tilt, loudness, shapes := w.anyChance(), w.anyChance(), w.anyChance(), [curves]int32{w.anyChance(), w.anyChance(), w.anyChance()}
 	for column := range int32(w.width - w.signed) {
+		slot, below, above := slotCurves+column*columnSlots, w.offsets+2*column, w.offsets+2*column+1
+		w.add(slotFloor, floor)
+		w.add(slot+curves, tilt)
+		w.end(above, network.Identity)
+		w.add(slotOne, w.contrast)
+		w.add(slotLessOne, above)
+		w.end(below, network.Identity)
+		w.add(slotOne, above)
 		w.add(slotGain, loudness)
 		for curve, lane := range shapes {
-			w.add(slotCurves+column*curves+int32(curve), lane)
+			w.add(slot+int32(curve), lane)
 		}
-		w.end(w.offset+column, network.Identity)
+		w.end(above, network.Identity)
 	}
 }
 
@@ -196,16 +213,20 @@ func (w *warper) addFrame(result, slot, first, second int32) {
 		}
 		w.add(slot, first+source)
 		w.add(slot+1, second+source)
+		if level := column - int32(w.signed); level >= 0 {
+			// The greater of a level and the floor is the floor, plus what lies above it.
+			activation = network.ReLU
+			w.add(slotOne, w.offsets+2*level)
+			w.end(result+column, activation)
+			w.add(slotOne, result+column)
+			w.add(slotOne, w.offsets+2*level+1)
+		}
 		if column%8 == 0 {
 			coins = w.random.Uint64()
 		}
 		w.add(slotNoise+int32(coins&1), w.chance+int32(coins>>1%chanceLanes))
 		coins >>= 8
-		if int(column) >= w.signed {
-			// No level is below silence.
-			activation = network.ReLU
-			w.add(slotOne, w.offset+column-int32(w.signed))
-		} else if w.drifts[column] {
+		if int(column) < w.signed && w.drifts[column] {
 			w.add(slotDrift, w.slopeLanes[column][0])
 			w.add(slot+2, w.slopeLanes[column][1])
 		}

@@ -73,7 +73,7 @@ func TestRotationTurnsThreeAxesAlikeAtEveryStep(t *testing.T) {
 func TestSilenceStaysSilent(t *testing.T) {
 	f := &network.FrontEnd{Steps: 160, Channels: 1, Frame: 16, Stride: 16, Spectrum: network.Fourier, Bands: []int{3, 4}}
 	for _, row := range warped(f, Distortions{Gain: 0.5, Drift: 0.5, Noise: 0.2}, func(i int) float32 { return 9 * float32(1-i/10) }) {
-		if slices.Max(row[10:]) != 0 || slices.Min(row[10:]) != 0 || row[0] == 9 || slices.Min(row[:10]) <= 0 {
+		if slices.Max(row[10:]) != 0 || slices.Min(row[10:]) != 0 || row[0] == 9 || slices.Max(row[:10]) <= 0 {
 			t.Fatalf("got %v", row)
 		}
 	}

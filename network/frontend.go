@@ -21,4 +21,6 @@ const (
 	LeastTransform, MostFrame = program.LeastTransform, program.MostFrame
 	// FeatureStep is the value of a feature of 1.
 	FeatureStep = 1.0 / (1 << program.CellPoint)
+	// LoudestLevel is the value of the highest level behind a front end that scales.
+	LoudestLevel = program.LevelRange * FeatureStep
 )

@@ -39,7 +39,7 @@ func FrontEnd(schema *network.Schema, style Style, frames int) *network.FrontEnd
 	switch {
 	case style == Bands && steps >= 2*network.LeastTransform:
 		// Frames overlap, since each is tapered.
-		for f.Frame = network.LeastTransform; 4*f.Frame < 5*f.Stride && 2*f.Frame <= min(steps, network.MostFrame); {
+		for f.Frame = network.LeastTransform; 2*f.Frame < 3*f.Stride && 2*f.Frame <= min(steps, network.MostFrame); {
 			f.Frame *= 2
 		}
 		f.Spectrum, f.Scaled = network.Fourier, schema.Rate > 0
@@ -98,7 +98,7 @@ func DrawFrontEnd(schema *network.Schema, random *rand.Rand) *network.FrontEnd {
 		styles = append(styles, Summaries, Bands, Bands, Bands)
 	}
 	style := oneOf(random, styles...)
-	frames := oneOf(random, 16, 24, 32, 32, 48, 64)
+	frames := oneOf(random, 16, 24, 32, 32, 32, 48)
 	if style == Samples {
 		frames = oneOf(random, 64, 128, 128, 192, 256, 256, 384)
 	}

@@ -7,10 +7,15 @@ import (
 	"github.com/coppice/coppice/network"
 )
 
+// Unaligned reports whether what matters may lie anywhere in a signal, as it does in a
+// sound or a window. A network that relied on its place would fail in a stream.
+func Unaligned(schema *network.Schema) bool { return schema.Rate > 0 || schema.Hop > 0 }
+
 // drawLine draws a design for a grid of one row. A line has far fewer neighbours than a
 // plane, so its windows reach further, and strides shorten it until they see much of it.
-func drawLine(line network.Shape, random *rand.Rand) StackPlan {
+func drawLine(schema *network.Schema, random *rand.Rand) StackPlan {
 	const longLine, manyChannels, mostStride = 48, 8, 4
+	line := schema.Shape
 	plan, side, share := StackPlan{Bits: oneOf(random, 3, 3, 4, 4, 4)}, line.Width, 1.0
 	add := func(kind network.BankKind, window, stride int) {
 		window = min(max(window, stride), 2*side-1)
@@ -20,7 +25,7 @@ func drawLine(line network.Shape, random *rand.Rand) StackPlan {
 	}
 	first, window, blocks := oneOf(random, 7, 9, 9, 11), oneOf(random, 7, 9, 9, 11, 13), oneOf(random, 2, 3, 3, 3, 3, 4, 4)
 	if side <= longLine {
-		first, window, blocks = oneOf(random, 3, 5), oneOf(random, 5, 7, 7, 9), oneOf(random, 1, 1, 1, 2, 2, 3)
+		first, window, blocks = oneOf(random, 3, 5), oneOf(random, 5, 7, 7, 9), oneOf(random, 1, 1, 1, 2, 2)
 	}
 	if line.Channels >= manyChannels {
 		first = oneOf(random, 1, 3, 3)
@@ -42,6 +47,9 @@ func drawLine(line network.Shape, random *rand.Rand) StackPlan {
 	}
 	// Kernels over the whole line know where a shape lies, which the pools do not.
 	head := oneOf(random, network.MeanMax, network.MeanMax, network.MeanMax, network.MeanPool, network.Depthwise, network.Depthwise)
+	if Unaligned(schema) {
+		head = network.MeanMax
+	}
 	plan.Layers = append(plan.Layers, Layer{Kind: head, Rows: Pointwise, Columns: network.Slide{Window: side, Stride: 1, Dilation: 1}, Bits: plan.Bits})
 	return plan
 }

@@ -17,9 +17,10 @@ type planner struct {
 // DrawStack draws a design from one rule for any image.
 // A wide first window is followed by blocks that shrink the grid to a few
 // positions while the channels grow, and then by a head that sums the grid up.
-func DrawStack(image network.Shape, random *rand.Rand) StackPlan {
+func DrawStack(schema *network.Schema, random *rand.Rand) StackPlan {
+	image := schema.Shape
 	if image.Height == 1 {
-		return drawLine(image, random)
+		return drawLine(schema, random)
 	}
 	p := planner{Rand: random, grid: image, share: 1}
 	p.Bits = oneOf(random, 3, 4, 4, 4, 5)

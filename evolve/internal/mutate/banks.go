@@ -154,6 +154,9 @@ func (e *editor) changeKind() bool {
 	kinds := []network.BankKind{network.Depthwise, network.MeanPool, network.MaxPool}
 	if grid := net.Grids()[i]; grid.Height == 1 && i == len(net.Banks)-1 && covers(bank, grid) {
 		kinds = append(kinds, network.MeanMax)
+		if wiring.Unaligned(e.Schema) {
+			kinds = kinds[1:]
+		}
 	}
 	bank.Kind = pick(e.random, slices.DeleteFunc(kinds, func(kind network.BankKind) bool { return kind == bank.Kind }))
 	e.renew(i)

@@ -44,7 +44,7 @@ func NewStack(schema *network.Schema, limit fitness.Limit, random *rand.Rand) (f
 		if schema.IsSignal() {
 			schema = schema.Behind(wiring.DrawFrontEnd(schema, random))
 		}
-		net := wiring.Stack(schema, wiring.DrawStack(schema.Shape, random), Fits(schema, limit), random)
+		net := wiring.Stack(schema, wiring.DrawStack(schema, random), Fits(schema, limit), random)
 		if net == nil {
 			continue
 		}

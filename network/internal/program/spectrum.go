@@ -23,7 +23,7 @@ const (
 	// A frame is halved until it is under 2^HeadBits, which leaves its transform room in 16.
 	HeadBits = 14
 	// Silence is the level of the faintest band that counts.
-	Silence = 44
+	Silence = 20
 )
 
 // Sines is a quarter of a wave, both ends included.
