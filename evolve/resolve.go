@@ -39,6 +39,9 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 		return s, err
 	}
 	if err := s.checkBudget(s.leastSchema(schema)); err != nil {
+		if hint := s.poorHop(schema); hint != "" {
+			err = fmt.Errorf("%w. Also, %s", err, hint)
+		}
 		return s, err
 	}
 	least := s.measure(wiring.Empty(s.leastSchema(schema)), schema).Bytes
@@ -100,7 +103,7 @@ func (s Settings) Width() int { return len(s.Sizes) * s.Members }
 
 // Notices returns what a user should know about a resolved search, a line each.
 func (s Settings) Notices(data *dataset.Data) []string {
-	notices := []string{s.balancedNotice(data), s.noSwitchNet(s.leastSchema(&data.Schema))}
+	notices := []string{s.balancedNotice(data), s.poorHop(&data.Schema), s.noSwitchNet(s.leastSchema(&data.Schema))}
 	return slices.DeleteFunc(notices, func(notice string) bool { return notice == "" })
 }
 

@@ -2,6 +2,8 @@ package evolve
 
 import (
 	"cmp"
+	"fmt"
+	"math/bits"
 
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
@@ -11,10 +13,12 @@ import (
 
 // resolveSignals settles what is on by default for signals alone. Only a search by bytes has stacks.
 func (s *Settings) resolveSignals(data *dataset.Data) {
-	if s.choosesFrontEnds(&data.Schema) {
-		s.SizeBy, s.AutoAugment = cmp.Or(s.SizeBy, network.ByBytes), cmp.Or(s.AutoAugment, On)
-	} else {
-		s.SizeBy, s.AutoAugment = cmp.Or(s.SizeBy, network.ByConnections), Off
+	if data.Schema.IsSignal() {
+		s.SizeBy = cmp.Or(s.SizeBy, network.ByBytes)
+	}
+	s.SizeBy, s.AutoAugment = cmp.Or(s.SizeBy, network.ByConnections), cmp.Or(s.AutoAugment, On)
+	if !s.choosesFrontEnds(&data.Schema) {
+		s.AutoAugment = Off
 	}
 	// A set that the user has put apart for validation stays apart.
 	if data.Schema.IsSignal() && data.Split.Reading.Validation == "" {
@@ -26,6 +30,22 @@ func (s *Settings) resolveSignals(data *dataset.Data) {
 // choosesFrontEnds reports whether the search may give a network any other than raw samples.
 func (s Settings) choosesFrontEnds(schema *network.Schema) bool {
 	return schema.IsSignal() && s.Geometry != Off
+}
+
+// poorHop says in a line that the hop rules out the usual front ends, or is empty.
+func (s Settings) poorHop(schema *network.Schema) string {
+	if !s.choosesFrontEnds(schema) || schema.Hop == 0 {
+		return ""
+	}
+	free := *schema
+	free.Hop = 0
+	for _, frontEnd := range []func(*network.Schema) *network.FrontEnd{wiring.LeastFrontEnd, wiring.UsualFrontEnd} {
+		if wanted := frontEnd(&free).Stride; wanted > 2*frontEnd(schema).Stride {
+			round := 1 << (bits.Len(uint(max(wiring.LeastFrontEnd(&free).Stride, wanted))) - 1)
+			return fmt.Sprintf("a front end's stride must divide the hop, and a hop of %d rules out most; try --hop %d", schema.Hop, max(schema.Hop/round, 1)*round)
+		}
+	}
+	return ""
 }
 
 // leastSchema is the schema as the smallest networks see it.

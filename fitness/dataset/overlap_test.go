@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/coppice/coppice/network"
 )
 
 // longLog has eight subjects, each with two stretches of 250 steps. One sample in 50 is missing.
@@ -62,5 +64,41 @@ func TestEachWindowHasItsOwnSamples(t *testing.T) {
 	}
 	if row != 96 {
 		t.Errorf("got %d windows", row)
+	}
+}
+
+func TestALogsTaskGoesByAllItsLabels(t *testing.T) {
+	for want, label := range map[network.Task]func(row int) int{
+		network.Regress:  func(row int) int { return max(row-1500, 0) },
+		network.Classify: func(row int) int { return max(row-1500, 0) / 100 % 3 },
+	} {
+		data := load(t, generate("x,speed", 3000, func(row int, random *rand.Rand) string {
+			return fmt.Sprintf("%.3f,%d", random.Float64(), label(row))
+		}), Reading{Window: 20, Target: "speed"})
+		if data.Schema.Task != want {
+			t.Errorf("got %s, want %s", data.Schema.Task, want)
+		}
+	}
+}
+
+func TestALogThatCannotBeLearnedFromSaysWhy(t *testing.T) {
+	for want, line := range map[string]func(row int, x float64) string{
+		`the channel "x" varies by only`: func(row int, x float64) string { return fmt.Sprintf("%.9f,%c", 51.5+x/1e6, 'a'+row/50%2) },
+		"no row has a label":             func(_ int, x float64) string { return fmt.Sprintf("%.3f,", x) },
+	} {
+		log := generate("x,label", 400, func(row int, random *rand.Rand) string { return line(row, random.Float64()) })
+		_, err := Load(save(t, log), Reading{Window: 20, Target: "label"}, 1)
+		wantError(t, err, want)
+	}
+}
+
+func TestAModelOfClipsListensAlongARecording(t *testing.T) {
+	data, err := Load(signalArray(t, 2, 8, wave), Reading{Signal: true}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, _ := scanRows(t, data, signalArray(t, 2, 20, wave), Reading{Hop: 4})
+	if len(rows) != 30*4 || rows[3].Start != 13 || rows[3].Raw[1] != float32(wave(0, 1, 12)) {
+		t.Errorf("got %d windows, of which the fourth is %v", len(rows), rows[3])
 	}
 }

@@ -27,7 +27,7 @@ func KeptBytes(s *program.Signal) int { return 1 + oneIf(s.Scaled && s.Signed() 
 
 // CounterBytes is the width of a stream's counters.
 func CounterBytes(s *program.Signal) int {
-	return 2 << oneIf(max(s.Steps*s.Channels, s.Steps/s.Stride*s.Out().Channels) > math.MaxInt16)
+	return 2 << oneIf(max(s.Steps*s.Channels, (s.Steps/s.Stride+1)*s.Out().Channels) > math.MaxInt16)
 }
 
 // withSignal adds a front end's code, if there is one, to that of the network behind it.

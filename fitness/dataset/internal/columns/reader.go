@@ -55,6 +55,9 @@ func NewReader(reading network.Reading, schema *network.Schema, recipe *network.
 	reading.Missing = slices.Concat(reading.Missing, recipe.Reading.Missing)
 	reading.FirstRelease = recipe.Reading.FirstRelease
 	reading.Signal, reading.Window, reading.Hop = schema.IsSignal(), recipe.Reading.Window, cmp.Or(reading.Hop, recipe.Reading.Hop)
+	if reading.Window == 0 && reading.Hop > 0 && schema.IsSignal() {
+		reading.Window = schema.Steps() // A model of clips can listen along a recording, as its C does.
+	}
 	reading.Hop = min(max(reading.Hop, 0), reading.Window)
 	reading.Channels = cmp.Or(reading.Channels, recipe.Reading.Channels)
 	if scoring {
@@ -106,6 +109,9 @@ func (r *Reader) Collect(src *input.Source) (*Table, error) {
 
 // Each visits the rows, and then those of any test set that came with them.
 func (r *Reader) Each(src *input.Source, visit func(Row) error) (err error) {
+	if len(r.Keep) > 0 && r.reading.Window > 0 {
+		return fmt.Errorf("%s: --keep copies the cells of a row, and a window has many; leave it out, and find each window by its line under start", src.Path)
+	}
 	if len(r.Keep) > 0 && (src.Table == nil || r.schema.IsSignal()) {
 		return fmt.Errorf("%s: --keep copies the cells of a table, and this holds arrays or images, or signals; leave it out, as the predictions are in the rows' order", src.Path)
 	}

@@ -44,7 +44,7 @@ func (s *signals) open(src *input.Source) (*input.Source, error) {
 	if s.model != nil {
 		shape = s.model.Shape
 	} else {
-		shape, err = hold(src.Path, set, hopOf(s.reading))
+		shape, err = s.hold(src.Path, set)
 	}
 	if err != nil {
 		return nil, err
@@ -80,21 +80,23 @@ func (s *signals) setOf(src *input.Source) (set *signal.Set, err error) {
 }
 
 // hold keeps the series in memory to find their shape. That is the longest, unless a few are far longer than the rest.
-func hold(path string, set *signal.Set, hop int) (network.Shape, error) {
+func (s *signals) hold(path string, set *signal.Set) (network.Shape, error) {
 	var all []signal.Series
 	var samples [][]float32
 	var lengths []int
 	var store windowStore
 	var held []float32
+	var blur blurring
 	err := set.Each(func(series signal.Series) error {
 		steps := series.Steps()
 		if err := source.CheckSize(len(all)+1, steps*series.Channels); err != nil {
 			return fmt.Errorf("%s: %w, or cut the signals with --window", cmp.Or(series.File, path), err)
 		}
-		held, store.hop = held[:0], hop*series.Channels
+		held, store.hop = held[:0], hopOf(s.reading)*series.Channels
 		for _, value := range series.Values {
 			held = append(held, float32(value))
 		}
+		blur.add(series)
 		series.Values, series.Groups = nil, slices.Clone(series.Groups)
 		all, samples, lengths = append(all, series), append(samples, store.keep(held)), append(lengths, steps)
 		return nil
@@ -102,9 +104,12 @@ func hold(path string, set *signal.Set, hop int) (network.Shape, error) {
 	if err != nil {
 		return network.Shape{}, err
 	}
+	if err := blur.check(path, set.ChannelNames); err != nil {
+		return network.Shape{}, err
+	}
 	slices.Sort(lengths)
 	if len(all) == 0 || lengths[len(all)-1] == 0 {
-		return network.Shape{}, errNoSignals(path)
+		return network.Shape{}, s.errNoSignals(path)
 	}
 	set.Each = func(visit func(signal.Series) error) (err error) {
 		var values []float64
@@ -123,7 +128,15 @@ func hold(path string, set *signal.Set, hop int) (network.Shape, error) {
 	return network.Shape{Height: 1, Width: min(lengths[len(all)-1], usual*3/2), Channels: all[0].Channels}, nil
 }
 
-func errNoSignals(path string) error {
+func (s *signals) errNoSignals(path string) error {
+	switch window := s.reading.Window; {
+	case window == 0:
+		return fmt.Errorf("%s: there are no samples; check the file", path)
+	case s.model != nil:
+		return fmt.Errorf("%s: the model reads %d steps at a time, and no unbroken stretch is that long; give it a longer recording", path, window)
+	case s.reading.Signal:
+		return fmt.Errorf("%s: no unbroken stretch is as long as --window, which takes a table's rows for steps; pass a shorter one, or leave it out if each row is a signal", path)
+	}
 	return fmt.Errorf("%s: there are no samples, or no unbroken stretch as long as --window; check the file, or pass a shorter one", path)
 }
 
@@ -148,7 +161,7 @@ func (s *signals) layOut(src *input.Source, set *signal.Set, shape network.Shape
 		s.notes.Addf("signals that are longer than %d steps, and cut to that: %d", shape.Width, cut)
 	}
 	if rows == 0 && err == nil {
-		return errNoSignals(src.Path)
+		return s.errNoSignals(src.Path)
 	}
 	return err
 }

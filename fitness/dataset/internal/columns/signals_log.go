@@ -2,6 +2,7 @@ package columns
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -53,40 +54,46 @@ func (s *signals) ofLog(src *input.Source) (*signal.Set, error) {
 	}
 	set := t.describe()
 	set.ChannelNames = t.names(t.samples)
-	byClass := s.scoring && t.classifies()
+	each, byClass := steps(t.steps), false
+	if s.scoring {
+		byClass, each, err = t.classifies(each)
+	}
 	set.Classes = byClass
 	set.Each = func(visit func(signal.Series) error) error {
-		cutter, unlabelled, follows := s.newCutter(), 0, t.newClock()
-		var last signal.Series
-		err := t.each(func(step signal.Series, row input.Row) error {
-			if !follows(row) || byClass && !cell.Same(step.Label, last.Label) || !slices.EqualFunc(step.Groups, last.Groups, cell.Same) {
+		cutter, unlabelled, labelled, label := s.newCutter(), 0, false, ""
+		err := each(func(step signal.Series, follows bool) error {
+			if !follows || byClass && !cell.Same(step.Label, label) {
 				cutter.Break()
 			}
-			last.Label, last.Groups = step.Label, append(last.Groups[:0], step.Groups...)
+			label = step.Label
 			if s.scoring && t.style.IsMissing(step.Label) {
 				unlabelled++
 				cutter.Break()
 				return nil
 			}
+			labelled = true
 			return cutter.Add(step, visit)
 		})
+		if err == nil && unlabelled > 0 && !labelled {
+			return fmt.Errorf("%s: no row has a label; fill in the column %s, or pass another --target", src.Path, cell.Quote(set.Target))
+		}
 		if unlabelled > 0 {
 			s.notes.Addf("samples left out for having no label: %d", unlabelled)
 		}
 		s.noteSpare(cutter)
 		return err
 	}
-	return set, nil
+	return set, err
 }
 
-// classifies reports whether a log's labels are classes, as far as its first rows show.
-func (t *sampler) classifies() bool {
-	task := t.reading.Task
-	if t.model != nil {
-		task = t.model.Task
-	}
-	values := t.head(t.target)
-	return task == network.Classify || task == "" && len(values) <= fewClasses && !slices.ContainsFunc(values, hasFraction)
+func (t *sampler) steps(visit func(step signal.Series, follows bool) error) error {
+	inTime := t.newClock()
+	var groups []string
+	return t.each(func(step signal.Series, row input.Row) error {
+		follows := inTime(row) && slices.EqualFunc(step.Groups, groups, cell.Same)
+		groups = append(groups[:0], step.Groups...)
+		return visit(step, follows)
+	})
 }
 
 // newClock returns a test of whether a row follows the last in time, by about the steps of the first rows.

@@ -113,7 +113,11 @@ func (s *signals) visitFile(file signal.File, set *signal.Set, visit func(signal
 	}
 	set.Rate = cmp.Or(set.Rate, rate)
 	if rate != set.Rate {
-		return fmt.Errorf("%s: the sound has %d samples a second, but the others have %d; resample it to that", file.Path, rate, set.Rate)
+		others := "the others have"
+		if s.model != nil {
+			others = "the model was trained on"
+		}
+		return fmt.Errorf("%s: the sound has %d samples a second, but %s %d; resample it to that", file.Path, rate, others, set.Rate)
 	}
 	return visit(series)
 }
