@@ -106,10 +106,7 @@ func (s *dataSummary) String() string {
 	schema := &s.data.Schema
 	features := fmt.Sprintf("%s used, as %s", plural(s.Features, "column"), plural(s.Inputs, "input"))
 	if schema.IsSignal() {
-		features = fmt.Sprintf("signals of %s with %s", plural(s.Shape.Width, "step"), plural(s.Shape.Channels, "channel"))
-		if schema.Rate > 0 {
-			features += fmt.Sprintf(", at %s a second", plural(schema.Rate, "sample"))
-		}
+		features = describeSignals(schema)
 	} else if schema.IsImage() {
 		features = fmt.Sprintf("images of %d×%d with %s", s.Shape.Height, s.Shape.Width, plural(s.Shape.Channels, "channel"))
 	}

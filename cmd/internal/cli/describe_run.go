@@ -46,7 +46,19 @@ func describeData(h *persist.Header) string {
 	if h.Exhaustive {
 		rows = "scored on all " + plural(h.TrainRows, "row")
 	}
-	return fmt.Sprintf("%s, %s; %s", plural(h.Schema.Inputs(), "input"), goal, rows)
+	inputs := plural(h.Schema.Inputs(), "input")
+	if h.Schema.IsSignal() {
+		inputs = describeSignals(&h.Schema)
+	}
+	return fmt.Sprintf("%s, %s; %s", inputs, goal, rows)
+}
+
+func describeSignals(schema *network.Schema) string {
+	text := fmt.Sprintf("signals of %s with %s", plural(schema.Steps(), "step"), plural(len(schema.Channels), "channel"))
+	if schema.Rate > 0 {
+		text += fmt.Sprintf(", at %s a second", plural(schema.Rate, "sample"))
+	}
+	return text
 }
 
 func describeLadder(s *run.Snapshot) string {

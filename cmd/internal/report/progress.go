@@ -52,7 +52,10 @@ func progressViews(s Subject) []chart.View {
 			return of(rung.Best)
 		})
 	}
-	lossAxis, caption := chart.Axis{Label: "validation loss"}, "That of the best network so far within each rung's limit. It stands still while a season lets the rung outgrow that limit."
+	lossAxis, caption := chart.Axis{Label: "validation loss"}, "That of the best network so far within each rung's limit."
+	if s.Settings.Overgrowth > 1 {
+		caption += " It stands still while a season lets the rung outgrow that limit."
+	}
 	front, floor := s.Front(), math.Inf(-1)
 	if highest, lowest := front[0].Validation.Loss, front[len(front)-1].Validation.Loss; highest > 0 && lowest >= 0 {
 		lossAxis, floor = chart.Axis{Label: "validation loss (log scale)", Log: true}, lossRange*highest

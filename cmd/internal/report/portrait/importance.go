@@ -15,7 +15,7 @@ const mostUnusedNames = 12
 
 // importance ranks the columns of a table, or the channels of a signal.
 func importance(effects []fitness.Effect, schema *network.Schema) []chart.View {
-	if len(effects) == 0 {
+	if len(effects) == 0 || schema.Shape.Channels == 1 {
 		return nil
 	}
 	var bars []chart.Bar
