@@ -33,19 +33,24 @@ func (s Settings) defaultMetric(data *dataset.Data) fitness.Metric {
 		Steps: min(steps, 150*len(data.Train.Tiles)), Work: work, Checkpoints: checkpoints,
 		Limit: fitness.Limit{Measure: network.ByConnections, Size: s.connectionsIn(slices.Max(s.Sizes))},
 	}
+	judging := data.Validation
 	if s.choosesFrontEnds(schema) && slices.Contains(s.Families, network.Stack) {
 		// A graph ignores many a class of signals that a stack finds.
 		behind := s.UsualSchema(schema)
 		stack := wiring.Stack(behind, wiring.DrawStack(behind, newRandom(seed)), mutate.Fits(behind, s.limit(len(s.Sizes)-1)), newRandom(seed))
 		if stack != nil {
 			job.Network, job.Limit, job.Work, job.Genes.Rate, job.Genes.Distortions = stack, fitness.Limit{}, 2*work, stackRate*job.Genes.Rate, s.Distortions(schema)
+			// A handful of validation signals cannot tell, and distortions keep the training ones from being learned by heart.
+			if s.AutoAugment == On {
+				judging = data.Train
+			}
 		}
 	}
 	probe, _ := fitness.Local{Data: data}.Evaluate(context.Background(), job) // It is never cancelled.
 	if probe.Network == nil {
 		return fitness.ByBalanced
 	}
-	classes := fitness.Assess(probe.Network, schema, data.Validation).Classes()
+	classes := fitness.Assess(probe.Network, schema, judging).Classes()
 	if slices.ContainsFunc(rare, func(class int) bool { return ignores(classes, class) }) {
 		return fitness.ByBalanced
 	}

@@ -51,7 +51,7 @@ func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
 		parts = append(parts, data.Validation)
 	}
 	if job.Network.FrontEnd != nil {
-		f.signals = newSignalFeed(job, parts, random)
+		f.signals = newSignalFeed(job, parts, data.Schema.Rate > 0, random)
 	} else {
 		for _, part := range parts {
 			for i := range part.Tiles {

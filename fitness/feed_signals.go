@@ -39,9 +39,9 @@ type place struct {
 	tile, row int
 }
 
-func newSignalFeed(job Job, parts []dataset.Part, random *rand.Rand) *signalFeed {
+func newSignalFeed(job Job, parts []dataset.Part, sound bool, random *rand.Rand) *signalFeed {
 	frontEnd := job.Network.FrontEnd
-	f := &signalFeed{featurer: newFeaturer(frontEnd), warper: newWarper(frontEnd, job.Genes.Distortions, usualFrames(frontEnd, &parts[0].Tiles[0]), random)}
+	f := &signalFeed{featurer: newFeaturer(frontEnd), warper: newWarper(frontEnd, job.Genes.Distortions, usualFrames(frontEnd, &parts[0].Tiles[0]), sound, random)}
 	var loose []*dataset.Tile
 	for _, part := range parts {
 		for i := range part.Tiles {

@@ -19,6 +19,9 @@ const (
 	rowSpread = 0.577
 	// The floor under levels spreads floorPerNoise times as far as their noise, and slopes by floorTilt of that.
 	floorPerNoise, floorTilt = 4, 0.4
+	// The lowest band of a sound drifts bassPerDrift times as far as the others, and the next few each half
+	// as far again. They say more about the pitch of a voice and about the microphone than about what is said.
+	bassPerDrift, bassBands = 6, 3
 	// loudest is the level that a change of contrast leaves where it is.
 	loudest = network.LoudestLevel
 )
@@ -26,7 +29,7 @@ const (
 // The first weights of a warper. Each frame's follow.
 const (
 	slotOne, slotLessOne, slotNoise, slotLessNoise, slotDrift, slotGain, slotFloor = 0, 1, 2, 3, 4, 5, 6
-	slotRotation                                                                   = 7
+	slotBass, slotRotation                                                         = 7, 7 + bassBands
 	// Each column of levels has its place on each curve, and then on the floor's slope.
 	slotCurves, columnSlots = slotRotation + 9, curves + 1
 	// A frame has the shares of the two frames that it lies between, and its place on the slope.
@@ -42,6 +45,7 @@ type warper struct {
 	frames, width, signed int
 	// length is the frames of a usual signal.
 	length float32
+	sound  bool
 	gains  []float32
 
 	// lanes holds the features, the same once rotated, the results, what contrast adds to levels, two
@@ -60,8 +64,8 @@ type warper struct {
 	nearest []int
 }
 
-func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.Rand) *warper {
-	w := &warper{Distortions: d, random: random, frames: f.Frames(), width: f.Out().Channels, signed: f.Signed(), length: length}
+func newWarper(f *network.FrontEnd, d Distortions, length float32, sound bool, random *rand.Rand) *warper {
+	w := &warper{Distortions: d, random: random, frames: f.Frames(), width: f.Out().Channels, signed: f.Signed(), length: length, sound: sound}
 	features := int32(f.Out().Len())
 	w.rotated, w.result, w.contrast, w.offsets, w.chance = features, 2*features, 3*features, 3*features+1, 3*features+1+2*int32(w.width)
 	w.lanes, w.slopeLanes = kernel.Lanes(int(w.chance)+chanceLanes), make([][2]int32, w.signed)
@@ -85,6 +89,9 @@ func newWarper(f *network.FrontEnd, d Distortions, length float32, random *rand.
 		slotOne: 1, slotLessOne: -1, slotNoise: noise, slotLessNoise: -noise, slotFloor: floorPerNoise * noise,
 		slotDrift: rowSpread * float32(d.Drift), slotGain: rowSpread * float32(d.Gain) / 2,
 	})
+	for band := range bassBands {
+		w.weights[slotBass+band] = bassPerDrift * float32(d.Drift) / float32(int(1)<<band)
+	}
 	for column := range w.width - w.signed {
 		place := (float64(column) + 0.5) / float64(w.width-w.signed)
 		for curve := range curves {
@@ -121,8 +128,9 @@ func (w *warper) warp() []kernel.Lane {
 	w.addOffsets()
 	w.addFrames()
 	kernel.Forward(w.lanes, w.weights, w.nodes, w.terms)
-	for frame := 0; frame < w.frames && w.signed < w.width; frame++ {
-		// Silence stays silent. A network that only knew noisy silence would be lost in the padding of a short sound.
+	// A short sound is padded with silence, but a stream never falls silent. A network has to know both.
+	silent := w.signed < w.width && (!w.sound || w.random.IntN(2) == 0)
+	for frame := 0; frame < w.frames && silent; frame++ {
 		levels, source := w.lanes[int(w.result)+frame*w.width:][w.signed:w.width], w.lanes[w.nearest[frame]*w.width:][w.signed:w.width]
 		kernel.Passed(levels, source, kernel.Affine{Scale: 1, High: math.MaxFloat32})
 	}
@@ -173,6 +181,9 @@ func (w *warper) addOffsets() {
 		w.end(below, network.Identity)
 		w.add(slotOne, above)
 		w.add(slotGain, loudness)
+		if w.sound && column < bassBands {
+			w.add(slotBass+column, w.anyChance())
+		}
 		for curve, lane := range shapes {
 			w.add(slot+int32(curve), lane)
 		}

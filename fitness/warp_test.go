@@ -13,7 +13,7 @@ import (
 
 // warped returns the first row of many distortions of one signal.
 func warped(f *network.FrontEnd, d Distortions, feature func(i int) float32) (rows [][]float64) {
-	w := newWarper(f, d, float32(f.Frames()), rand.New(rand.NewPCG(1, 1)))
+	w := newWarper(f, d, float32(f.Frames()), false, rand.New(rand.NewPCG(1, 1)))
 	for range 200 {
 		for i := range w.source() {
 			w.source()[i][0] = feature(i)
@@ -93,7 +93,7 @@ func TestTheFeedKeepsLabelsWithTheirSignalsAndDealsAllAboutEqually(t *testing.T)
 			}
 			part.Tiles = append(part.Tiles, tile)
 		}
-		feed := newSignalFeed(Job{Network: &network.Network{FrontEnd: raw(2, 1)}}, []dataset.Part{part}, rand.New(rand.NewPCG(1, 1)))
+		feed := newSignalFeed(Job{Network: &network.Network{FrontEnd: raw(2, 1)}}, []dataset.Part{part}, false, rand.New(rand.NewPCG(1, 1)))
 		seen := make([]int, rows)
 		for range 500 {
 			tile := feed.next()
