@@ -1,6 +1,8 @@
 package export
 
 import (
+	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -84,5 +86,48 @@ func BenchmarkInstructions(b *testing.B) {
 			b.ReportMetric(float64(m.flash), "flash")
 			b.ReportMetric(float64(m.ram), "ram")
 		})
+	}
+}
+
+// streamMeter pushes a recording through a stream, round and round, and prints the
+// timer's ticks between the end of the first window and some hops later.
+const streamMeter = `
+static const coppice_input recording[] = {%s};
+static void measure(void) {
+    volatile uint32_t *timer = (volatile uint32_t *)0x40008000;
+    const coppice_input *next = recording;
+    int32_t out[COPPICE_OUTPUTS];
+    coppice_stream stream;
+    coppice_start(&stream);
+    timer[0x508 / 4] = 3, timer[0x510 / 4] = 0;
+    for (int results = 0; results <= %d;) {
+        if (!coppice_push(&stream, &next, recording + COPPICE_INPUTS, out)) next = recording;
+        else if (results++ == 0) timer[0] = 1;
+    }
+    timer[0x40 / 4] = 1;
+    print((int32_t)timer[0x540 / 4]), put(';');
+}
+`
+
+// BenchmarkStream counts the Cortex-M0's instructions for each step of a stream, and for each second of a sound.
+// COPPICE_MODEL names a JSON model of signals; without it, a random one stands in. It hears tones in noise.
+func BenchmarkStream(b *testing.B) {
+	const hops = 8
+	microbit.need(b)
+	model, rng := signalModel(0)
+	if path := os.Getenv("COPPICE_MODEL"); path != "" {
+		model = must(network.LoadModel(path))
+	}
+	n := must(NewInteger(model))
+	source := rendered(b, func(w io.Writer) error { return n.WriteC(w, DefaultName) }) +
+		fmt.Sprintf(streamMeter, joined(n.program.Integers(networktest.RandomRows(rng, &model.Schema, 1)[0])), hops)
+	var perStep float64
+	for b.Loop() {
+		perStep = instructionsIn(counting().numbers(b, counting().build(b, source, "measure();"))[0][0]) / float64(hops*n.program.Signal.Hop)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(perStep, "instructions/step")
+	if model.Schema.Rate > 0 {
+		b.ReportMetric(perStep*float64(model.Schema.Rate), "instructions/second")
 	}
 }

@@ -152,14 +152,21 @@ func measure(t testing.TB, n *Integer, row []float32) (m measured) {
 	m.flash = must(strconv.Atoi(strings.Fields(execute(t, dir, "arm-none-eabi-size", "alone"))[9]))
 	m.symbols = execute(t, dir, "arm-none-eabi-nm", "-P", "-t", "d", "alone")
 
-	// Each instruction then takes 64 ns, and the timer ticks every 62.5.
-	counting := microbit
-	counting.compile, counting.run = append(slices.Clone(microbit.compile), dir+"/model.o"), append(slices.Clone(microbit.run), "-icount", "shift=6")
+	counter := counting(dir + "/model.o")
 	source := fmt.Sprintf(meter, inputType(n.program), joined(n.program.Integers(row)), n.model.Schema.Outputs())
-	numbers := counting.numbers(t, counting.build(t, source, "measure();"))[0]
-	m.ram, m.instructions = int(numbers[0]), int(math.Round(numbers[1]*62.5/64))
+	numbers := counter.numbers(t, counter.build(t, source, "measure();"))[0]
+	m.ram, m.instructions = int(numbers[0]), int(instructionsIn(numbers[1]))
 	return m
 }
+
+// counting is a micro:bit on which each instruction takes 64 ns. Its timer ticks every 62.5.
+func counting(objects ...string) chip {
+	counter := microbit
+	counter.compile, counter.run = slices.Concat(microbit.compile, objects), append(slices.Clone(microbit.run), "-icount", "shift=6")
+	return counter
+}
+
+func instructionsIn(ticks float64) float64 { return math.Round(ticks * 62.5 / 64) }
 
 func joined(numbers []int32) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
