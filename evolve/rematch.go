@@ -29,7 +29,7 @@ func (g *generation) rematch(rung int, members []*member) (outcomes []outcome, e
 	}
 	var field []*founding
 	leader := g.leader(rung, members)
-	if g.number/rematchEvery%2 == 1 && leader.Network.Family() == network.Stack {
+	if g.number/rematchEvery%2 == 1 && leader.Network.Family() == network.Stack && !g.fewGroups() {
 		field = g.kinOf(leader.Candidate, rung, members)
 	} else {
 		field = g.newDesigns(g.number, rung)
@@ -48,6 +48,13 @@ func (g *generation) rematch(rung int, members []*member) (outcomes []outcome, e
 		g.settle(members, slices.MinFunc(finalists, g.compareRacers), grace)
 	}
 	return outcomes, err
+}
+
+// fewGroups reports whether the validation rows come from only one or two speakers, say. Refining
+// a design on those would fit it to them, so the search then keeps to the founders' rule.
+func (s *Search) fewGroups() bool {
+	groups := s.Data.Validation.Groups
+	return s.Data.Split.Division.By == network.ByGroup && len(groups) > 0 && slices.Max(groups) < 2
 }
 
 // leader returns a rung's best member or, under drift, any.

@@ -27,6 +27,9 @@ func drawLine(schema *network.Schema, random *rand.Rand) StackPlan {
 	if side <= longLine {
 		first, window, blocks = oneOf(random, 3, 5), oneOf(random, 5, 7, 7, 9), oneOf(random, 1, 1, 1, 2, 2)
 	}
+	if schema.Rate > 0 && side <= longLine {
+		blocks = 1 // Deeper stacks learn the voices of their training set.
+	}
 	if line.Channels >= manyChannels {
 		first = oneOf(random, 1, 3, 3)
 	}
