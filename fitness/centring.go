@@ -45,7 +45,11 @@ func groundLevel(data *dataset.Data) float32 {
 // compile makes an engine that subtracts the ground, unless a mixer or a pool
 // reads the pixels: those have no bias to make up for it.
 func (t *trainer) compile() {
-	t.engine = network.CompileTraining(t.net)
+	if t.data.Train.Tiles[0].Bytes != nil && t.net.FrontEnd == nil {
+		t.engine = network.CompileNarrow(t.net)
+	} else {
+		t.engine = network.CompileTraining(t.net)
+	}
 	poolsPixels := func(group network.Group) bool { return group.Pool != nil && group.Pool.Owner == network.Features }
 	if t.ground != 0 && t.net.Mixer == nil && !slices.ContainsFunc(t.net.Groups, poolsPixels) {
 		t.engine.Ground = t.ground

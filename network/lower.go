@@ -27,6 +27,9 @@ func Compile(n *Network) *Engine {
 // CompileTraining prepares a valid network for training. It is no promise.
 func CompileTraining(n *Network) *Engine { return n.behindFrontEnd(engine.Compile(n.Lower(nil))) }
 
+// CompileNarrow is CompileTraining for tiles of bytes, which it may round a little. It is no promise.
+func CompileNarrow(n *Network) *Engine { return engine.CompileNarrow(n.Lower(nil)) }
+
 func (n *Network) behindFrontEnd(e *Engine) *Engine {
 	e.FrontEnd = n.FrontEnd
 	return e

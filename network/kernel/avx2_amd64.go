@@ -7,11 +7,17 @@ package kernel
 var avx2 = path{
 	name:           "avx2",
 	loadBytes:      loadBytesAVX2,
+	narrowLoad:     narrowLoadAVX2,
 	loadFloats:     loadFloatsAVX2,
 	forward:        forwardAVX2,
+	narrowForward:  narrowForwardAVX2,
 	backward:       backwardAVX2,
+	narrowBackward: narrowBackwardAVX2,
 	dots:           dotsAVX2,
+	narrowDots:     narrowDotsAVX2,
 	tapDots:        tapDotsAVX2,
+	narrow:         narrowAVX2,
+	widen:          widenAVX2,
 	multiply:       multiplyAVX2,
 	transpose:      transposeAVX2,
 	butterflies:    butterfliesAVX2,
@@ -36,11 +42,17 @@ var avx2 = path{
 }
 
 func loadBytesAVX2(lanes []Lane, tile [][64]uint8, next [][64]uint8, loading Loading)
+func narrowLoadAVX2(lanes []NarrowLane, tile [][64]uint8, next [][64]uint8, loading Loading)
 func loadFloatsAVX2(lanes []Lane, tile []Lane, next []Lane, loading Loading)
 func forwardAVX2(values []Lane, weights []float32, nodes []Node, terms []Term)
+func narrowForwardAVX2(values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func backwardAVX2(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
+func narrowBackwardAVX2(deltas []NarrowLane, values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func dotsAVX2(gradients []float32, values []Lane, deltas []Lane, pairs []Pair)
+func narrowDotsAVX2(gradients []float32, values []NarrowLane, deltas []NarrowLane, pairs []Pair)
 func tapDotsAVX2(values []Lane, deltas []Lane, cells []Cell) [4]float32
+func narrowAVX2(out []NarrowLane, in []Lane)
+func widenAVX2(out []Lane, in []NarrowLane)
 func multiplyAVX2(out []float32, left []float32, right []Lane, product Product)
 func transposeAVX2(panel []Lane, lanes []Lane, picks []int32)
 func butterfliesAVX2(lanes []Lane, stride int, radix int)

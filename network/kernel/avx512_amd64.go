@@ -7,11 +7,17 @@ package kernel
 var avx512 = path{
 	name:           "avx512",
 	loadBytes:      loadBytesAVX512,
+	narrowLoad:     narrowLoadAVX512,
 	loadFloats:     loadFloatsAVX512,
 	forward:        forwardAVX512,
+	narrowForward:  narrowForwardAVX512,
 	backward:       backwardAVX512,
+	narrowBackward: narrowBackwardAVX512,
 	dots:           dotsAVX512,
+	narrowDots:     narrowDotsAVX512,
 	tapDots:        tapDotsAVX512,
+	narrow:         narrowAVX512,
+	widen:          widenAVX512,
 	multiply:       multiplyAVX512,
 	transpose:      transposeAVX512,
 	butterflies:    butterfliesAVX512,
@@ -36,11 +42,17 @@ var avx512 = path{
 }
 
 func loadBytesAVX512(lanes []Lane, tile [][64]uint8, next [][64]uint8, loading Loading)
+func narrowLoadAVX512(lanes []NarrowLane, tile [][64]uint8, next [][64]uint8, loading Loading)
 func loadFloatsAVX512(lanes []Lane, tile []Lane, next []Lane, loading Loading)
 func forwardAVX512(values []Lane, weights []float32, nodes []Node, terms []Term)
+func narrowForwardAVX512(values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func backwardAVX512(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
+func narrowBackwardAVX512(deltas []NarrowLane, values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func dotsAVX512(gradients []float32, values []Lane, deltas []Lane, pairs []Pair)
+func narrowDotsAVX512(gradients []float32, values []NarrowLane, deltas []NarrowLane, pairs []Pair)
 func tapDotsAVX512(values []Lane, deltas []Lane, cells []Cell) [4]float32
+func narrowAVX512(out []NarrowLane, in []Lane)
+func widenAVX512(out []Lane, in []NarrowLane)
 func multiplyAVX512(out []float32, left []float32, right []Lane, product Product)
 func transposeAVX512(panel []Lane, lanes []Lane, picks []int32)
 func butterfliesAVX512(lanes []Lane, stride int, radix int)

@@ -7,11 +7,17 @@ package kernel
 var neon = path{
 	name:           "neon",
 	loadBytes:      loadBytesNEON,
+	narrowLoad:     narrowLoadNEON,
 	loadFloats:     loadFloatsNEON,
 	forward:        forwardNEON,
+	narrowForward:  narrowForwardNEON,
 	backward:       backwardNEON,
+	narrowBackward: narrowBackwardNEON,
 	dots:           dotsNEON,
+	narrowDots:     narrowDotsNEON,
 	tapDots:        tapDotsNEON,
+	narrow:         narrowNEON,
+	widen:          widenNEON,
 	multiply:       multiplyNEON,
 	transpose:      transposeNEON,
 	butterflies:    butterfliesNEON,
@@ -36,11 +42,17 @@ var neon = path{
 }
 
 func loadBytesNEON(lanes []Lane, tile [][64]uint8, next [][64]uint8, loading Loading)
+func narrowLoadNEON(lanes []NarrowLane, tile [][64]uint8, next [][64]uint8, loading Loading)
 func loadFloatsNEON(lanes []Lane, tile []Lane, next []Lane, loading Loading)
 func forwardNEON(values []Lane, weights []float32, nodes []Node, terms []Term)
+func narrowForwardNEON(values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func backwardNEON(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
+func narrowBackwardNEON(deltas []NarrowLane, values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func dotsNEON(gradients []float32, values []Lane, deltas []Lane, pairs []Pair)
+func narrowDotsNEON(gradients []float32, values []NarrowLane, deltas []NarrowLane, pairs []Pair)
 func tapDotsNEON(values []Lane, deltas []Lane, cells []Cell) [4]float32
+func narrowNEON(out []NarrowLane, in []Lane)
+func widenNEON(out []Lane, in []NarrowLane)
 func multiplyNEON(out []float32, left []float32, right []Lane, product Product)
 func transposeNEON(panel []Lane, lanes []Lane, picks []int32)
 func butterfliesNEON(lanes []Lane, stride int, radix int)

@@ -15,6 +15,12 @@ type path struct {
 	forward        func(values []Lane, weights []float32, nodes []Node, terms []Term)
 	backward       func(deltas, values []Lane, weights []float32, nodes []Node, terms []Term)
 	dots           func(gradients []float32, values, deltas []Lane, pairs []Pair)
+	narrow         func(out []NarrowLane, in []Lane)
+	widen          func(out []Lane, in []NarrowLane)
+	narrowLoad     func(lanes []NarrowLane, tile, next [][Rows]uint8, loading Loading)
+	narrowForward  func(values []NarrowLane, weights []float32, nodes []Node, terms []Term)
+	narrowBackward func(deltas, values []NarrowLane, weights []float32, nodes []Node, terms []Term)
+	narrowDots     func(gradients []float32, values, deltas []NarrowLane, pairs []Pair)
 	tapDots        func(values, deltas []Lane, cells []Cell) [Taps]float32
 	multiply       func(out, left []float32, right []Lane, product Product)
 	transpose      func(panel, lanes []Lane, picks []int32)
@@ -43,6 +49,8 @@ var plain = path{
 	loadBytes: loadBytesGo, loadFloats: loadFloatsGo,
 	forward: forwardGo, backward: backwardGo,
 	dots: dotsGo, tapDots: tapDotsGo,
+	narrow: narrowGo, widen: widenGo, narrowLoad: narrowLoadGo,
+	narrowForward: narrowForwardGo, narrowBackward: narrowBackwardGo, narrowDots: narrowDotsGo,
 	multiply: multiplyGo, transpose: transposeGo,
 	butterflies: butterfliesGo, switchForward: switchForwardGo, switchBackward: switchBackwardGo,
 	softmax: softmaxGo, scaleRows: scaleRowsGo,

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -25,6 +26,20 @@ func (d drawer) lanes(n int) []Lane {
 	lanes := Lanes(n)
 	copy(Flat(lanes), d.floats(n*Rows))
 	return lanes
+}
+
+func (d drawer) narrowLanes(n int) []NarrowLane {
+	lanes := NarrowLanes(n)
+	narrowGo(lanes, d.lanes(n))
+	return lanes
+}
+
+func (d drawer) bytes(n int) [][Rows]uint8 {
+	tile := make([][Rows]uint8, n)
+	for i := range n * Rows {
+		tile[i/Rows][i%Rows] = uint8(d.Uint32())
+	}
+	return tile
 }
 
 func (d drawer) picks(n, below int) []int32 {
@@ -46,11 +61,19 @@ func (d drawer) loading() Loading {
 	return loading
 }
 
-// graph draws nodes over 20 lanes and 30 weights.
-func (d drawer) graph() (nodes []Node, terms []Term) {
+func (d drawer) pairs() []Pair {
+	pairs := make([]Pair, Batch*d.IntN(4))
+	for i := range pairs {
+		pairs[i] = Pair{d.Int32N(20), d.Int32N(20)}
+	}
+	return pairs
+}
+
+// graph draws nodes over 20 lanes and 30 weights, with terms in runs of some length.
+func (d drawer) graph(run int) (nodes []Node, terms []Term) {
 	for _, lane := range d.picks(d.IntN(10), 20) {
 		from := int32(len(terms))
-		for _, source := range d.picks(d.IntN(6), 20) {
+		for _, source := range d.picks(run*d.IntN(6), 20) {
 			terms = append(terms, Term{Slot: d.Int32N(30), Lane: source})
 		}
 		nodes = append(nodes, Node{Lane: lane, From: from, To: int32(len(terms)), Activation: int32(d.IntN(len(slopes)))})
@@ -59,7 +82,7 @@ func (d drawer) graph() (nodes []Node, terms []Term) {
 }
 
 func (d drawer) convolution() Convolution {
-	nodes, terms := d.graph()
+	nodes, terms := d.graph(1)
 	table := Convolution{Terms: terms, Plane: 3}
 	for _, node := range nodes {
 		table.Sites = append(table.Sites, Site{node.Lane, node.From, node.To, d.Int32N(Block), 1 + d.Int32N(Block)})
@@ -92,12 +115,37 @@ func (d drawer) update(optimiser func(State, Step)) []float32 {
 // trials run each kernel, and return all that it wrote or had to leave alone.
 var trials = map[string]func(p path, d drawer) []float32{
 	"loadBytes": func(p path, d drawer) []float32 {
-		lanes, tile := d.lanes(10), make([][Rows]uint8, 10)
-		for i := range len(tile) * Rows {
-			tile[i/Rows][i%Rows] = uint8(d.Uint32())
-		}
-		p.loadBytes(lanes, tile, nil, d.loading())
+		lanes := d.lanes(10)
+		p.loadBytes(lanes, d.bytes(10), nil, d.loading())
 		return Flat(lanes)
+	},
+	"there and back": func(p path, d drawer) []float32 {
+		narrow, lanes := d.narrowLanes(5), d.lanes(6)
+		p.narrow(narrow, d.lanes(d.IntN(5)))
+		p.widen(lanes, narrow)
+		return Flat(lanes)
+	},
+	"narrowLoad": func(p path, d drawer) []float32 {
+		lanes := d.narrowLanes(10)
+		p.narrowLoad(lanes, d.bytes(10), nil, d.loading())
+		return Flat(widened(lanes))
+	},
+	"narrowForward": func(p path, d drawer) []float32 {
+		values := d.narrowLanes(20)
+		nodes, terms := d.graph(2)
+		p.narrowForward(values, d.floats(30), nodes, terms)
+		return Flat(widened(values))
+	},
+	"narrowBackward": func(p path, d drawer) []float32 {
+		deltas := d.narrowLanes(20)
+		nodes, terms := d.graph(2)
+		p.narrowBackward(deltas, d.narrowLanes(20), d.floats(30), nodes, terms)
+		return Flat(widened(deltas))
+	},
+	"dots of narrow lanes": func(p path, d drawer) []float32 {
+		gradients := d.floats(4 * Batch)
+		p.narrowDots(gradients, d.narrowLanes(20), d.narrowLanes(20), d.pairs())
+		return gradients
 	},
 	"loadFloats": func(p path, d drawer) []float32 {
 		lanes := d.lanes(10)
@@ -106,21 +154,18 @@ var trials = map[string]func(p path, d drawer) []float32{
 	},
 	"forward": func(p path, d drawer) []float32 {
 		values := d.lanes(20)
-		nodes, terms := d.graph()
+		nodes, terms := d.graph(1)
 		p.forward(values, d.floats(30), nodes, terms)
 		return Flat(values)
 	},
 	"backward": func(p path, d drawer) []float32 {
 		deltas := d.lanes(20)
-		nodes, terms := d.graph()
+		nodes, terms := d.graph(1)
 		p.backward(deltas, d.lanes(20), d.floats(30), nodes, terms)
 		return Flat(deltas)
 	},
 	"dots": func(p path, d drawer) []float32 {
-		gradients, pairs := d.floats(4*Batch), make([]Pair, Batch*d.IntN(4))
-		for i := range pairs {
-			pairs[i] = Pair{d.Int32N(20), d.Int32N(20)}
-		}
+		gradients, pairs := d.floats(4*Batch), d.pairs()
 		p.dots(gradients, d.lanes(20), d.lanes(20), pairs)
 		return gradients
 	},
@@ -228,6 +273,19 @@ var trials = map[string]func(p path, d drawer) []float32{
 
 func nearly(a, b float32) bool { return math.Abs(float64(a-b)) <= 2e-5*(1+math.Abs(float64(b))) }
 
+// fewRoundedApart allows for the odd sum that lies so near the middle of two narrow numbers that it goes either way.
+func fewRoundedApart(got, want []float32) bool {
+	apart := 0
+	for i := range got {
+		if math.Abs(float64(got[i]-want[i])) > 0.02*(1+math.Abs(float64(want[i]))) {
+			return false
+		} else if !nearly(got[i], want[i]) {
+			apart++
+		}
+	}
+	return apart <= len(got)/100
+}
+
 func sameBits(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
 
 func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
@@ -240,7 +298,7 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 			for seed := range uint64(50) {
 				run := func(p path) []float32 { return trial(p, drawer{rand.New(rand.NewPCG(seed, 0))}) }
 				want, fastest := run(plain), run(paths[0])
-				if !slices.EqualFunc(fastest, want, nearly) {
+				if !slices.EqualFunc(fastest, want, nearly) && (!strings.HasPrefix(name, "narrow") || !fewRoundedApart(fastest, want)) {
 					t.Fatalf("seed %d: %s differs from plain Go", seed, paths[0].name)
 				}
 				for _, other := range paths[1:] {
@@ -256,7 +314,7 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 // Every vector path must give this hash, so it ties NEON to the others though
 // no machine runs both. A change to it changes the digest of every search.
 func TestAssemblyGivesTheSameBitsOnEveryArchitecture(t *testing.T) {
-	const want = 0xeae0d731
+	const want = 0x7b808a05
 	for _, p := range vectorPaths() {
 		hash := crc32.NewIEEE()
 		for _, name := range slices.Sorted(maps.Keys(trials)) {

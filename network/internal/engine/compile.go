@@ -28,8 +28,8 @@ type compiler struct {
 	blocks  []*block
 	// trainedFrom is the first lane that needs a delta.
 	trainedFrom int32
-	// ones is the lane that biases read, and one is the slot that holds 1.
-	ones, one int32
+	// ones is the lane that biases read, and one and zero are the slots that hold those numbers.
+	ones, one, zero int32
 	// featuresRead is how many of the features, from the first, are of any use.
 	featuresRead int
 }
@@ -37,16 +37,28 @@ type compiler struct {
 const noSlot = -1
 
 // Compile prepares a program for training. The engine keeps, and changes, one that is quantised.
-func Compile(p *program.Program) *Engine { return compile(p, false) }
+func Compile(p *program.Program) *Engine { return compile(p, plain) }
 
-func compile(p *program.Program, exact bool) *Engine {
-	c := compiler{Engine: &Engine{exact: exact}, program: p, sums: p.Sums()}
+// arithmetic is how an engine treats its numbers.
+type arithmetic int
+
+const (
+	plain arithmetic = iota
+	narrow
+	exact
+)
+
+func compile(p *program.Program, numbers arithmetic) *Engine {
+	c := compiler{Engine: &Engine{exact: numbers == exact}, program: p, sums: p.Sums()}
 	if p.Quantised() {
 		c.quantised = p
 	}
 	c.firstUnit = len(c.sums) - len(p.Graph.Units)
 	c.placeLanes()
 	c.findBlocks()
+	if numbers == narrow {
+		c.chooseNarrow()
+	}
 	c.placeParameters()
 	for _, op := range p.Ops {
 		switch op := op.(type) {
@@ -61,6 +73,9 @@ func compile(p *program.Program, exact bool) *Engine {
 		}
 	}
 	c.cost = c.estimate()
+	if c.narrow != nil {
+		c.forwardTerms, c.backwardTerms = c.paired(c.stages[0].forward, c.forwardTerms), c.paired(c.stages[0].backward, c.backwardTerms)
+	}
 	return c.Engine
 }
 

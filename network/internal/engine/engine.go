@@ -39,6 +39,7 @@ type Engine struct {
 	// deltas is numbered alike, and goes on with the dense blocks' own lanes.
 	values, deltas          []kernel.Lane
 	features, nodes, output int
+	narrow                  *narrowLanes
 
 	loader      loader
 	mixer       *switchnet.Mixer
@@ -80,6 +81,9 @@ func (e *Engine) Prefetch(t *Tile) { e.loader.next, e.imageLoader.next = t, t }
 func (e *Engine) Forward(t *Tile, d Distortion) []kernel.Lane {
 	e.loader.load(t, d, e.Ground)
 	switch {
+	case e.narrow != nil:
+		e.forwardNarrow()
+		return e.values[e.output : e.features+e.nodes]
 	case e.mixer != nil:
 		e.mixer.Forward(e.Parameters[e.mixerSlot:])
 	case e.banks != nil:
@@ -100,7 +104,7 @@ func (e *Engine) Forward(t *Tile, d Distortion) []kernel.Lane {
 	return e.values[e.output : e.features+e.nodes]
 }
 
-// Values returns what Forward computed for each of Program.Sums.
+// Values returns what Forward computed for each of Program.Sums, unless the engine is a narrow one.
 func (e *Engine) Values() []kernel.Lane { return e.values[e.features:][:e.nodes] }
 
 // OutputDeltas is where the caller writes the loss's derivative by each
@@ -109,6 +113,10 @@ func (e *Engine) OutputDeltas() []kernel.Lane { return e.deltas[e.output : e.fea
 
 // Backward sets Gradients. It may be called once after each Forward.
 func (e *Engine) Backward() {
+	if e.narrow != nil {
+		e.backwardNarrow()
+		return
+	}
 	for _, stage := range slices.Backward(e.stages) {
 		kernel.Backward(e.deltas, e.values, e.factors, stage.backward, e.backwardTerms)
 		if stage.block != nil {

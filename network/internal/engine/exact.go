@@ -15,7 +15,7 @@ const valueSteps = 1 << program.ValuePoint
 // over 2^ValuePoint, bit for bit: every sum is a whole number of steps that
 // fits in a float32, so no addition rounds.
 func CompileExact(p *program.Program) *Engine {
-	e := compile(p, true)
+	e := compile(p, exact)
 	set := func(slots []int32, numbers program.Trained, step float32) {
 		for i, number := range numbers.Run {
 			e.Parameters[slots[numbers.At+i]] = float32(number.Level) * step

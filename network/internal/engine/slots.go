@@ -31,8 +31,8 @@ func (c *compiler) placeParameters() {
 		}
 	}
 	trained := c.FirstBias + kernel.Pad(len(p.Biases))
-	c.one = int32(trained)
-	c.factors = kernel.Floats(trained + 1 + len(p.Groups))
+	c.zero, c.one = int32(trained), int32(trained+1)
+	c.factors = kernel.Floats(trained + 2 + len(p.Groups))
 	c.factors[c.one] = 1
 	c.Parameters, c.Gradients = c.factors[:trained:trained], kernel.Floats(trained)
 	for i, slot := range c.WeightSlots {

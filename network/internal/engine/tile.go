@@ -36,11 +36,13 @@ type loader struct {
 	shape   program.Shape
 	shifted map[[2]int][]kernel.Load
 	next    *Tile
+	// narrow, unless nil, takes the place of lanes, and needs a tile of bytes.
+	narrow []kernel.NarrowLane
 }
 
 func (l *loader) load(t *Tile, d Distortion, ground float32) {
 	// The kernels check no bounds.
-	if len(t.Bytes)+len(t.Floats) != l.inputs || d.Mask != nil && len(d.Mask) < kernel.MaskPeriod+kernel.Rows {
+	if len(t.Bytes)+len(t.Floats) != l.inputs || d.Mask != nil && len(d.Mask) < kernel.MaskPeriod+kernel.Rows || l.narrow != nil && t.Bytes == nil {
 		panic("engine: the tile or its mask does not fit the engine")
 	}
 	next := t
@@ -56,7 +58,11 @@ func (l *loader) load(t *Tile, d Distortion, ground float32) {
 		return
 	}
 	loading.Scale = t.Scale
-	kernel.LoadBytes(l.lanes, t.Bytes, next.Bytes, loading)
+	if l.narrow != nil {
+		kernel.NarrowLoad(l.narrow, t.Bytes, next.Bytes, loading)
+	} else {
+		kernel.LoadBytes(l.lanes, t.Bytes, next.Bytes, loading)
+	}
 }
 
 // shift returns the loads of a shifted image, working them out once.

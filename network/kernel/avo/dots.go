@@ -46,14 +46,17 @@ func (c coder) reducePair(a, b partials) vector {
 	return totals
 }
 
-func (c coder) dots() {
+func (c packing) dots() {
 	gradient, values, deltas := c.start("gradients"), c.start("values"), c.start("deltas")
 	c.eachRecord("pairs", "Pair", c.width(), func(pairs record) {
 		c.store(c.reduce(func(k int) partials {
 			value, delta := c.lane(values, pairs.next(k).field("Value")), c.lane(deltas, pairs.next(k).field("Delta"))
 			sums := c.newPartials()
-			for i := range c.perLane() {
-				c.fmaAt(sums.of(i), c.load(value, i), c.piece(delta, i))
+			for j := range c.words() {
+				values, deltas := c.read(at(value), j), c.read(at(delta), j)
+				for k, i := range c.places(j) {
+					c.fma(sums.of(i), values[k], deltas[k])
+				}
 			}
 			return sums
 		}), at(gradient))

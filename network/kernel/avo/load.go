@@ -2,13 +2,13 @@ package main
 
 const cacheLine = 64
 
-func (c coder) loadBytes() {
+func (c packing) loadBytes() {
 	c.loadTile(rows, func(input scalar, i int) vector { return c.widen(at(input).plus(i * c.width())) })
 }
 
-func (c coder) loadFloats() { c.loadTile(laneBytes, c.load) }
+func (c packing) loadFloats() { c.loadTile(laneBytes, c.load) }
 
-func (c coder) loadTile(inputBytes int, read func(input scalar, i int) vector) {
+func (c packing) loadTile(inputBytes int, read func(input scalar, i int) vector) {
 	lane, tile, next := c.start("lanes"), c.start("tile"), c.start("next")
 	masks, start, step := c.start("loading.Mask"), c.argument("loading.MaskStart"), c.argument("loading.MaskStep")
 	scale, offset := c.splatArgument("loading.Scale"), at(c.locateArgument(c.place("loading.Offset")))
@@ -29,15 +29,15 @@ func (c coder) loadTile(inputBytes int, read func(input scalar, i int) vector) {
 				mask = c.offset(masks, order, floatBytes)
 			}
 			factor := c.mul(c.splat(load.field("Factor")), scale)
-			for i := range c.perLane() {
+			c.writeEach(lane, func(i int) vector {
 				value := c.splat(offset)
 				c.fma(value, read(input, i), factor)
 				if masked {
 					value = c.mul(value, c.load(mask, i))
 				}
-				c.store(value, c.piece(lane, i))
-			}
-			c.advance(lane, laneBytes)
+				return value
+			})
+			c.advance(lane, c.bytes())
 		})
 	}
 	c.choose(masks, branch{0, func() { loop(false) }}, branch{body: func() { loop(true) }})

@@ -34,7 +34,9 @@ const (
 	opDiv
 	opMin
 	opMax
+	opAddIntegers
 	opSubIntegers
+	opAnd
 )
 
 // condition compares two scalars.

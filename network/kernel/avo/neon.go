@@ -162,12 +162,11 @@ func (m *neon) store(v vector, to address) {
 }
 
 func (m *neon) apply(op operation, result, a, b vector) {
-	if op == opSubIntegers {
-		m.emit("VSUB V%v.S4, V%v.S4, V%v.S4", b, a, result)
-		return
-	}
-	name := []string{opAdd: "FADD4", opSub: "FSUB4", opMul: "FMUL4", opDiv: "FDIV4", opMin: "FMIN4", opMax: "FMAX4"}[op]
-	m.emit("%s(%v, %v, %v)", name, b, a, result)
+	const macro, words = "4(%v, %v, %v)", " V%v.S4, V%v.S4, V%v.S4"
+	m.emit([]string{
+		opAdd: "FADD" + macro, opSub: "FSUB" + macro, opMul: "FMUL" + macro, opDiv: "FDIV" + macro, opMin: "FMIN" + macro, opMax: "FMAX" + macro,
+		opAddIntegers: "VADD" + words, opSubIntegers: "VSUB" + words, opAnd: "VAND V%v.B16, V%v.B16, V%v.B16",
+	}[op], b, a, result)
 }
 
 func (m *neon) fma(sum, a, b vector)           { m.emit("VFMLA V%v.S4, V%v.S4, V%v.S4", b, a, sum) }

@@ -48,40 +48,73 @@ var activations = []activation{{
 	},
 }}
 
-func (c coder) forward() {
-	c.sumNodes(c.start("values"), func(a activation, sum vector, _ address) vector { return a.forward(c, sum) })
-}
-
-func (c coder) backward() {
-	values := c.start("values")
-	c.sumNodes(c.start("deltas"), func(a activation, sum vector, place address) vector {
-		place.index = values
-		return a.backward(c, sum, c.loadAt(place))
+func (c packing) forward() {
+	c.sumNodes(c.start("values"), func(a activation, sums []vector, _ address, _ int) {
+		for k, sum := range sums {
+			sums[k] = a.forward(c.coder, sum)
+		}
 	})
 }
 
-// sumNodes holds each node's whole lane in registers while it adds the terms.
-// Finish gets each vector of the sum, and its place relative to the lanes.
-func (c coder) sumNodes(lanes scalar, finish func(a activation, sum vector, place address) vector) {
+func (c packing) backward() {
+	values := c.start("values")
+	c.sumNodes(c.start("deltas"), func(a activation, sums []vector, place address, j int) {
+		place.index = values
+		for k, value := range c.read(place, j) {
+			sums[k] = a.backward(c.coder, sums[k], value)
+		}
+	})
+}
+
+// sumNodes holds each node's whole lane in registers while it adds the terms. Finish
+// changes the sums for the j-th word of a lane, whose place is relative to the lanes.
+func (c packing) sumNodes(lanes scalar, finish func(a activation, sums []vector, place address, j int)) {
 	weights, terms, termBytes := c.start("weights"), c.start("terms"), sizeOf("Term")
 	c.eachRecord("nodes", "Node", 1, func(node record) {
 		sums := c.zeros(c.perLane())
 		term := record{at(c.element(terms, node.field("From"), termBytes)), "Term"}
-		c.walk(term.base, c.element(terms, node.field("To"), termBytes), termBytes, func() {
-			weight := c.splat(address{base: weights, index: c.loadIndex(term.field("Slot"), floatBytes)})
-			source := c.lane(lanes, term.field("Lane"))
-			for i, sum := range sums {
-				c.fmaAt(sum, weight, c.piece(source, i))
-			}
-		})
-		place := c.loadIndex(node.field("Lane"), laneBytes)
+		operands := func(term record) (weight vector, source address) {
+			return c.splat(address{base: weights, index: c.loadIndex(term.field("Slot"), floatBytes)}), at(c.lane(lanes, term.field("Lane")))
+		}
+		end := c.element(terms, node.field("To"), termBytes)
+		if c.isNarrow() {
+			c.walk(term.base, end, 2*termBytes, func() { c.addTwo(sums, term, operands) })
+		} else {
+			c.walk(term.base, end, termBytes, func() {
+				weight, source := operands(term)
+				for i, sum := range sums {
+					c.fmaAt(sum, weight, c.piece(source.base, i))
+				}
+			})
+		}
+		place := c.loadIndex(node.field("Lane"), c.bytes())
 		target := c.offset(lanes, place, 1)
 		c.choose(c.loadInteger(node.field("Activation")), collect(len(activations), func(a int) branch {
 			return branch{integer(activations[a].name), func() {
-				for i, sum := range sums {
-					c.store(finish(activations[a], sum, c.piece(place, i)), c.piece(target, i))
-				}
+				c.write(target, func(j int) []vector {
+					places := c.places(j)
+					word := collect(len(places), func(k int) vector { return sums[places[k]] })
+					finish(activations[a], word, at(place), j)
+					return word
+				})
 			}}
 		})...)
 	})
+}
+
+// addTwo adds two terms to each other first. One at a time, each would wait for the one before.
+func (c packing) addTwo(sums []vector, term record, operands func(record) (vector, address)) {
+	firstWeight, first := operands(term)
+	secondWeight, second := operands(term.next(1))
+	for j := range c.words() {
+		both := c.read(first, j)
+		for k, value := range both {
+			both[k] = c.mul(firstWeight, value)
+		}
+		for k, value := range c.read(second, j) {
+			sum := sums[c.places(j)[k]]
+			c.fma(both[k], secondWeight, value)
+			c.apply(opAdd, sum, sum, both[k])
+		}
+	}
 }

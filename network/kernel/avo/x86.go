@@ -144,7 +144,7 @@ func (m *x86) widen(from address) vector {
 func (m *x86) apply(op operation, result, a, b vector) {
 	[]func(...operand.Op){
 		opAdd: m.VADDPS, opSub: m.VSUBPS, opMul: m.VMULPS, opDiv: m.VDIVPS,
-		opMin: m.VMINPS, opMax: m.VMAXPS, opSubIntegers: m.VPSUBD,
+		opMin: m.VMINPS, opMax: m.VMAXPS, opAddIntegers: m.VPADDD, opSubIntegers: m.VPSUBD, opAnd: m.VANDPS,
 	}[op](b, a, result)
 }
 
