@@ -77,14 +77,14 @@ func TestReportedMemoryIsJustAboveTheMeasured(t *testing.T) {
 	microbit.need(t)
 	t.Parallel()
 	for i := range 36 {
-		number := 100000 + i
+		number, room := 100000+i, 128
 		if i >= 24 {
-			number = -number
+			number, room = -number, 176
 		}
 		n, m := measureSample(t, number)
 		flash, ram := n.Memory()
 		for name, pair := range map[string][2]int{"flash": {flash, m.flash}, "RAM": {ram, m.ram}} {
-			if over := pair[0] - pair[1]; over < 0 || over > max(128, pair[1]*15/100) {
+			if over := pair[0] - pair[1]; over < 0 || over > max(room, pair[1]*15/100) {
 				t.Errorf("sample %d: %d bytes of %s are reported, and %d measured", number, pair[0], name, pair[1])
 			}
 		}

@@ -38,25 +38,20 @@ func (n Need) withSignal(p *program.Program) Need {
 	}
 	bands, levels := s.Spectrum != "", s.Spectrum != "" || s.Has(program.Spread)
 	return Need{n.Bytes() + len(SignalTable(s)), []Part{
-		{"stream", 1, 253},
-		{"stream before float weights", count(!p.Quantised()), 23},
-		{"stream before banks", count(len(p.Banks) > 0), 0},
-		{"missing samples", count(!s.Sound), 0},
-		{"several channels", count(s.Channels > 1), 80},
-		{"long frames", count(s.Frame > 1), 43},
-		{"overlapping frames", count(s.Frame > s.Stride), 39},
-		{"overlapping signals", count(s.Hop < s.Frames()*s.Stride), 12},
-		{"large stream", count(s.Out().Len()*KeptBytes(s) > 120, s.Out().Len()*KeptBytes(s) > 1000), 0},
-		{"means", count(s.Has(program.Mean) || s.Has(program.Spread)), 58},
-		{"differences", count(s.Has(program.Difference)), 81},
-		{"extremes", count(s.Has(program.Least), s.Has(program.Greatest)), 41},
-		{"spreads", count(s.Has(program.Spread)), 14},
-		{"signed features", count(s.Signed() > 0), 22},
-		{"levels", count(levels), 0},
-		{"bands", count(bands), 375},
-		{"sines", count(s.Spectrum == program.Fourier), 180},
-		{"scaled statistics", count(s.Scaled && s.Signed() > 0), 196},
-		{"scaled levels", count(s.Scaled && levels), 87},
+		{"stream", 1, 326},
+		{"stream before float weights", count(!p.Quantised()), 11},
+		{"several channels", count(s.Channels > 1), 72},
+		{"long frames", count(s.Frame > 1), 4},
+		{"overlapping frames", count(s.Frame > s.Stride), 54},
+		{"means", count(s.Has(program.Mean) || s.Has(program.Spread)), 32},
+		{"differences", count(s.Has(program.Difference)), 110},
+		{"extremes", count(s.Has(program.Least), s.Has(program.Greatest)), 32},
+		{"spreads", count(s.Has(program.Spread)), 8},
+		{"signed features", count(s.Signed() > 0), 32},
+		{"bands", count(bands), 352},
+		{"sines", count(s.Spectrum == program.Fourier), 189},
+		{"scaled statistics", count(s.Scaled && s.Signed() > 0), 172},
+		{"scaled levels", count(s.Scaled && levels), 83},
 	}}
 }
 
@@ -66,15 +61,15 @@ func (n Need) underStream(p *program.Program) Need {
 	if s == nil {
 		return n
 	}
-	const transformFrames = 90
+	// A compiler may or may not merge the frames of a stream, and RAM must never be understated.
+	const transformFrames, unforeseen = 90, 24
 	deepest := n.Bytes() + oneIf(s.Scaled)*s.Out().Len()
 	transforms := s.Spectrum != "" && 2*s.Frame+transformFrames > deepest
 	if transforms {
 		deepest = 2*s.Frame + transformFrames
 	}
-	return Need{s.Out().Len()*KeptBytes(s) + 2*s.Frame*s.Channels + 4*CounterBytes(s) + deepest, []Part{
-		{"stream's frames", 1, 80},
-		{"frames of scaling", count(s.Scaled && !transforms), 0},
-		{"frames of a transform", count(transforms), 78},
+	return Need{s.Out().Len()*KeptBytes(s) + 2*s.Frame*s.Channels + 4*CounterBytes(s) + deepest + unforeseen, []Part{
+		{"stream's frames", 1, 76},
+		{"frames of a transform", count(transforms), 70},
 	}}
 }
