@@ -80,7 +80,7 @@ func Headline(score fitness.Score) string { return Score(score.Task, score.Headl
 // Score writes a number as Headline would for that task.
 func Score(task network.Task, x float64) string {
 	if task == network.Regress {
-		return fmt.Sprintf("%.4f", x)
+		return strings.Replace(fmt.Sprintf("%.4f", x), "-0.0000", "0.0000", 1)
 	}
 	return fmt.Sprintf("%.2f%%", 100*x)
 }

@@ -16,7 +16,7 @@ const (
 	// namedPlaces is the most places on an axis that have room for names.
 	namedPlaces = 20
 	// axisLetters is the longest that such a name may be.
-	axisLetters = 14
+	axisLetters = 18
 	mostSpecks  = 2000
 )
 
@@ -68,7 +68,8 @@ func (g *graph) names(from, to int, cut *chart.Abbreviations) (names []string) {
 // thresholds sets each weight that is on against its threshold.
 func thresholds(net *network.Network) []chart.View {
 	on := slices.DeleteFunc(net.Weights(), func(w *network.Weight) bool { return w.Value == 0 })
-	if len(on) == 0 {
+	// Most weights of a stack are in kernels, which are cut whole or not at all.
+	if len(on) == 0 || len(net.Banks) > 0 {
 		return nil
 	}
 	var points []chart.Point
