@@ -9,13 +9,15 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/columns"
+	"github.com/coppice/coppice/fitness/dataset/internal/parallel"
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/network"
 )
 
-// hashRows hashes the content and finds the duplicates, in one pass.
+// hashRows hashes the content and finds the duplicates.
 //
 // The hash leaves out the columns' names, which a table loses when it is saved
 // without a header or as an array.
@@ -40,25 +42,36 @@ func (s *Set) hashRows() (copies [][]int32) {
 		fmt.Fprintln(content, "signals at", s.main.Schema.Rate)
 	}
 	s.plan.Digest(content)
-	groupOf := make(map[[16]byte]int32, s.main.Len())
-	main := sha256.New()
-	digest(s.main, content, func(row int32, inputs [16]byte) {
-		main.Write(inputs[:])
-		group, seen := groupOf[inputs]
-		if !seen {
-			group = int32(len(copies))
-			groupOf[inputs] = group
-			copies = append(copies, nil)
+	var hashing sync.WaitGroup
+	digests, groupOf := digestRows(s.main), make(map[[16]byte]int32, s.main.Len())
+	hashing.Go(func() { addRows(content, s.main, digests) })
+	rows := split.Sequence[int32](s.main.Len())
+	copies = make([][]int32, 0, len(rows))
+	for row := range digests {
+		group, seen := groupOf[digests[row].short()]
+		if seen {
+			copies[group] = append(copies[group], rows[row])
+		} else {
+			groupOf[digests[row].short()], copies = int32(len(copies)), append(copies, rows[row:row+1:row+1])
 		}
-		copies[group] = append(copies[group], row)
-	})
+	}
+	hashing.Wait()
 	if reading := s.main.Recipe.Reading; !reading.FirstRelease && (reading.Validation != "" || reading.Test != "") {
+		main := sha256.New()
+		for _, d := range digests {
+			main.Write(d[:16])
+		}
 		s.main.Recipe.MainHash = hex.EncodeToString(main.Sum(nil))
 	}
 	validated := map[[16]byte]bool{}
 	for _, side := range heldOut {
-		trained, chosenBy := 0, 0
-		digest(s.apart[side], content, func(_ int32, inputs [16]byte) {
+		if s.apart[side] == nil {
+			continue
+		}
+		trained, chosenBy, digests := 0, 0, digestRows(s.apart[side])
+		addRows(content, s.apart[side], digests)
+		for _, d := range digests {
+			inputs := d.short()
 			if _, seen := groupOf[inputs]; seen {
 				trained++
 			}
@@ -67,7 +80,7 @@ func (s *Set) hashRows() (copies [][]int32) {
 			} else if validated[inputs] {
 				chosenBy++
 			}
-		})
+		}
 		if trained > 0 {
 			s.main.Notes.Addf("rows of the separate %s set that also occur in the training data: %d", side, trained)
 		}
@@ -79,21 +92,36 @@ func (s *Set) hashRows() (copies [][]int32) {
 	return copies
 }
 
-// digest adds every row to content, and gives visit a digest of its inputs alone.
-func digest(r *columns.Table, content hash.Hash, visit func(row int32, inputs [16]byte)) {
-	var buffer []byte
-	for row := 0; r != nil && row < r.Len(); row++ {
-		buffer = buffer[:0]
-		if r.Bytes != nil {
-			buffer = append(buffer, r.Bytes[row]...)
-		} else {
+// rowDigest is of a row's inputs alone.
+type rowDigest [sha256.Size]byte
+
+func (d *rowDigest) short() [16]byte { return [16]byte(d[:]) }
+
+func digestRows(r *columns.Table) []rowDigest {
+	const together = 256
+	digests := make([]rowDigest, r.Len())
+	parallel.Each((len(digests)+together-1)/together, func(i int) {
+		var buffer []byte
+		for row := i * together; row < min((i+1)*together, len(digests)); row++ {
+			if r.Bytes != nil {
+				digests[row] = sha256.Sum256(r.Bytes[row])
+				continue
+			}
+			buffer = buffer[:0]
 			for _, value := range r.Floats[row] {
 				buffer = appendCanonical(buffer, value)
 			}
+			digests[row] = sha256.Sum256(buffer)
 		}
-		sum := sha256.Sum256(buffer)
-		visit(int32(row), [16]byte(sum[:]))
-		buffer = appendCanonical(append(buffer[:0], sum[:]...), r.Targets[row])
+	})
+	return digests
+}
+
+// addRows adds each row's digest and target to content.
+func addRows(content hash.Hash, r *columns.Table, digests []rowDigest) {
+	var buffer []byte
+	for row := range digests {
+		buffer = appendCanonical(append(buffer[:0], digests[row][:]...), r.Targets[row])
 		content.Write(buffer)
 	}
 }

@@ -307,20 +307,32 @@ func FuzzLoad(f *testing.F) {
 	})
 }
 
-func BenchmarkLoadTable(b *testing.B) {
-	content := generate("", 20000, func(row int, random *rand.Rand) string {
-		var line []byte
-		for range 100 {
-			line = fmt.Appendf(line, "%.6f,", random.NormFloat64())
+// BenchmarkTable times reading a CSV file, and then splitting and encoding it. COPPICE_TABLE may name one whose target is y.
+func BenchmarkTable(b *testing.B) {
+	path, reading := os.Getenv("COPPICE_TABLE"), Reading{Target: "y"}
+	if path == "" {
+		path, reading = save(b, generate("", 20000, func(row int, random *rand.Rand) string {
+			var line []byte
+			for range 100 {
+				line = fmt.Appendf(line, "%.6f,", random.NormFloat64())
+			}
+			return fmt.Sprintf("%s%d", line, row%2)
+		})), Reading{}
+	}
+	var set *Set
+	var err error
+	b.Run("read", func(b *testing.B) {
+		for b.Loop() && err == nil {
+			set, err = Read(path, reading)
 		}
-		return fmt.Sprintf("%s%d", line, row%2)
 	})
-	path := save(b, content)
-	b.SetBytes(int64(len(content)))
-	for b.Loop() {
-		if _, err := Load(path, Reading{}, 1); err != nil {
-			b.Fatal(err)
+	b.Run("split", func(b *testing.B) {
+		for b.Loop() && err == nil {
+			_, err = set.Split(1)
 		}
+	})
+	if err != nil {
+		b.Fatal(err)
 	}
 }
 

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 	"unsafe"
+
+	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 
 	"github.com/fxamacker/cbor/v2"
 

@@ -18,6 +18,8 @@ const (
 	// about tallyBudget texts, but from no fewer than leastEvidence.
 	tallyBudget   = 100_000
 	leastEvidence = 50
+	// rowsBlock is the cells that are allocated at once.
+	rowsBlock = 1 << 14
 )
 
 // collector turns cells into raw rows in a single pass, without knowing
@@ -36,6 +38,8 @@ type collector struct {
 	// numbers reads the inputs of an array, which need no settling, into raw.
 	numbers gatherer
 	raw     []float32
+	// unused is what is left of the block that a table's rows are cut from.
+	unused []float32
 	// doubtful counts the missing targets that may be the name of a class after all.
 	doubtful cell.Tally
 	observed bool
@@ -108,7 +112,11 @@ func (c *collector) add(row input.Row) error {
 
 func (c *collector) addInputs(row input.Row) error {
 	if c.src.Table != nil {
-		raw := make([]float32, len(c.inputs))
+		if len(c.unused) < len(c.inputs) {
+			c.unused = make([]float32, max(len(c.inputs), rowsBlock))
+		}
+		raw := c.unused[:len(c.inputs):len(c.inputs)]
+		c.unused = c.unused[len(raw):]
 		c.Floats = append(c.Floats, raw)
 		for i, column := range c.inputs {
 			if err := c.addCell(column, &raw[i], row.Cells[column.place], row.Line); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/fitness/dataset/internal/input"
+	"github.com/coppice/coppice/fitness/dataset/internal/parallel"
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 	"github.com/coppice/coppice/network"
@@ -22,27 +23,28 @@ func (t *Table) clearJunk() error {
 	if reading.FirstRelease {
 		return nil
 	}
-	for i := range t.Schema.Columns {
-		column := &t.Schema.Columns[i]
-		if t.Schema.IsImage() || column.Kind != network.Number && column.Kind != network.Date || t.isAmong(column.Name, reading.Numbers) {
-			continue
+	var measured []int
+	for i, column := range t.Schema.Columns {
+		if !t.Schema.IsImage() && (column.Kind == network.Number || column.Kind == network.Date) && !t.isAmong(column.Name, reading.Numbers) {
+			measured = append(measured, i)
 		}
-		cells := make([]float32, t.Len())
-		for row, raw := range t.Floats {
-			cells[row] = raw[i]
-		}
+	}
+	notes := make([]Notes, len(t.Schema.Columns))
+	parallel.EachColumn(t.Floats, measured, func(i int, cells []float32) {
 		junk, found := findJunk(cells)
 		if !found {
-			continue
+			return
 		}
+		column := &t.Schema.Columns[i]
 		column.Fence.Low, column.Fence.High = junk.Fence()
-		t.Notes.Addf("column %q %s; read as missing, unless you pass --numbers %s", column.Name, describeJunk(junk, cells, *column, t.Place), cell.Argument(column.Name))
+		notes[i].Addf("column %q %s; read as missing, unless you pass --numbers %s", column.Name, describeJunk(junk, cells, *column, t.Place), cell.Argument(column.Name))
 		for _, raw := range t.Floats {
 			if column.Fence.Excludes(raw[i]) {
 				raw[i] = float32(math.NaN())
 			}
 		}
-	}
+	})
+	t.Notes = append(t.Notes, slices.Concat(notes...)...)
 	t.Recipe.Layout.Brightest = t.flatBrightest()
 	if t.Schema.Task == network.Classify {
 		return t.questionClasses()
@@ -61,15 +63,7 @@ func (t *Table) isAmong(column string, references []string) bool {
 	})
 }
 
-func findJunk(cells []float32) (tails.Junk, bool) {
-	values := make([]float64, 0, len(cells))
-	for _, value := range cells {
-		if !IsMissing(value) {
-			values = append(values, float64(value))
-		}
-	}
-	return tails.FindJunk(values)
-}
+func findJunk(cells []float32) (tails.Junk, bool) { return tails.FindJunk(Present(cells)) }
 
 // dropJunkTargets drops the rows of a regression whose target is a sentinel or wild.
 func (t *Table) dropJunkTargets() error {

@@ -77,6 +77,17 @@ func asBytes(raw []float32) ([]uint8, bool) {
 // IsMissing reports whether a raw value stands for a missing cell.
 func IsMissing(value float32) bool { return value != value }
 
+// Present returns the cells that are not missing.
+func Present(cells []float32) []float64 {
+	values := make([]float64, 0, len(cells))
+	for _, value := range cells {
+		if !IsMissing(value) {
+			values = append(values, float64(value))
+		}
+	}
+	return values
+}
+
 // ClassRows counts the rows of each of so many classes.
 func (r *Rows) ClassRows(classes int) []int {
 	counts := make([]int, classes)

@@ -56,7 +56,7 @@ func Find(src *input.Source, reading network.Reading, shape network.Shape) (t *T
 		return nil, err
 	}
 	t.clues = newClues(src, t.roles, c.style)
-	if err := src.Each(c.add); err != nil {
+	if err := src.EachAhead(c.add); err != nil {
 		return nil, err
 	}
 	if err := c.finish(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/parallel"
 	"github.com/coppice/coppice/network"
 )
 
@@ -45,11 +46,12 @@ func newTerms(schema *network.Schema, rows [][]float32, targets int) (terms []*t
 			t.input = input
 		}
 	}
-	cells := make([]float32, len(rows))
-	for _, t := range terms {
-		for r, row := range rows {
-			cells[r] = row[t.column]
-		}
+	termOf, columns := make([]*term, len(schema.Columns)), make([]int, len(terms))
+	for i, t := range terms {
+		termOf[t.column], columns[i] = t, t.column
+	}
+	parallel.EachColumn(rows, columns, func(i int, cells []float32) {
+		t := termOf[i]
 		column := &schema.Columns[t.column]
 		t.cut(cells, column)
 		if column.Kind != network.Category {
@@ -58,7 +60,7 @@ func newTerms(schema *network.Schema, rows [][]float32, targets int) (terms []*t
 		for range targets {
 			t.effects = append(t.effects, make([]float64, len(t.counts)))
 		}
-	}
+	})
 	return terms
 }
 

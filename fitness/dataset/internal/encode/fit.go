@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/columns"
+	"github.com/coppice/coppice/fitness/dataset/internal/parallel"
 	"github.com/coppice/coppice/fitness/dataset/internal/split"
 	"github.com/coppice/coppice/fitness/dataset/internal/tails"
 	"github.com/coppice/coppice/network"
@@ -42,21 +43,22 @@ func (f fitter) fit(train []int32) (schema network.Schema, notes columns.Notes, 
 		return f.fitPixels(schema, train)
 	}
 	schema.Columns, schema.Clipped = slices.Clone(schema.Columns), !f.Recipe.Reading.FirstRelease
-	values := make([]float64, 0, len(train))
-	for i := range schema.Columns {
-		column := &schema.Columns[i]
-		if column.Kind == network.Unused {
-			continue
+	var used []int
+	for i, column := range schema.Columns {
+		if column.Kind != network.Unused {
+			used = append(used, i)
 		}
-		values = values[:0]
-		for _, row := range train {
-			if value := f.Floats[row][i]; !columns.IsMissing(value) {
-				values = append(values, float64(value))
-			}
-		}
-		column.MarksMissing = len(values) > 0 && len(values) < len(train)
-		f.fitColumn(column, values, &notes)
 	}
+	rows, said := make([][]float32, len(train)), make([]columns.Notes, len(schema.Columns))
+	for i, row := range train {
+		rows[i] = f.Floats[row]
+	}
+	parallel.EachColumn(rows, used, func(i int, cells []float32) {
+		values := columns.Present(cells)
+		schema.Columns[i].MarksMissing = len(values) > 0 && len(values) < len(train)
+		f.fitColumn(&schema.Columns[i], values, &said[i])
+	})
+	notes = slices.Concat(said...)
 	if schema.Inputs() == 0 {
 		return schema, nil, f.errNothingVaries()
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/coppice/coppice/fitness/dataset/internal/cell"
 	"github.com/coppice/coppice/fitness/dataset/internal/columns"
 	"github.com/coppice/coppice/fitness/dataset/internal/derive"
+	"github.com/coppice/coppice/fitness/dataset/internal/parallel"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 )
@@ -57,10 +58,13 @@ func (t tiler) tiles(r *columns.Rows, order []int32) (tiles []Tile) {
 	if t.schema.IsSignal() {
 		samples, spans = t.signals(r, order)
 	}
-	for chosen := range slices.Chunk(order, kernel.Rows) {
-		tile := Tile{Rows: len(chosen), Samples: samples}
+	tiles = make([]Tile, (len(order)+kernel.Rows-1)/kernel.Rows)
+	parallel.Each(len(tiles), func(number int) {
+		from, to := number*kernel.Rows, min((number+1)*kernel.Rows, len(order))
+		chosen, tile := order[from:to], &tiles[number]
+		tile.Rows, tile.Samples = len(chosen), samples
 		if t.schema.IsSignal() {
-			tile.Spans, spans = spans[:len(chosen):len(chosen)], spans[len(chosen):]
+			tile.Spans = spans[from:to:to]
 		} else {
 			tile.Tile = t.inputs(r, chosen)
 		}
@@ -70,8 +74,7 @@ func (t tiler) tiles(r *columns.Rows, order []int32) (tiles []Tile) {
 				tile.Targets[i] = (r.Targets[row] - t.schema.TargetMean) / t.schema.TargetSpread
 			}
 		}
-		tiles = append(tiles, tile)
-	}
+	})
 	return tiles
 }
 
@@ -85,10 +88,14 @@ func (t tiler) inputs(r *columns.Rows, chosen []int32) network.Tile {
 		}
 		return network.Tile{Bytes: lanes, Scale: t.schema.PixelScale}
 	}
-	lanes, raw := make([]kernel.Lane, len(t.folds[0])), make([]float32, t.schema.RawWidth())
+	// The rows lie all over memory. Copied in a loop of their own, they are fetched side by side.
+	width := t.schema.RawWidth()
+	lanes, rows := make([]kernel.Lane, len(t.folds[0])), make([]float32, len(chosen)*width)
 	for i, row := range chosen {
-		copy(raw, r.Floats[row])
-		t.numbers.apply(raw)
+		copy(rows[i*width:][:width], r.Floats[row])
+	}
+	for i := range chosen {
+		raw := t.numbers.apply(rows[i*width:][:width])
 		// The folds divide a tile's rows, so a row's place in its tile gives its fold.
 		encodings := t.folds[i%len(t.folds)]
 		for input := range encodings {
@@ -99,10 +106,10 @@ func (t tiler) inputs(r *columns.Rows, chosen []int32) network.Tile {
 }
 
 // categoryNumbers gives, by column, a fitted schema's number for each category as it was read.
-type categoryNumbers map[int][]float32
+type categoryNumbers [][]float32
 
 func renumbering(read, fitted *network.Schema) categoryNumbers {
-	numbers := categoryNumbers{}
+	numbers := make(categoryNumbers, len(fitted.Columns))
 	for i, column := range fitted.Columns {
 		// Numbered from 1, so that one which is not listed comes out as unseen.
 		places := map[string]int{}
@@ -119,7 +126,7 @@ func renumbering(read, fitted *network.Schema) categoryNumbers {
 // apply renumbers a raw row in place, and returns it.
 func (numbers categoryNumbers) apply(raw []float32) []float32 {
 	for column, fitted := range numbers {
-		if raw[column] >= 0 {
+		if fitted != nil && raw[column] >= 0 {
 			raw[column] = fitted[int(raw[column])]
 		}
 	}

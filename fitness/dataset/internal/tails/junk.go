@@ -173,12 +173,18 @@ func (j *Junk) withoutWild(sorted []float64) []float64 {
 
 // distancesFrom returns the distances that are not zero, sorted. Leaving the
 // others out gives a column that is mostly zero the scale of its other values.
-func distancesFrom(centre float64, values []float64) (distances []float64) {
-	for _, value := range values {
-		if value != centre {
-			distances = append(distances, math.Abs(value-centre))
+func distancesFrom(centre float64, sorted []float64) []float64 {
+	below, _ := slices.BinarySearch(sorted, centre)
+	above, _ := slices.BinarySearch(sorted, math.Nextafter(centre, math.Inf(1)))
+	distances := make([]float64, 0, below+len(sorted)-above)
+	for below > 0 || above < len(sorted) {
+		if above == len(sorted) || below > 0 && centre-sorted[below-1] < sorted[above]-centre {
+			below--
+			distances = append(distances, centre-sorted[below])
+		} else {
+			distances = append(distances, sorted[above]-centre)
+			above++
 		}
 	}
-	slices.Sort(distances)
 	return distances
 }
