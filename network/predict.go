@@ -27,6 +27,16 @@ type Predictor struct {
 type workspace struct {
 	engine *Engine
 	tile   Tile
+	// encode gives inputs the values of those that the network reads.
+	reads  []int32
+	encode func(inputs, row []float32)
+	inputs []float32
+	// row and runner, unless nil, compute one row sooner than the engine does a tile.
+	row    []float32
+	runner *program.Runner
+
+	outputs []float32
+	answers []int32
 }
 
 // Prediction is the answer for one row.
@@ -59,93 +69,107 @@ func NewPredictor(m *Model) (*Predictor, error) {
 		net.Trim()
 		p.reference = net.Lower(&m.Schema).Quantise()
 	}
-	p.workspaces.New = func() any {
-		return &workspace{engine: Compile(net), tile: Tile{Floats: kernel.Lanes(net.Inputs)}}
-	}
+	p.workspaces.New = func() any { return p.newWorkspace(net) }
 	return p, nil
 }
 
-// Predict answers for one row. Many rows are much faster through PredictBatch,
-// which computes 64 at a time.
-func (p *Predictor) Predict(row []float32) (Prediction, error) {
-	predictions, err := p.PredictBatch([][]float32{row})
-	if err != nil {
-		return Prediction{}, err
-	}
-	return predictions[0], nil
-}
-
-// PredictBatch answers for each row. It fails only for a row of the wrong length.
-func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
-	for i, row := range rows {
-		if len(row) != p.rawWidth {
-			return nil, fmt.Errorf("row %d has %d values, but the model reads %d", i+1, len(row), p.rawWidth)
-		}
-	}
-	w := p.workspaces.Get().(*workspace)
-	defer p.workspaces.Put(w)
-	predictions := make([]Prediction, 0, len(rows))
-	for tile := range slices.Chunk(rows, kernel.Rows) {
-		if p.reference != nil {
-			predictions = p.appendQuantised(predictions, tile, w)
-			continue
-		}
-		p.loadSignals(tile, w)
-		for input := range p.encodings {
-			for r, row := range tile {
-				w.tile.Floats[input][r] = p.encodings.Encode(input, row)
+func (p *Predictor) newWorkspace(net *Network) *workspace {
+	w := &workspace{engine: Compile(net), tile: Tile{Floats: kernel.Lanes(net.Inputs)}, outputs: make([]float32, len(net.Outputs)), answers: make([]int32, len(net.Outputs))}
+	w.reads, w.row = w.engine.Reads(), w.engine.NewRow()
+	w.inputs = make([]float32, len(w.reads))
+	switch {
+	case p.signal != nil:
+		samples, features := make([]int16, 0, p.rawWidth), make([]int8, net.Inputs)
+		w.encode = func(inputs, row []float32) {
+			clear(features)
+			p.signal.Features(features, p.signal.Append(samples, row))
+			for i, input := range w.reads {
+				inputs[i] = float32(features[input]) * FeatureStep
 			}
 		}
-		outputs := w.engine.Forward(&w.tile, Distortion{})
-		for r := range tile {
-			predictions = append(predictions, p.answer(outputs, r))
+	case p.reference != nil:
+		runner := p.reference.NewRunner(p.rawWidth)
+		w.encode = func(inputs, row []float32) { runner.Inputs(inputs, row, w.reads) }
+		if net.Mixer == nil && len(net.Banks) == 0 {
+			w.runner = runner
 		}
+	default:
+		w.encode = p.encodings.Encoder(w.reads)
+	}
+	return w
+}
+
+// Predict answers for one row.
+func (p *Predictor) Predict(row []float32) (Prediction, error) {
+	var prediction [1]Prediction
+	err := p.predict(prediction[:], [][]float32{row})
+	return prediction[0], err
+}
+
+// PredictBatch answers for each row, 64 at a time, which is faster. It fails only for a row of the wrong length.
+func (p *Predictor) PredictBatch(rows [][]float32) ([]Prediction, error) {
+	predictions := make([]Prediction, len(rows))
+	if err := p.predict(predictions, rows); err != nil {
+		return nil, err
 	}
 	return predictions, nil
 }
 
-// loadSignals fills the tile with the features of some rows, if they are signals.
-func (p *Predictor) loadSignals(rows [][]float32, w *workspace) {
-	if p.signal == nil {
-		return
-	}
-	samples, features := make([]int16, 0, p.rawWidth), make([]int8, len(w.tile.Floats))
-	for r, row := range rows {
-		p.signal.Features(features, p.signal.Append(samples, row))
-		for i, feature := range features {
-			w.tile.Floats[i][r] = float32(feature) * FeatureStep
+func (p *Predictor) predict(predictions []Prediction, rows [][]float32) error {
+	for i, row := range rows {
+		if len(row) != p.rawWidth {
+			return fmt.Errorf("row %d has %d values, but the model reads %d", i+1, len(row), p.rawWidth)
 		}
 	}
+	w := p.workspaces.Get().(*workspace)
+	switch {
+	case len(rows) == 1 && w.runner != nil:
+		predictions[0] = p.fromIntegers(w.runner.Run(rows[0]))
+	case len(rows) == 1 && w.row != nil:
+		w.encode(w.row, rows[0])
+		predictions[0] = p.fromOutputs(w.engine.ForwardRow(w.row), w)
+	default:
+		for first := 0; first < len(rows); first += kernel.Rows {
+			p.predictTile(predictions[first:], rows[first:min(first+kernel.Rows, len(rows))], w)
+		}
+	}
+	p.workspaces.Put(w)
+	return nil
 }
 
-// appendQuantised runs the reference itself on a few rows. For more, the engine
-// gives the same integers sooner.
-func (p *Predictor) appendQuantised(predictions []Prediction, rows [][]float32, w *workspace) []Prediction {
-	const fewRows = 2
-	in, out := p.reference.Input, p.reference.Output
-	if len(rows) <= fewRows {
-		for _, row := range rows {
-			predictions = append(predictions, p.fromIntegers(p.reference.Run(p.reference.Integers(row))))
-		}
-		return predictions
-	}
-	inputs := make([]float32, len(w.tile.Floats))
-	p.loadSignals(rows, w)
-	for r := 0; r < len(rows) && p.signal == nil; r++ {
-		in.Values(p.reference.Integers(rows[r]), inputs)
-		for i, input := range inputs {
-			w.tile.Floats[i][r] = input
+func (p *Predictor) predictTile(predictions []Prediction, rows [][]float32, w *workspace) {
+	for r, row := range rows {
+		w.encode(w.inputs, row)
+		for i, input := range w.reads {
+			w.tile.Floats[input][r] = w.inputs[i]
 		}
 	}
 	outputs := w.engine.Forward(&w.tile, Distortion{})
-	answers := make([]int32, len(outputs))
 	for r := range rows {
 		for i := range outputs {
-			answers[i] = out.Answer(int64(outputs[i][r] * (1 << program.ValuePoint)))
+			w.outputs[i] = outputs[i][r]
 		}
-		predictions = append(predictions, p.fromIntegers(answers))
+		predictions[r] = p.fromOutputs(w.outputs, w)
 	}
-	return predictions
+}
+
+// fromOutputs takes the engine's, which for a quantised network are the reference's integers.
+func (p *Predictor) fromOutputs(outputs []float32, w *workspace) Prediction {
+	if p.reference != nil {
+		for i, output := range outputs {
+			w.answers[i] = p.reference.Output.Answer(int64(output * (1 << program.ValuePoint)))
+		}
+		return p.fromIntegers(w.answers)
+	}
+	prediction := Prediction{Scores: make([]float32, len(outputs))}
+	for i, output := range outputs {
+		prediction.Scores[i] = output*p.factor + p.offset
+		// Before the gain, whose rounding could make two scores equal.
+		if output > outputs[prediction.Class] {
+			prediction.Class = i
+		}
+	}
+	return p.labelled(prediction)
 }
 
 func (p *Predictor) fromIntegers(answers []int32) Prediction {
@@ -153,21 +177,10 @@ func (p *Predictor) fromIntegers(answers []int32) Prediction {
 	for i, answer := range answers {
 		prediction.Scores[i] = float32(float64(answer) / math.Pow10(p.reference.Output.Decimals))
 	}
-	if p.classes != nil {
-		prediction.Label = p.classes[prediction.Class]
-	}
-	return prediction
+	return p.labelled(prediction)
 }
 
-func (p *Predictor) answer(outputs []kernel.Lane, row int) Prediction {
-	prediction := Prediction{Scores: make([]float32, len(outputs))}
-	for i := range outputs {
-		prediction.Scores[i] = outputs[i][row]*p.factor + p.offset
-		// Before the gain, whose rounding could make two scores equal.
-		if outputs[i][row] > outputs[prediction.Class][row] {
-			prediction.Class = i
-		}
-	}
+func (p *Predictor) labelled(prediction Prediction) Prediction {
 	if p.classes != nil {
 		prediction.Label = p.classes[prediction.Class]
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -79,5 +80,30 @@ func TestPredictorRefusesARowOfTheWrongLength(t *testing.T) {
 	_, err := newPredictor(t, mixed()).PredictBatch([][]float32{{1, 2}, {1}})
 	if err == nil || !strings.Contains(err.Error(), "row 2 has 1 values, but the model reads 2") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOneRowGivesTheBitsOfABatch(t *testing.T) {
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 9))
+		options := networktest.Options{Quantised: seed%3 > 0}
+		if seed%3 == 2 {
+			options.Kind = networktest.Stacked
+		}
+		model := networktest.RandomModel(rng, options)
+		predictor, err := network.NewPredictor(model)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows := networktest.RandomRows(rng, &model.Schema, 70)
+		batch, err := predictor.PredictBatch(rows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for r, row := range rows {
+			if alone, _ := predictor.Predict(row); !slices.Equal(alone.Scores, batch[r].Scores) || alone.Class != batch[r].Class {
+				t.Fatalf("seed %d, row %d: alone it gives %v, and in a batch %v", seed, r, alone, batch[r])
+			}
+		}
 	}
 }

@@ -63,17 +63,17 @@ func TestRoundingEncodedInputsGivesWhatTheReferenceComputes(t *testing.T) {
 	for seed := range uint64(200) {
 		model, rng := quantisedModel(seed, networktest.Mixed)
 		lowered := model.Network.Lower(&model.Schema).Quantise()
-		input := lowered.Input
+		input, all := lowered.Input, network.Compile(model.Network).Reads()
 		got, want := make([]float32, model.Network.Inputs), make([]float32, model.Network.Inputs)
 		for _, row := range networktest.RandomRows(rng, &model.Schema, 20) {
 			for i := range got {
 				got[i] = input.Encodings.Encode(i, row)
 			}
 			input.Round(got)
-			input.Values(lowered.Integers(row), want)
-			for i := range got {
+			lowered.NewRunner(len(row)).Inputs(want, row, all)
+			for i, read := range all {
 				cells++
-				if got[i] != want[i] {
+				if got[read] != want[i] {
 					differing++
 				}
 			}

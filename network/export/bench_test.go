@@ -25,26 +25,34 @@ void predict(int calls) {
 }
 `
 
-// BenchmarkCAgainstONNXRuntime times the float C on one row against ONNX
-// Runtime on dense 784-300-100-10. COPPICE_MODEL names the JSON model to time;
-// without it, a random network of about 3,000 connections stands in.
-func BenchmarkCAgainstONNXRuntime(b *testing.B) {
+// BenchmarkOneRow times the float C against ONNX Runtime and the Go predictor, all on one network.
+// COPPICE_MODEL names a JSON model; without it, a random one of about 3,000 connections stands in.
+func BenchmarkOneRow(b *testing.B) {
 	need(b, "gcc", "--version")
 	python, dir := needPython(b), b.TempDir()
-	model := layered(rand.New(rand.NewPCG(1, 1)), 15, 130, 65, 10)
+	random := rand.New(rand.NewPCG(1, 1))
+	model := layered(random, 15, 130, 65, 10)
 	if path := os.Getenv("COPPICE_MODEL"); path != "" {
 		model = must(network.LoadModel(path))
 	}
 	save(b, dir, "model.c", rendered(b, func(w io.Writer) error { return C(w, model, DefaultName) })+raceDriver)
+	save(b, dir, "model.onnx", rendered(b, func(w io.Writer) error { return ONNX(w, model) }))
 	gcc(b, dir, "-O2", "-shared", "-fPIC", "model.c", "-o", "model.so", "-lm")
-	var seconds []float64
-	for b.Loop() {
-		seconds = parseLines(b, execute(b, "testdata", python, "race_onnx.py", filepath.Join(dir, "model.so")), 1)[0]
-	}
+	seconds := parseLines(b, execute(b, "testdata", python, "race_onnx.py", filepath.Join(dir, "model.so"), filepath.Join(dir, "model.onnx")), 1)[0]
 	c, runtime, emptyCall := seconds[0], seconds[1], seconds[2]
-	b.ReportMetric(0, "ns/op")
+
+	predictor, rows := must(network.NewPredictor(model)), make([][]float32, 64)
+	for r := range rows {
+		for range model.Schema.RawWidth() {
+			rows[r] = append(rows[r], float32(random.IntN(256)))
+		}
+	}
+	for i := 0; b.Loop(); i++ {
+		must(predictor.Predict(rows[i%len(rows)]))
+	}
 	b.ReportMetric(1e6*c, "C-µs")
 	b.ReportMetric(1e6*runtime, "ORT-µs")
-	b.ReportMetric(runtime/c, "ratio")
-	b.ReportMetric((runtime-emptyCall)/c, "ratio-less-call")
+	b.ReportMetric(runtime/c, "ORT/C")
+	b.ReportMetric((runtime-emptyCall)/c, "ORT-less-call/C")
+	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/c, "Go/C")
 }

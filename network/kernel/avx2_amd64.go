@@ -11,6 +11,7 @@ var avx2 = path{
 	loadFloats:     loadFloatsAVX2,
 	forward:        forwardAVX2,
 	narrowForward:  narrowForwardAVX2,
+	forwardRow:     forwardRowAVX2,
 	backward:       backwardAVX2,
 	narrowBackward: narrowBackwardAVX2,
 	dots:           dotsAVX2,
@@ -46,6 +47,7 @@ func narrowLoadAVX2(lanes []NarrowLane, tile [][64]uint8, next [][64]uint8, load
 func loadFloatsAVX2(lanes []Lane, tile []Lane, next []Lane, loading Loading)
 func forwardAVX2(values []Lane, weights []float32, nodes []Node, terms []Term)
 func narrowForwardAVX2(values []NarrowLane, weights []float32, nodes []Node, terms []Term)
+func forwardRowAVX2(values []float32, weights []float32, nodes []Node, terms []Term)
 func backwardAVX2(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
 func narrowBackwardAVX2(deltas []NarrowLane, values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func dotsAVX2(gradients []float32, values []Lane, deltas []Lane, pairs []Pair)

@@ -2120,6 +2120,169 @@ done2:
 	VZEROUPPER
 	RET
 
+// func forwardRowAVX2(values []float32, weights []float32, nodes []Node, terms []Term)
+// Requires: AVX, AVX2, FMA3
+TEXT ·forwardRowAVX2(SB), NOSPLIT, $8-96
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     values_base+0(FP), AX
+	MOVQ     weights_base+24(FP), CX
+	MOVQ     terms_base+72(FP), DX
+	MOVQ     nodes_base+48(FP), BX
+	MOVQ     nodes_base+48(FP), SI
+	MOVQ     nodes_len+56(FP), DI
+	IMUL3Q   $+16, DI, DI
+	ADDQ     SI, DI
+	CMPQ     BX, DI
+	JCC      done2
+
+loop1:
+	VXORPS  Y0, Y0, Y0
+	MOVLQZX 4(BX), SI
+	IMUL3Q  $+8, SI, SI
+	ADDQ    DX, SI
+	MOVLQZX 8(BX), R8
+	IMUL3Q  $+8, R8, R8
+	ADDQ    DX, R8
+	CMPQ    SI, R8
+	JCC     done4
+
+loop3:
+	MOVLQZX      (SI), R9
+	IMUL3Q       $+4, R9, R9
+	VBROADCASTSS (CX)(R9*1), Y1
+	MOVLQZX      4(SI), R9
+	IMUL3Q       $+4, R9, R9
+	ADDQ         AX, R9
+	VBROADCASTSS (R9), Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         $+8, SI
+	CMPQ         SI, R8
+	JCS          loop3
+
+done4:
+	MOVLQZX      (BX), SI
+	IMUL3Q       $+4, SI, SI
+	ADDQ         AX, SI
+	MOVLQZX      12(BX), R8
+	CMPQ         R8, $+1
+	JNE          other6
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y0, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSS       X0, (SI)
+	VMOVSS       X1, (SI)
+	JMP          chosen5
+
+other6:
+	CMPQ         R8, $+0
+	JNE          other7
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSS       X0, (SI)
+	VMOVSS       X1, (SI)
+	JMP          chosen5
+
+other7:
+	CMPQ         R8, $+2
+	JNE          other8
+	VBROADCASTSS bits3e000000<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMAXPS       Y0, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSS       X0, (SI)
+	VMOVSS       X1, (SI)
+	JMP          chosen5
+
+other8:
+	CMPQ         R8, $+3
+	JNE          other9
+	VADDPS       Y0, Y0, Y0
+	VBROADCASTSS bits42ae0000<>+0(SB), Y1
+	VBROADCASTSS bitsc2ae0000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS bits4b40007f<>+0(SB), Y1
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VBROADCASTSS bits4b40007f<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y2
+	VBROADCASTSS bits3f318000<>+0(SB), Y3
+	VFNMADD231PS Y3, Y2, Y0
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y3
+	VFNMADD231PS Y3, Y2, Y0
+	VBROADCASTSS bits3ab60b61<>+0(SB), Y2
+	VBROADCASTSS bits3c088889<>+0(SB), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VBROADCASTSS bits3d2aaaab<>+0(SB), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	VBROADCASTSS bits3e2aaaab<>+0(SB), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VBROADCASTSS bits3f000000<>+0(SB), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS bits3f800000<>+0(SB), Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VDIVPS       Y0, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSS       X0, (SI)
+	VMOVSS       X1, (SI)
+	JMP          chosen5
+
+other9:
+	VBROADCASTSS bits42ae0000<>+0(SB), Y1
+	VBROADCASTSS bitsc2ae0000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS bits4b40007f<>+0(SB), Y1
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VBROADCASTSS bits4b40007f<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y2
+	VBROADCASTSS bits3f318000<>+0(SB), Y3
+	VFNMADD231PS Y3, Y2, Y0
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y3
+	VFNMADD231PS Y3, Y2, Y0
+	VBROADCASTSS bits3ab60b61<>+0(SB), Y2
+	VBROADCASTSS bits3c088889<>+0(SB), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VBROADCASTSS bits3d2aaaab<>+0(SB), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	VBROADCASTSS bits3e2aaaab<>+0(SB), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VBROADCASTSS bits3f000000<>+0(SB), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS bits3f800000<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSS       X0, (SI)
+	VMOVSS       X1, (SI)
+
+chosen5:
+	ADDQ $+16, BX
+	CMPQ BX, DI
+	JCS  loop1
+
+done2:
+	VLDMXCSR (SP)
+	VZEROUPPER
+	RET
+
 // func backwardAVX2(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
 // Requires: AVX, FMA3
 TEXT ·backwardAVX2(SB), NOSPLIT, $8-120

@@ -11,6 +11,7 @@ var avx512 = path{
 	loadFloats:     loadFloatsAVX512,
 	forward:        forwardAVX512,
 	narrowForward:  narrowForwardAVX512,
+	forwardRow:     forwardRowAVX512,
 	backward:       backwardAVX512,
 	narrowBackward: narrowBackwardAVX512,
 	dots:           dotsAVX512,
@@ -46,6 +47,7 @@ func narrowLoadAVX512(lanes []NarrowLane, tile [][64]uint8, next [][64]uint8, lo
 func loadFloatsAVX512(lanes []Lane, tile []Lane, next []Lane, loading Loading)
 func forwardAVX512(values []Lane, weights []float32, nodes []Node, terms []Term)
 func narrowForwardAVX512(values []NarrowLane, weights []float32, nodes []Node, terms []Term)
+func forwardRowAVX512(values []float32, weights []float32, nodes []Node, terms []Term)
 func backwardAVX512(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
 func narrowBackwardAVX512(deltas []NarrowLane, values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func dotsAVX512(gradients []float32, values []Lane, deltas []Lane, pairs []Pair)

@@ -1286,6 +1286,169 @@ done2:
 	VZEROUPPER
 	RET
 
+// func forwardRowAVX512(values []float32, weights []float32, nodes []Node, terms []Term)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·forwardRowAVX512(SB), NOSPLIT, $8-96
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     values_base+0(FP), AX
+	MOVQ     weights_base+24(FP), CX
+	MOVQ     terms_base+72(FP), DX
+	MOVQ     nodes_base+48(FP), BX
+	MOVQ     nodes_base+48(FP), SI
+	MOVQ     nodes_len+56(FP), DI
+	IMUL3Q   $+16, DI, DI
+	ADDQ     SI, DI
+	CMPQ     BX, DI
+	JCC      done2
+
+loop1:
+	VXORPS  Z0, Z0, Z0
+	MOVLQZX 4(BX), SI
+	IMUL3Q  $+8, SI, SI
+	ADDQ    DX, SI
+	MOVLQZX 8(BX), R8
+	IMUL3Q  $+8, R8, R8
+	ADDQ    DX, R8
+	CMPQ    SI, R8
+	JCC     done4
+
+loop3:
+	MOVLQZX      (SI), R9
+	IMUL3Q       $+4, R9, R9
+	VBROADCASTSS (CX)(R9*1), Z1
+	MOVLQZX      4(SI), R9
+	IMUL3Q       $+4, R9, R9
+	ADDQ         AX, R9
+	VBROADCASTSS (R9), Z2
+	VFMADD231PS  Z2, Z1, Z0
+	ADDQ         $+8, SI
+	CMPQ         SI, R8
+	JCS          loop3
+
+done4:
+	MOVLQZX       (BX), SI
+	IMUL3Q        $+4, SI, SI
+	ADDQ          AX, SI
+	MOVLQZX       12(BX), R8
+	CMPQ          R8, $+1
+	JNE           other6
+	VXORPS        Z1, Z1, Z1
+	VMAXPS        Z0, Z1, Z0
+	VEXTRACTF32X4 $0x01, Z0, X1
+	VMOVSS        X0, (SI)
+	VMOVSS        X1, (SI)
+	JMP           chosen5
+
+other6:
+	CMPQ          R8, $+0
+	JNE           other7
+	VEXTRACTF32X4 $0x01, Z0, X1
+	VMOVSS        X0, (SI)
+	VMOVSS        X1, (SI)
+	JMP           chosen5
+
+other7:
+	CMPQ          R8, $+2
+	JNE           other8
+	VBROADCASTSS  bits3e000000<>+0(SB), Z1
+	VMULPS        Z1, Z0, Z1
+	VMAXPS        Z0, Z1, Z0
+	VEXTRACTF32X4 $0x01, Z0, X1
+	VMOVSS        X0, (SI)
+	VMOVSS        X1, (SI)
+	JMP           chosen5
+
+other8:
+	CMPQ          R8, $+3
+	JNE           other9
+	VADDPS        Z0, Z0, Z0
+	VBROADCASTSS  bits42ae0000<>+0(SB), Z1
+	VBROADCASTSS  bitsc2ae0000<>+0(SB), Z2
+	VMAXPS        Z0, Z2, Z0
+	VMINPS        Z0, Z1, Z0
+	VBROADCASTSS  bits4b40007f<>+0(SB), Z1
+	VBROADCASTSS  bits3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS   Z2, Z0, Z1
+	VBROADCASTSS  bits4b40007f<>+0(SB), Z2
+	VSUBPS        Z2, Z1, Z2
+	VBROADCASTSS  bits3f318000<>+0(SB), Z3
+	VFNMADD231PS  Z3, Z2, Z0
+	VBROADCASTSS  bitsb95e8083<>+0(SB), Z3
+	VFNMADD231PS  Z3, Z2, Z0
+	VBROADCASTSS  bits3ab60b61<>+0(SB), Z2
+	VBROADCASTSS  bits3c088889<>+0(SB), Z3
+	VFMADD231PS   Z0, Z2, Z3
+	VBROADCASTSS  bits3d2aaaab<>+0(SB), Z2
+	VFMADD231PS   Z0, Z3, Z2
+	VBROADCASTSS  bits3e2aaaab<>+0(SB), Z3
+	VFMADD231PS   Z0, Z2, Z3
+	VBROADCASTSS  bits3f000000<>+0(SB), Z2
+	VFMADD231PS   Z0, Z3, Z2
+	VBROADCASTSS  bits3f800000<>+0(SB), Z3
+	VFMADD231PS   Z0, Z2, Z3
+	VBROADCASTSS  bits3f800000<>+0(SB), Z2
+	VFMADD231PS   Z0, Z3, Z2
+	VPSLLD        $0x17, Z1, Z0
+	VMULPS        Z0, Z2, Z0
+	VBROADCASTSS  bits3f800000<>+0(SB), Z1
+	VSUBPS        Z1, Z0, Z2
+	VADDPS        Z1, Z0, Z0
+	VDIVPS        Z0, Z2, Z0
+	VEXTRACTF32X4 $0x01, Z0, X1
+	VMOVSS        X0, (SI)
+	VMOVSS        X1, (SI)
+	JMP           chosen5
+
+other9:
+	VBROADCASTSS  bits42ae0000<>+0(SB), Z1
+	VBROADCASTSS  bitsc2ae0000<>+0(SB), Z2
+	VMAXPS        Z0, Z2, Z0
+	VMINPS        Z0, Z1, Z0
+	VBROADCASTSS  bits4b40007f<>+0(SB), Z1
+	VBROADCASTSS  bits3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS   Z2, Z0, Z1
+	VBROADCASTSS  bits4b40007f<>+0(SB), Z2
+	VSUBPS        Z2, Z1, Z2
+	VBROADCASTSS  bits3f318000<>+0(SB), Z3
+	VFNMADD231PS  Z3, Z2, Z0
+	VBROADCASTSS  bitsb95e8083<>+0(SB), Z3
+	VFNMADD231PS  Z3, Z2, Z0
+	VBROADCASTSS  bits3ab60b61<>+0(SB), Z2
+	VBROADCASTSS  bits3c088889<>+0(SB), Z3
+	VFMADD231PS   Z0, Z2, Z3
+	VBROADCASTSS  bits3d2aaaab<>+0(SB), Z2
+	VFMADD231PS   Z0, Z3, Z2
+	VBROADCASTSS  bits3e2aaaab<>+0(SB), Z3
+	VFMADD231PS   Z0, Z2, Z3
+	VBROADCASTSS  bits3f000000<>+0(SB), Z2
+	VFMADD231PS   Z0, Z3, Z2
+	VBROADCASTSS  bits3f800000<>+0(SB), Z3
+	VFMADD231PS   Z0, Z2, Z3
+	VBROADCASTSS  bits3f800000<>+0(SB), Z2
+	VFMADD231PS   Z0, Z3, Z2
+	VPSLLD        $0x17, Z1, Z0
+	VMULPS        Z0, Z2, Z0
+	VBROADCASTSS  bits3f800000<>+0(SB), Z1
+	VADDPS        Z1, Z0, Z1
+	VDIVPS        Z1, Z0, Z0
+	VEXTRACTF32X4 $0x01, Z0, X1
+	VMOVSS        X0, (SI)
+	VMOVSS        X1, (SI)
+
+chosen5:
+	ADDQ $+16, BX
+	CMPQ BX, DI
+	JCS  loop1
+
+done2:
+	VLDMXCSR (SP)
+	VZEROUPPER
+	RET
+
 // func backwardAVX512(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·backwardAVX512(SB), NOSPLIT, $8-120

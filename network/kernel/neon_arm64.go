@@ -11,6 +11,7 @@ var neon = path{
 	loadFloats:     loadFloatsNEON,
 	forward:        forwardNEON,
 	narrowForward:  narrowForwardNEON,
+	forwardRow:     forwardRowNEON,
 	backward:       backwardNEON,
 	narrowBackward: narrowBackwardNEON,
 	dots:           dotsNEON,
@@ -46,6 +47,7 @@ func narrowLoadNEON(lanes []NarrowLane, tile [][64]uint8, next [][64]uint8, load
 func loadFloatsNEON(lanes []Lane, tile []Lane, next []Lane, loading Loading)
 func forwardNEON(values []Lane, weights []float32, nodes []Node, terms []Term)
 func narrowForwardNEON(values []NarrowLane, weights []float32, nodes []Node, terms []Term)
+func forwardRowNEON(values []float32, weights []float32, nodes []Node, terms []Term)
 func backwardNEON(deltas []Lane, values []Lane, weights []float32, nodes []Node, terms []Term)
 func narrowBackwardNEON(deltas []NarrowLane, values []NarrowLane, weights []float32, nodes []Node, terms []Term)
 func dotsNEON(gradients []float32, values []Lane, deltas []Lane, pairs []Pair)

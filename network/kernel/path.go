@@ -13,6 +13,7 @@ type path struct {
 	loadBytes      func(lanes []Lane, tile, next [][Rows]uint8, loading Loading)
 	loadFloats     func(lanes, tile, next []Lane, loading Loading)
 	forward        func(values []Lane, weights []float32, nodes []Node, terms []Term)
+	forwardRow     func(values, weights []float32, nodes []Node, terms []Term)
 	backward       func(deltas, values []Lane, weights []float32, nodes []Node, terms []Term)
 	dots           func(gradients []float32, values, deltas []Lane, pairs []Pair)
 	narrow         func(out []NarrowLane, in []Lane)
@@ -47,7 +48,7 @@ type path struct {
 var plain = path{
 	name:      "go",
 	loadBytes: loadBytesGo, loadFloats: loadFloatsGo,
-	forward: forwardGo, backward: backwardGo,
+	forward: forwardGo, forwardRow: forwardRowGo, backward: backwardGo,
 	dots: dotsGo, tapDots: tapDotsGo,
 	narrow: narrowGo, widen: widenGo, narrowLoad: narrowLoadGo,
 	narrowForward: narrowForwardGo, narrowBackward: narrowBackwardGo, narrowDots: narrowDotsGo,

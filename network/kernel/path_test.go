@@ -158,6 +158,12 @@ var trials = map[string]func(p path, d drawer) []float32{
 		p.forward(values, d.floats(30), nodes, terms)
 		return Flat(values)
 	},
+	"forwardRow": func(p path, d drawer) []float32 {
+		values := d.floats(20)
+		nodes, terms := d.graph(1)
+		p.forwardRow(values, d.floats(30), nodes, terms)
+		return values
+	},
 	"backward": func(p path, d drawer) []float32 {
 		deltas := d.lanes(20)
 		nodes, terms := d.graph(1)
@@ -314,7 +320,7 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 // Every vector path must give this hash, so it ties NEON to the others though
 // no machine runs both. A change to it changes the digest of every search.
 func TestAssemblyGivesTheSameBitsOnEveryArchitecture(t *testing.T) {
-	const want = 0x7b808a05
+	const want = 0x6c2e97cc
 	for _, p := range vectorPaths() {
 		hash := crc32.NewIEEE()
 		for _, name := range slices.Sorted(maps.Keys(trials)) {

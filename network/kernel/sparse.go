@@ -17,6 +17,11 @@ func Forward(values []Lane, weights []float32, nodes []Node, terms []Term) {
 	active.forward(values, weights, nodes, terms)
 }
 
+// ForwardRow is Forward for a single row, whose values lie side by side. It gives the same bits.
+func ForwardRow(values, weights []float32, nodes []Node, terms []Term) {
+	active.forwardRow(values, weights, nodes, terms)
+}
+
 // Backward sets the delta of each node, in order, to its sum over deltas times
 // the slope of its activation. Gathering from a node's readers, instead of
 // scattering to its sources, writes each delta once and clears none.
@@ -30,6 +35,16 @@ func forwardGo(values []Lane, weights []float32, nodes []Node, terms []Term) {
 		for r, x := range &sum {
 			values[node.Lane][r] = float32(program.Activation(node.Activation).Apply(float64(x)))
 		}
+	}
+}
+
+func forwardRowGo(values, weights []float32, nodes []Node, terms []Term) {
+	for _, node := range nodes {
+		var sum float32
+		for _, term := range terms[node.From:node.To] {
+			sum += weights[term.Slot] * values[term.Lane]
+		}
+		values[node.Lane] = float32(program.Activation(node.Activation).Apply(float64(sum)))
 	}
 }
 

@@ -1,54 +1,46 @@
-"""Time an exported C model against ONNX Runtime on dense 784-300-100-10.
+"""Time an exported C model against ONNX Runtime on the same network.
+
+Usage: race_onnx.py MODEL.so MODEL.onnx
 
 Prints the median CPU seconds for one row of: the C, ONNX Runtime, and a call
 into ONNX Runtime that computes nothing. The three take turns.
 """
 
 import ctypes
-import itertools
 import statistics
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
-TURNS = 41
-CALLS = 1000
+TURNS = 21
+CALLS = 200
 
 
-def dense(widths: list[int]) -> Callable[[], None]:
-    """Return CALLS runs of a ReLU network, or of Identity for a single width."""
-    random = np.random.default_rng(1)
-    nodes, constants, last = [], [], "inputs"
-    for i, shape in enumerate(itertools.pairwise(widths)):
-        for name, size in (f"w{i}", shape), (f"b{i}", shape[1:]):
-            values = random.normal(0, 0.05, size).astype(np.float32)
-            constants.append(numpy_helper.from_array(values, name))
-        nodes.append(helper.make_node("Gemm", [last, f"w{i}", f"b{i}"], [f"sum{i}"]))
-        last = f"sum{i}"
-        if i < len(widths) - 2:
-            nodes.append(helper.make_node("Relu", [last], [f"relu{i}"]))
-            last = f"relu{i}"
-    nodes.append(helper.make_node("Identity", [last], ["scores"]))
-    inputs = helper.make_tensor_value_info("inputs", TensorProto.FLOAT, [1, widths[0]])
-    scores = helper.make_tensor_value_info("scores", TensorProto.FLOAT, [1, widths[-1]])
-    graph = helper.make_graph(nodes, "dense", [inputs], [scores], constants)
-    opsets = [helper.make_opsetid("", 13)]
-    model = helper.make_model(graph, opset_imports=opsets, ir_version=7)
+def nothing() -> bytes:
+    ends = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, 1]) for name in "ab"]
+    graph = helper.make_graph([helper.make_node("Identity", ["a"], ["b"])], "nothing", ends[:1], ends[1:])
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=7).SerializeToString()
 
+
+def runner(model: bytes) -> Callable[[], None]:
+    """Return CALLS runs on one thread, with the row and the answer bound beforehand."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    session = onnxruntime.InferenceSession(model, options)
+    source, result = session.get_inputs()[0], session.get_outputs()[0]
+    random = np.random.default_rng(1)
     row, answer = (
-        onnxruntime.OrtValue.ortvalue_from_numpy(random.random((1, n), np.float32))
-        for n in (widths[0], widths[-1])
+        onnxruntime.OrtValue.ortvalue_from_numpy(random.integers(0, 256, (1, *end.shape[1:])).astype(np.float32))
+        for end in (source, result)
     )
     binding = session.io_binding()
-    binding.bind_ortvalue_input("inputs", row)
-    binding.bind_ortvalue_output("scores", answer)
+    binding.bind_ortvalue_input(source.name, row)
+    binding.bind_ortvalue_output(result.name, answer)
 
     def calls(_alive: object = (row, answer)) -> None:
         for _ in range(CALLS):
@@ -57,9 +49,9 @@ def dense(widths: list[int]) -> Callable[[], None]:
     return calls
 
 
-def main(library_path: str) -> None:
+def main(library_path: str, model_path: str) -> None:
     library = ctypes.CDLL(library_path)
-    rivals = [lambda: library.predict(CALLS), dense([784, 300, 100, 10]), dense([1])]
+    rivals = [lambda: library.predict(CALLS), runner(Path(model_path).read_bytes()), runner(nothing())]
     seconds: list[list[float]] = [[] for _ in rivals]
     for _ in range(TURNS):
         for rival, times in zip(rivals, seconds):
@@ -70,4 +62,4 @@ def main(library_path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

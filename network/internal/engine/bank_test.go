@@ -92,10 +92,11 @@ func TestAnExactEngineEqualsTheReferenceBitForBit(t *testing.T) {
 			rows[0][i] = 1000 * rows[1][i]
 		}
 		tile, inputs := &network.Tile{Floats: kernel.Lanes(model.Network.Inputs)}, make([]float32, model.Network.Inputs)
+		reads := network.Compile(model.Network).Reads()
 		for r, row := range rows {
-			reference.Input.Values(reference.Integers(row), inputs)
-			for i, input := range inputs {
-				tile.Floats[i][r] = input
+			reference.NewRunner(len(row)).Inputs(inputs, row, reads)
+			for i, input := range reads {
+				tile.Floats[input][r] = inputs[i]
 			}
 		}
 		outputs := engine.Forward(tile, network.Distortion{})

@@ -1,6 +1,9 @@
 package program
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Form is how an input is computed.
 type Form uint8
@@ -82,6 +85,36 @@ func Squash(x float32) float32 {
 // Encodings describes the inputs of a network, in order.
 type Encodings []Encoding
 
+// Encoder returns a function that computes some of the inputs for a raw row. Most
+// are only scaled and clipped, and it keeps what those need close together.
+func (all Encodings) Encoder(inputs []int32) func(values, row []float32) {
+	type straight struct {
+		place, column      int32
+		mean, scale, bound float32
+	}
+	var straights []straight
+	var others []int
+	for place, input := range inputs {
+		if e := &all[input]; e.Form == Scaled && e.Log == (Log{}) && e.Fence == (Range{}) {
+			straights = append(straights, straight{int32(place), int32(e.Column), e.Mean, e.Scale, cmp.Or(e.Bound, float32(math.Inf(1)))})
+		} else {
+			others = append(others, place)
+		}
+	}
+	return func(values, row []float32) {
+		for _, s := range straights {
+			x := (row[s.column] - s.mean) * s.scale
+			if !(x >= -s.bound && x <= s.bound) {
+				x = all.Encode(int(inputs[s.place]), row)
+			}
+			values[s.place] = x
+		}
+		for _, place := range others {
+			values[place] = all.Encode(int(inputs[place]), row)
+		}
+	}
+}
+
 // Encode returns one input for a raw row.
 func (all Encodings) Encode(input int, row []float32) float32 {
 	switch e := &all[input]; e.Form {
@@ -123,7 +156,7 @@ func (e *Encoding) Invert(x float32) float32 {
 }
 
 func (e *Encoding) clip(x float32) float32 {
-	if e.Bound == 0 {
+	if e.Bound == 0 || x >= -e.Bound && x <= e.Bound {
 		return x
 	}
 	return max(min(x, e.Bound), -e.Bound)

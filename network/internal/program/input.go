@@ -1,6 +1,9 @@
 package program
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Input turns a raw row into the inputs.
 type Input struct {
@@ -22,6 +25,8 @@ type Input struct {
 	Rescalings []Rescaling
 
 	program *Program
+	// Once the program is fixed, used lists what Used marks, and columns the places that those read.
+	used, columns []int
 }
 
 // MissingInteger is the integer raw value that stands for NaN.
@@ -34,8 +39,10 @@ func (in *Input) BytePixels() bool {
 
 // Integer does for one value what the integer C leaves to its caller.
 func (in *Input) Integer(column int, raw float32) int32 {
-	integer := int32(MissingInteger)
-	if raw == raw {
+	integer := int32(raw)
+	if raw != raw {
+		integer = MissingInteger
+	} else if in.Decimals[column] != 0 || float32(integer) != raw || integer == MissingInteger {
 		integer = toInt32(float64(raw) * math.Pow10(in.Decimals[column]))
 	}
 	if in.BytePixels() {
@@ -66,7 +73,13 @@ func (in *Input) mark([]bool) {
 }
 
 func (in *Input) fix(f Format) {
-	in.Decimals = make([]int, len(in.Whole))
+	in.Decimals, in.used, in.columns = make([]int, len(in.Whole)), nil, nil
+	for input, used := range in.Used {
+		if used {
+			in.used, in.columns = append(in.used, input), append(in.columns, in.Encodings[input].Column)
+		}
+	}
+	in.columns = slices.Compact(slices.Sorted(slices.Values(in.columns)))
 	for _, e := range in.Encodings {
 		switch {
 		case e.Form == Equals, e.Form == Code:
@@ -88,8 +101,11 @@ func (in *Input) fix(f Format) {
 }
 
 func (in *Input) run(m *machine) {
-	for input, used := range in.Used {
-		if used {
+	asTheyAre := in.BytePixels() && !in.Features && m.quantised()
+	for _, input := range in.used {
+		if asTheyAre {
+			m.values[input] = int64(m.raw[in.Encodings[input].Column])
+		} else {
 			m.values[input] = in.value(m, input)
 		}
 	}
@@ -107,8 +123,6 @@ func (in *Input) value(m *machine, input int) int64 {
 	switch {
 	case in.Features:
 		return int64(raw) << (m.ValuePoint - CellPoint)
-	case in.BytePixels() && m.quantised():
-		return int64(raw)
 	case in.BytePixels():
 		// 0x10101 is 2²⁴ / 255.
 		return roundShift(int64(raw)*0x10101, 24-m.ValuePoint)

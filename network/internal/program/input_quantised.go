@@ -47,16 +47,6 @@ func (in *Input) scaledShort(input int, raw int32) int64 {
 	return clip(x, MostInput)
 }
 
-// Values returns the inputs of a quantised program that are used, as reals, for
-// a raw row of integers.
-func (in *Input) Values(raw []int32, values []float32) {
-	m := &machine{Format: in.program.Format, raw: raw, values: make([]int64, len(in.Used))}
-	in.run(m)
-	for input, value := range m.values {
-		values[input] = float32(value) / (1 << ValuePoint)
-	}
-}
-
 // Round turns one row's inputs, as Encode gave them, into those that a quantised
 // program computes from the same raw row. It finds the raw values again, since
 // data is held encoded.

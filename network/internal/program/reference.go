@@ -19,6 +19,42 @@ func (p *Program) Run(raw []int32) (answers []int32) {
 	return m.answers
 }
 
+// Runner is Run from real rows, in memory that it keeps. It serves one goroutine.
+type Runner struct {
+	program *Program
+	machine
+}
+
+// NewRunner prepares to run a fixed program on rows of some width.
+func (p *Program) NewRunner(width int) *Runner {
+	return &Runner{p, machine{Format: p.Format, raw: make([]int32, width), values: make([]int64, p.values)}}
+}
+
+// Run returns answers that are valid until the next call. The program must have no front end.
+func (r *Runner) Run(row []float32) []int32 {
+	r.load(row)
+	r.answers = r.answers[:0]
+	for _, op := range r.program.Ops {
+		op.run(&r.machine)
+	}
+	return r.answers
+}
+
+// Inputs computes just those, and gives the ones that are asked for as reals.
+func (r *Runner) Inputs(values, row []float32, inputs []int32) {
+	r.load(row)
+	r.program.Input.run(&r.machine)
+	for i, input := range inputs {
+		values[i] = float32(r.values[input]) / (1 << ValuePoint)
+	}
+}
+
+func (r *Runner) load(row []float32) {
+	for _, column := range r.program.Input.columns {
+		r.raw[column] = r.program.Input.Integer(column, row[column])
+	}
+}
+
 // Integers does what the integer C leaves to its caller.
 func (p *Program) Integers(row []float32) []int32 {
 	integers := make([]int32, len(row))

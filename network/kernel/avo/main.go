@@ -20,7 +20,7 @@ var kernels = []struct {
 	describe func(coder)
 }{
 	{"loadBytes", wide(packing.loadBytes)}, {"narrowLoad", narrow(packing.loadBytes)}, {"loadFloats", wide(packing.loadFloats)},
-	{"forward", wide(packing.forward)}, {"narrowForward", narrow(packing.forward)},
+	{"forward", wide(packing.forward)}, {"narrowForward", narrow(packing.forward)}, {"forwardRow", func(c coder) { c.single().forward() }},
 	{"backward", wide(packing.backward)}, {"narrowBackward", narrow(packing.backward)},
 	{"dots", wide(packing.dots)}, {"narrowDots", narrow(packing.dots)}, {"tapDots", coder.tapDots},
 	{"narrow", coder.narrow}, {"widen", coder.widenLanes},

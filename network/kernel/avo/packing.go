@@ -1,27 +1,35 @@
 package main
 
-// packing is how a lane lies in memory: as floats, or as bfloat16 numbers two to a word.
+// packing is how a lane lies in memory: as floats, as bfloat16 numbers two to a word, or as the float of a single row.
 type packing struct {
 	coder
 	// upperHalf is nil for floats.
 	upperHalf vector
+	isSingle  bool
 }
 
 func (c coder) floats() packing { return packing{coder: c} }
 
-func (c coder) halves() packing { return packing{c, c.constantBits(uint32(integer("upperHalf")))} }
+func (c coder) halves() packing {
+	return packing{coder: c, upperHalf: c.constantBits(uint32(integer("upperHalf")))}
+}
+
+func (c coder) single() packing { return packing{coder: c, isSingle: true} }
 
 func (p packing) isNarrow() bool { return p.upperHalf != nil }
 
 // bytes is the size of a lane, and words how many vectors that is.
 func (p packing) bytes() int {
-	if p.isNarrow() {
+	switch {
+	case p.isNarrow():
 		return sizeOf("NarrowLane")
+	case p.isSingle:
+		return floatBytes
 	}
 	return laneBytes
 }
 
-func (p packing) words() int { return p.bytes() / floatBytes / p.width() }
+func (p packing) words() int { return max(p.bytes()/floatBytes/p.width(), 1) }
 
 func (p packing) lane(lanes scalar, index address) scalar { return p.element(lanes, index, p.bytes()) }
 
@@ -51,7 +59,11 @@ func (p packing) write(lane scalar, word func(j int) []vector) {
 			lower, upper := p.combine(opAddIntegers, values[0], halfStep), p.combine(opAddIntegers, values[1], halfStep)
 			values[0] = p.combine(opAddIntegers, p.shift(lower, -16), p.combine(opAnd, upper, p.upperHalf))
 		}
-		p.store(values[0], p.piece(lane, j))
+		if p.isSingle {
+			p.storeEnds(values[0], at(lane), at(lane)) // All its elements are the same.
+		} else {
+			p.store(values[0], p.piece(lane, j))
+		}
 	}
 }
 

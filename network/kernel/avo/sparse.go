@@ -71,7 +71,7 @@ func (c packing) backward() {
 func (c packing) sumNodes(lanes scalar, finish func(a activation, sums []vector, place address, j int)) {
 	weights, terms, termBytes := c.start("weights"), c.start("terms"), sizeOf("Term")
 	c.eachRecord("nodes", "Node", 1, func(node record) {
-		sums := c.zeros(c.perLane())
+		sums := c.zeros(c.words() * len(c.places(0)))
 		term := record{at(c.element(terms, node.field("From"), termBytes)), "Term"}
 		operands := func(term record) (weight vector, source address) {
 			return c.splat(address{base: weights, index: c.loadIndex(term.field("Slot"), floatBytes)}), at(c.lane(lanes, term.field("Lane")))
@@ -83,7 +83,11 @@ func (c packing) sumNodes(lanes scalar, finish func(a activation, sums []vector,
 			c.walk(term.base, end, termBytes, func() {
 				weight, source := operands(term)
 				for i, sum := range sums {
-					c.fmaAt(sum, weight, c.piece(source.base, i))
+					if c.isSingle {
+						c.fma(sum, weight, c.splat(source))
+					} else {
+						c.fmaAt(sum, weight, c.piece(source.base, i))
+					}
 				}
 			})
 		}
