@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
@@ -67,7 +68,7 @@ func (s Settings) behindFirstFitting(schema *network.Schema, frontEnd func(*netw
 	if !s.choosesFrontEnds(schema) {
 		return schema
 	}
-	behind := schema.Behind(frontEnd(schema))
+	behind := mutate.WithinRAM(schema, frontEnd(schema), s.RAM*3/4)
 	if chip := (fitness.Limit{Flash: s.Flash * 3 / 4, RAM: s.RAM * 3 / 4}); !chip.Admits(s.leastUseful(behind)) {
 		return s.leastSchema(schema)
 	}

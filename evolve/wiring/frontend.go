@@ -109,6 +109,28 @@ func DrawFrontEnd(schema *network.Schema, random *rand.Rand) *network.FrontEnd {
 	return f
 }
 
+// Leaner returns a spectrum that needs less RAM than another, or nil if there is none worth having. A frame
+// takes two bytes a sample, twice over while it is transformed, and a feature up to two.
+func Leaner(schema *network.Schema, from *network.FrontEnd) *network.FrontEnd {
+	const leastBands = 6
+	f, bands := *from, len(from.Bands)
+	switch {
+	case f.Spectrum == "":
+		return nil
+	case f.Frame > network.LeastTransform && 2*f.Frame*f.Channels > f.Out().Len():
+		f.Frame /= 2
+		for f.Stride = min(f.Stride, f.Frame); schema.Hop%f.Stride != 0; {
+			f.Stride--
+		}
+	case bands > leastBands:
+		bands = max(bands*3/4, leastBands)
+	default:
+		return nil
+	}
+	SetBands(&f, bands)
+	return &f
+}
+
 // VaryFrontEnd returns a front end that differs from another in one way. It may be an invalid one.
 func VaryFrontEnd(schema *network.Schema, from *network.FrontEnd, random *rand.Rand) *network.FrontEnd {
 	f := *from

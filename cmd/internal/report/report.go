@@ -74,7 +74,10 @@ func (r *Report) figures(everyNetwork bool) []*figure {
 	return nil
 }
 
-func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+func capitalised(text string) string {
+	first := min(len(text), 1)
+	return strings.ToUpper(text[:first]) + text[first:]
+}
 
 // evenly returns at most that many of the items, the first and the last among them.
 func evenly[T any](items []T, most int) (some []T) {

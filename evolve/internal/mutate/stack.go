@@ -41,8 +41,9 @@ func NewStack(schema *network.Schema, limit fitness.Limit, random *rand.Rand) (f
 	const tries, full = 12, 0.85
 	most := 0.0
 	for try := 0; try < tries && most < full; try++ {
-		if schema.IsSignal() {
-			schema = schema.Behind(wiring.DrawFrontEnd(schema, random))
+		// Where RAM is short the front end stays, or the cheapest would always leave room for the fullest stack.
+		if schema.IsSignal() && (fullest == nil || limit.RAM == 0) {
+			schema = WithinRAM(schema, wiring.DrawFrontEnd(schema, random), limit.RAM)
 		}
 		net := wiring.Stack(schema, wiring.DrawStack(schema, random), Fits(schema, limit), random)
 		if net == nil {
@@ -54,6 +55,20 @@ func NewStack(schema *network.Schema, limit fitness.Limit, random *rand.Rand) (f
 		}
 	}
 	return fullest
+}
+
+// WithinRAM puts a schema behind a front end, which it first makes leaner until that fits a limit.
+func WithinRAM(schema *network.Schema, f *network.FrontEnd, limit int) *network.Schema {
+	behind := schema.Behind(f)
+	if leaner := wiring.Leaner(schema, f); limit > 0 && leaner != nil {
+		empty := wiring.Empty(behind)
+		empty.Bits = network.MostBits
+		// The network takes turns with the transform, and so has that room too.
+		if pack.Measure(empty, behind).RAM > limit {
+			return WithinRAM(schema, leaner, limit)
+		}
+	}
+	return behind
 }
 
 // convolve starts a stack's lineage again from a new design.
