@@ -49,6 +49,7 @@ func statusText(path string, s *run.Snapshot) string {
 	if s.Kind == persist.SearchRun {
 		line("settings", "seed %d, %s", s.Settings.Seed, describeLadder(s))
 		line("progress", "%s", describeProgress(s))
+		line("gaining", "%s", describeGain(s))
 	}
 	if s.Loss != "" {
 		line("loss", "%s", s.Loss)

@@ -13,29 +13,31 @@ import (
 )
 
 type statusJSON struct {
-	Kind          persist.Kind       `json:"kind"`
-	Data          string             `json:"data"`
-	Split         network.Division   `json:"split"`
-	Running       bool               `json:"running"`
-	Stop          persist.Stop       `json:"stop"`
-	Failure       string             `json:"failure,omitempty"`
-	Generation    int                `json:"generation"`
-	Evaluations   int                `json:"evaluations"`
-	Failures      int                `json:"failures"`
-	FailureReason string             `json:"failure_reason,omitempty"`
-	Work          float64            `json:"work"`
-	Digest        string             `json:"digest"`
-	Version       string             `json:"version"`
-	Kernel        string             `json:"kernel"`
-	Seconds       float64            `json:"seconds"`
-	CPUSeconds    float64            `json:"cpu_seconds"`
-	Workers       []workerJSON       `json:"workers"`
-	Pick          string             `json:"pick"`
-	Front         []championJSON     `json:"front"`
-	Baselines     []persist.Baseline `json:"baselines"`
-	Families      []championJSON     `json:"families"`
-	Settings      json.RawMessage    `json:"settings"`
-	History       []pointJSON        `json:"history"`
+	Kind          persist.Kind     `json:"kind"`
+	Data          string           `json:"data"`
+	Split         network.Division `json:"split"`
+	Running       bool             `json:"running"`
+	Stop          persist.Stop     `json:"stop"`
+	Failure       string           `json:"failure,omitempty"`
+	Generation    int              `json:"generation"`
+	Evaluations   int              `json:"evaluations"`
+	Failures      int              `json:"failures"`
+	FailureReason string           `json:"failure_reason,omitempty"`
+	Work          float64          `json:"work"`
+	// Gaining is null while it is too early to say.
+	Gaining    *bool              `json:"gaining"`
+	Digest     string             `json:"digest"`
+	Version    string             `json:"version"`
+	Kernel     string             `json:"kernel"`
+	Seconds    float64            `json:"seconds"`
+	CPUSeconds float64            `json:"cpu_seconds"`
+	Workers    []workerJSON       `json:"workers"`
+	Pick       string             `json:"pick"`
+	Front      []championJSON     `json:"front"`
+	Baselines  []persist.Baseline `json:"baselines"`
+	Families   []championJSON     `json:"families"`
+	Settings   json.RawMessage    `json:"settings"`
+	History    []pointJSON        `json:"history"`
 }
 
 type workerJSON struct {
@@ -81,6 +83,9 @@ func newStatusJSON(s *run.Snapshot) statusJSON {
 		status.Evaluations += state.Evaluations
 		status.FailureReason = state.Reasons.Commonest()
 		status.Digest, status.Families = state.Digest(), championsJSON(s, familiesBest(s))
+	}
+	if gain, known := gainOf(s); known {
+		status.Gaining = new(gain.gaining())
 	}
 	if pick := front.Pick(); pick != nil {
 		status.Pick = pick.ID
