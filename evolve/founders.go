@@ -166,7 +166,7 @@ func (f *founding) trainFounder(ctx context.Context, rung, steps int) error {
 func (f *founding) train(ctx context.Context, rung int, limit fitness.Limit, steps int) (*persist.Candidate, error) {
 	job := fitness.Job{
 		Seed: derive(f.Settings.Seed, "founder "+string(f.family), f.number, f.evaluations), Network: f.net,
-		Genes: f.genes(rung), Objective: f.Settings.Objective, Limit: limit, Steps: steps,
+		Genes: f.genes(rung), Objective: f.Settings.Objective, Limit: limit, Steps: steps, JudgeByFit: f.judgesByFit(rung, f.family),
 	}
 	result, err := f.Evaluator.Evaluate(ctx, job)
 	if err != nil || !f.count(result) {

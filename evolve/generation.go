@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/persist"
 )
 
@@ -20,6 +22,8 @@ type generation struct {
 	ctx context.Context
 	// companions is for mutate.Rules.
 	companions [][]int32
+	// untaught returns the teacher as it starts.
+	untaught func() *network.Network
 
 	number  int
 	parents *persist.State
@@ -27,6 +31,11 @@ type generation struct {
 	quota float64
 	// outcomes holds what became of each member of each rung.
 	outcomes [][]outcome
+	// teacher gives the parents' teacher as jobs hold it.
+	teacher func() []byte
+	// courses holds what became of each rung's course and, last, of the teacher's.
+	courses     []studies
+	nextTeacher *persist.Candidate
 }
 
 // member is a candidate that has a place in a rung.
@@ -38,8 +47,9 @@ type member struct {
 
 // from returns the generation that starts from a state.
 func (g generation) from(parents *persist.State) *generation {
+	g.teacher = sync.OnceValue(func() []byte { return encodeTeacher(parents.Teacher) })
 	g.number, g.parents, g.quota = parents.Generation+1, parents, leastQuota
-	g.outcomes = make([][]outcome, len(parents.Rungs))
+	g.outcomes, g.courses = make([][]outcome, len(parents.Rungs)), make([]studies, len(parents.Rungs)+1)
 	for _, parent := range slices.Concat(parents.Rungs...) {
 		g.quota = max(g.quota, g.cycleWork(parent.Network))
 	}
@@ -65,9 +75,20 @@ func (g *generation) evolveRung(rung int, members []*member) error {
 		return err
 	}
 	g.selectMembers(members, newRandom(derive(g.Settings.Seed, "selection", g.number, rung)))
+	g.welcomeTeacher(members)
 
 	outcomes := make([]outcome, len(members))
 	var lineages errgroup.Group
+	if rung == 0 {
+		lineages.Go(func() (err error) {
+			g.courses[len(g.courses)-1], g.nextTeacher, err = g.school()
+			return err
+		})
+	}
+	lineages.Go(func() (err error) {
+		g.courses[rung], err = g.polish(rung, members)
+		return err
+	})
 	for place := range members {
 		lineages.Go(func() (err error) {
 			outcomes[place], err = g.runLineage(rung, place, members)
@@ -78,13 +99,17 @@ func (g *generation) evolveRung(rung int, members []*member) error {
 	for place, lineage := range outcomes {
 		members[place] = &member{Candidate: lineage.survivor}
 	}
-	g.outcomes[rung] = append(outcomes, raced...)
+	g.outcomes[rung] = slices.Concat(outcomes, raced)
 	return err
 }
 
 // finish returns the new state, given each rung's survivors in order of rank.
 func (g *generation) finish(rungs [][]persist.Candidate) (*persist.State, error) {
 	state := *g.parents
-	state.Generation, state.Rungs = g.number, rungs
-	return &state, g.record(g.ctx, &state, slices.Concat(g.outcomes...))
+	state.Generation, state.Rungs, state.Trainees, state.Teacher = g.number, rungs, nil, g.nextTeacher
+	outcomes := slices.Concat(g.outcomes...)
+	for _, course := range g.courses {
+		outcomes, state.Trainees = append(outcomes, course.outcome), append(state.Trainees, course.trainees...)
+	}
+	return &state, g.record(g.ctx, &state, outcomes)
 }

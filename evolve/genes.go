@@ -43,11 +43,15 @@ func (f *founding) genes(rung int) fitness.Genes {
 		return *f.inherited
 	}
 	genes := f.suited(f.Settings.Training, rung, f.family)
-	if f.family == network.Stack {
+	switch {
+	case f.family == network.Stack && !f.judgesByFit(rung, f.family):
 		genes.Distortions = mutate.DrawDistortions(genes.Distortions, f.number, newRandom(derive(f.Settings.Seed, "distortions", f.number)))
+	case f.family != network.Stack && f.freshImages() && f.number%sideBySide > 0:
+		genes.Distortions = fitness.Distortions{}
 	}
 	switch schema := &f.Data.Schema; {
-	case genes.Dropout > 0, f.Data.Exhaustive, f.Settings.AutoAugment == On:
+	case genes.Dropout > 0, f.Data.Exhaustive, schema.IsSignal() && f.Settings.AutoAugment == On:
+	case genes.Distortions.Share > 0, f.family == network.Stack && f.freshImages():
 	case schema.IsImage() && f.countsConnections(f.family):
 		most := mostDropout * min(math.Sqrt(float64(schema.Shape.Len()))/fineSide, 1)
 		genes.Dropout = min(3*float64(f.Settings.Sizes[rung])/float64(f.Data.Train.Rows), most)
@@ -77,8 +81,12 @@ func (g *generation) judgeGenes(members []*member) {
 		others := slices.DeleteFunc(slices.Clone(members), func(other *member) bool {
 			return other == tried || other.Network.Family() != tried.Network.Family()
 		})
-		if len(others) > 0 && !g.behind(others[0].Trend, tried.Trend, proof) {
+		if len(others) > 0 && !g.behind(others[0].Outlook(), tried.Outlook(), proof) {
 			tried.Genes = others[0].Genes
+			if tried.HeldOut > 0 {
+				// Genes that overfit leave a fit that flatters, so the network goes with them.
+				*tried = *others[0]
+			}
 			continue
 		}
 		for _, other := range others {

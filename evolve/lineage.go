@@ -25,7 +25,8 @@ func (g *generation) runLineage(rung, place int, members []*member) (outcome, er
 	parent := members[place]
 	lineage, arrived := outcome{survivor: parent.Candidate}, parent.arrived
 	rules := g.rules(rung, parent.Network)
-	if g.isRaced(parent.Network) {
+	// A lineage takes nearly any child where rows are few, and so would wander off from a good design.
+	if g.isRaced(parent.Network) && !g.judgesByFit(rung, network.Stack) || g.Settings.RandomSearch {
 		rules.Exploration = 0
 	}
 	cycles, work := g.chain(parent.Network)
@@ -43,7 +44,13 @@ func (g *generation) runLineage(rung, place int, members []*member) (outcome, er
 		}
 		job := fitness.Job{
 			Seed: seed, Network: child.Network, Genes: child.Genes, Objective: g.Settings.Objective,
-			Limit: rules.Limit, Work: work, Urgency: work * float64(cycles-cycle),
+			Limit: rules.Limit, Work: work, JudgeByFit: g.judgesByFit(rung, child.Network.Family()), Urgency: work * float64(cycles-cycle),
+		}
+		pupil := lineage.survivor
+		pupil.Genes = child.Genes
+		job.Teacher = g.teacherFor(pupil)
+		if job.Teacher != nil && cycle == 0 && g.needsLabels(rung, child.Genes.Distortions) {
+			lineage.work += fitness.LabellingWork(g.parents.Teacher.Network, g.Data)
 		}
 		trained, err := g.Evaluator.Evaluate(g.ctx, job)
 		if err != nil {
@@ -65,7 +72,7 @@ func (g *generation) breed(parent persist.Candidate, mates []*member, rules muta
 		}
 	}()
 	child = &mutate.Child{Network: parent.Network.Clone(), Genes: parent.Genes, Size: parent.Size}
-	if random.Float64() < rules.Chances[mutate.Crossover] {
+	if random.Float64() < rules.Chances[mutate.Crossover] && !g.Settings.RandomSearch {
 		child.Cross(g.draw(mates, random).Network, rules, random)
 	}
 	child.Mutate(rules, random)
@@ -91,5 +98,5 @@ func (g *generation) chain(net *network.Network) (cycles int, work float64) {
 }
 
 func (g *generation) cycleWork(parent *network.Network) float64 {
-	return grownWork * fitness.CycleWork(parent, g.Settings.cycleSteps(g.number))
+	return grownWork * fitness.CycleWork(parent, int(g.lengthening(g.number, parent.Family())*float64(g.Settings.cycleSteps(g.number))))
 }

@@ -23,7 +23,7 @@ func (g *generation) settle(members []*member, newcomer persist.Candidate, gener
 // migrant returns who moves to a rung, if anyone, and for how many generations it is safe there.
 func (g *generation) migrant(rung int) (candidate *persist.Candidate, generations int) {
 	rungs := g.parents.Rungs
-	if rung > 0 && !g.Settings.Drift && g.behind(rungs[rung][0].Trend, rungs[rung-1][0].Trend, rungLag) {
+	if rung > 0 && !g.Settings.Drift && g.behind(rungs[rung][0].Outlook(), rungs[rung-1][0].Outlook(), rungLag) {
 		return &rungs[rung-1][0], grace
 	}
 	// A network that is cut down has far to catch up, and further the older

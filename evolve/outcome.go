@@ -39,10 +39,14 @@ func (o *outcome) count(result fitness.Result) bool {
 }
 
 func newCandidate(job fitness.Job, result fitness.Result, born int) persist.Candidate {
-	return persist.Candidate{
+	candidate := persist.Candidate{
 		ID: fmt.Sprintf("%08x", job.Seed>>32), Network: result.Network, Genes: job.Genes, Size: result.Size,
 		Validation: result.Validation, Selection: result.Selection, Trend: result.Selection, Born: born,
 	}
+	if job.JudgeByFit {
+		candidate.HeldOut = result.Validation.Loss
+	}
+	return candidate
 }
 
 // record adds outcomes to the totals and the archive of a new state. Test rows

@@ -68,7 +68,8 @@ func (s *Search) newDesigns(generation, rung int) (field []*founding) {
 // size do, so many start, and after each heat the better half trains on for twice as long.
 func (s *Search) race(ctx context.Context, rung int, field []*founding) error {
 	for field = slices.Clone(field); len(field) > 0; field = field[:(len(field)+1)/2] {
-		steps := max(int(firstHeat*float64(s.entrants()*s.Settings.CycleSteps))/len(field), leastHeatSteps)
+		cycle := s.lengthening(field[0].born, network.Stack) * float64(s.Settings.CycleSteps)
+		steps := max(int(firstHeat*float64(s.entrants())*cycle)/len(field), leastHeatSteps)
 		var heat errgroup.Group
 		for _, f := range field {
 			heat.Go(func() error { return f.trainFounder(ctx, rung, steps) })

@@ -33,7 +33,11 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 		s.Geometry = cmp.Or(s.Geometry, On)
 	}
 	s.Geometry, s.Tying, s.Migration = cmp.Or(s.Geometry, Off), cmp.Or(s.Tying, On), cmp.Or(s.Migration, On)
-	s.resolveSignals(data)
+	if schema.IsSignal() {
+		s.SizeBy = cmp.Or(s.SizeBy, network.ByBytes) // Only such a search has stacks.
+	}
+	s.SizeBy = cmp.Or(s.SizeBy, network.ByConnections)
+	s.resolveFreshRows(data)
 	s.Families = slices.Compact(slices.Sorted(slices.Values(s.Families)))
 	if err := s.resolveBits(data); err != nil {
 		return s, err
@@ -50,9 +54,12 @@ func (s Settings) Resolve(data *dataset.Data) (Settings, error) {
 	}
 	s.Sizes = slices.Compact(slices.Sorted(slices.Values(s.Sizes)))
 	s.Rungs = len(s.Sizes)
+	if s.distortsImages(schema) {
+		s.Members = cmp.Or(s.Members, 2) // With fresh rows a longer lineage gains more than another would.
+	}
 	s.Members = cmp.Or(s.Members, max(2, (leastWidth+s.Rungs-1)/s.Rungs))
 	leastSteps := 400
-	if s.AutoAugment == On {
+	if s.AutoAugment == On && schema.IsSignal() {
 		leastSteps = 2000 // Distorted rows are not soon used up.
 	}
 	s.CycleSteps = cmp.Or(s.CycleSteps, min(max(4*len(data.Train.Tiles), leastSteps), 4000))
@@ -166,6 +173,7 @@ func (s Settings) validate() error {
 		oneOf("tying", cmp.Or(s.Tying, On), On, Off),
 		oneOf("migration", cmp.Or(s.Migration, On), On, Off),
 		oneOf("auto_augment", cmp.Or(s.AutoAugment, On), On, Off),
+		oneOf("teacher", cmp.Or(s.Teacher, On), On, Off),
 		oneOf("learn_validation", cmp.Or(s.LearnValidation, On), On, Off),
 		oneOf("start", cmp.Or(s.Start, Pruned), Pruned, Minimal),
 		within("rungs", cmp.Or(len(s.Sizes), s.Rungs), 1, maxRungs),

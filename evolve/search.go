@@ -2,8 +2,10 @@ package evolve
 
 import (
 	"context"
+	"sync"
 
 	"github.com/coppice/coppice/evolve/internal/mutate"
+	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
@@ -33,6 +35,9 @@ func (s *Search) Evolve(ctx context.Context, from *persist.State, after func(*pe
 		from = founders
 	}
 	blank := generation{Search: s, ctx: ctx}
+	blank.untaught = sync.OnceValue(func() *network.Network {
+		return wiring.Teacher(&s.Data.Schema, newRandom(derive(s.Settings.Seed, "teacher")))
+	})
 	if s.Settings.Geometry == Off {
 		blank.companions = mutate.Companions(s.Data.Train)
 	}

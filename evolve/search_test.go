@@ -207,7 +207,7 @@ func TestNewGenesSpreadOnlyIfTheyWinClearly(t *testing.T) {
 	for gain, spreads := range map[float64]bool{0.05: false, 0.5: true} {
 		search := newSearch(t, data, 2, func(settings *evolve.Settings) {
 			settings.Sizes, settings.Members, settings.CycleSteps = []int{100}, 2, 50
-			settings.Mutations = map[string]float64{"genes": 1}
+			settings.Mutations, settings.AutoAugment = map[string]float64{"genes": 1}, evolve.Off
 		})
 		founders := evolveTo(t, search, nil, 0)
 		usual := founders.Rungs[0][0].Genes
@@ -231,11 +231,11 @@ func TestNewGenesSpreadOnlyIfTheyWinClearly(t *testing.T) {
 	}
 }
 
-func TestOnlyImagesGiveEveryFounderDropout(t *testing.T) {
+func TestOnlyUndistortedImagesGiveEveryFounderDropout(t *testing.T) {
 	for name, want := range map[string]int{"digits": 2, "spirals": 1, "xor": 0} {
 		search := newSearch(t, load(t, name), 2, func(settings *evolve.Settings) {
 			settings.Sizes, settings.Members, settings.CycleSteps = []int{30}, 2, 50
-			settings.Families = []network.Family{network.Graph}
+			settings.Families, settings.AutoAugment = []network.Family{network.Graph}, evolve.Off
 		})
 		members := evolveTo(t, search, nil, 0).Rungs[0]
 		if got := len(slices.DeleteFunc(members, func(member persist.Candidate) bool { return member.Genes.Dropout == 0 })); got != want {

@@ -44,9 +44,17 @@ func (g *generation) judge(lineage *outcome, mutated *mutate.Child, child persis
 	newStart := arrived || mutated.Disrupted || parent.Trend == unfounded
 	if !newStart {
 		child.Trend = parent.Trend + trendWeight*(child.Selection-parent.Trend)
+		if child.HeldOut > 0 {
+			child.HeldOut = parent.Outlook() + trendWeight*(child.HeldOut-parent.Outlook())
+		}
 	}
 	margins := 1 + float64(g.number-parent.Born)/generationsPerMargin
-	survives := newStart || g.Settings.Drift || outgrown(parent.Size, limit) || !g.behind(child.Selection, parent.Selection, margins)
+	lags := g.behind(child.Selection, parent.Selection, margins)
+	if child.HeldOut > 0 && mutated.Reshaped {
+		// The fit has so little noise that a new shape can be asked to earn its place.
+		lags = child.Selection > parent.Trend
+	}
+	survives := newStart || g.Settings.Drift || outgrown(parent.Size, limit) || !lags
 	if survives {
 		lineage.survivor = child
 	}

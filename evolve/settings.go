@@ -35,8 +35,10 @@ type Settings struct {
 	Tying Switch `toml:"tying" json:"tying"`
 	// Migration moves the best networks between neighbouring rungs.
 	Migration Switch `toml:"migration" json:"migration"`
-	// AutoAugment lets genes choose how to distort training signals.
+	// AutoAugment lets genes choose how to distort training images and signals, and Teacher
+	// lets a large network label the distorted images.
 	AutoAugment Switch `toml:"auto_augment" json:"auto_augment,omitempty"`
+	Teacher     Switch `toml:"teacher" json:"teacher,omitempty"`
 	// LearnValidation has each champion train on the validation rows too, once it has been chosen.
 	LearnValidation Switch `toml:"learn_validation" json:"learn_validation,omitempty"`
 	// Members is the population of each rung. A generation is Members times
@@ -49,6 +51,8 @@ type Settings struct {
 	Overgrowth float64 `toml:"overgrowth" json:"overgrowth"`
 	// Drift accepts every child and draws parents blindly, to show what selection adds.
 	Drift bool `toml:"drift" json:"drift"`
+	// RandomSearch changes no design, but goes on drawing new ones, to show what evolution adds to that.
+	RandomSearch bool `toml:"random_search" json:"random_search,omitempty"`
 	// Exploration scales the chance of every mutation that changes more than connections.
 	Exploration float64 `toml:"exploration" json:"exploration"`
 	// Mutations holds the chance, per child, of each mutation by name.

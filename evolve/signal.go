@@ -1,32 +1,14 @@
 package evolve
 
 import (
-	"cmp"
 	"fmt"
 	"math/bits"
 
 	"github.com/coppice/coppice/evolve/internal/mutate"
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
-	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 )
-
-// resolveSignals settles what is on by default for signals alone. Only a search by bytes has stacks.
-func (s *Settings) resolveSignals(data *dataset.Data) {
-	if data.Schema.IsSignal() {
-		s.SizeBy = cmp.Or(s.SizeBy, network.ByBytes)
-	}
-	s.SizeBy, s.AutoAugment = cmp.Or(s.SizeBy, network.ByConnections), cmp.Or(s.AutoAugment, On)
-	if !s.choosesFrontEnds(&data.Schema) {
-		s.AutoAugment = Off
-	}
-	// A set that the user has put apart for validation stays apart.
-	if data.Schema.IsSignal() && data.Split.Reading.Validation == "" {
-		s.LearnValidation = cmp.Or(s.LearnValidation, On)
-	}
-	s.LearnValidation = cmp.Or(s.LearnValidation, Off)
-}
 
 // choosesFrontEnds reports whether the search may give a network any other than raw samples.
 func (s Settings) choosesFrontEnds(schema *network.Schema) bool {
@@ -89,12 +71,4 @@ func (f *founding) schema() *network.Schema {
 			return wiring.FrontEnd(schema, style, fewSamples)
 		}
 	})
-}
-
-// Distortions returns the usual ones of a resolved search, or none. It is no promise.
-func (s Settings) Distortions(schema *network.Schema) fitness.Distortions {
-	if s.AutoAugment != On {
-		return fitness.Distortions{}
-	}
-	return fitness.UsualDistortions(schema)
 }

@@ -128,7 +128,7 @@ func (t *trainer) position() float64 {
 }
 
 // settling reports whether the cycle is in its last quarter and its last epoch.
-// Those go without dropout: long enough to fit the weights to whole rows, and
+// Those go without dropout or warped images: long enough to fit the weights to plain rows, and
 // too short to learn the rows by heart.
 func (t *trainer) settling() bool {
 	if t.steps == 0 || t.position() < settlingAt {

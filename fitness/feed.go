@@ -39,8 +39,11 @@ type feed struct {
 	// The tiles come from signals, unless that is nil.
 	signals *signalFeed
 	tiles   []*dataset.Tile
-	order   shuffled
-	mask    []float32
+	// images, unless nil, distorts them. taught then holds a teacher's labels for the last, if it has any.
+	images *imageFeed
+	taught []kernel.Lane
+	order  shuffled
+	mask   []float32
 	// mostDown and mostRight bound the shifts.
 	mostDown, mostRight int
 }
@@ -62,6 +65,9 @@ func newFeed(job Job, data *dataset.Data, random *rand.Rand) *feed {
 			}
 		}
 		f.order = newShuffled(len(f.tiles), random)
+	}
+	if job.Genes.Distortions.Share > 0 && f.signals == nil && data.Schema.IsImage() {
+		f.images = newImageFeed(job, data, random)
 	}
 	if shape := data.Schema.Shape; data.Schema.IsImage() {
 		// More than half of each axis stays in the frame, so an image of one row moves only sideways.
@@ -101,17 +107,25 @@ func (f *feed) peek() *network.Tile {
 	return &f.tiles[f.order.peek()].Tile
 }
 
-func (f *feed) next() (tile *dataset.Tile, _ network.Distortion) {
+// next leaves out the dropout and the warp of an image while the cycle is settling.
+func (f *feed) next(settling bool) (tile *dataset.Tile, distortion network.Distortion) {
 	if f.signals != nil {
 		tile = f.signals.next()
 	} else {
-		tile = f.tiles[f.order.next()]
+		number := f.order.next()
+		tile = f.tiles[number]
+		f.taught = nil
+		if f.images != nil && !settling {
+			distortion.Sources, f.taught = f.images.distort(number, tile)
+		}
 	}
-	var distortion network.Distortion
 	if f.mask != nil {
 		distortion.Mask = f.mask
 		distortion.MaskStart = f.random.IntN(kernel.MaskPeriod)
 		distortion.MaskStep = f.random.IntN(kernel.MaskPeriod) | 1
+	}
+	if settling {
+		distortion.Mask = nil
 	}
 	distortion.Down, distortion.Right = f.shift(f.mostDown), f.shift(f.mostRight)
 	return tile, distortion

@@ -17,7 +17,7 @@ func TestShiftsKeepMostOfEachAxisInTheFrame(t *testing.T) {
 		feed := newFeed(Job{Network: &network.Network{}, Objective: Objective{Augment: 3}}, data, rand.New(rand.NewPCG(1, 1)))
 		down, right := 0, 0
 		for range 200 {
-			_, distortion := feed.next()
+			_, distortion := feed.next(false)
 			down, right = max(down, distortion.Down, -distortion.Down), max(right, distortion.Right, -distortion.Right)
 		}
 		if down != c.down || right != c.right {

@@ -29,8 +29,12 @@ type Job struct {
 	Work  float64
 	// KeepOff keeps the weights at zero off in a job that has no Limit.
 	KeepOff bool
+	// Teacher, unless nil, is the wire form of a network that labels the distorted images.
+	Teacher []byte
 	// LearnValidation trains on the validation rows too. The network then keeps its gain, and its scores mean nothing.
 	LearnValidation bool
+	// JudgeByFit has the loss of the training rows count towards the Selection.
+	JudgeByFit bool
 	// Piece, unless zero, makes the job one piece of a longer cycle.
 	Piece Piece
 	// Regrowth, unless zero, moves connections in place of pruning them.

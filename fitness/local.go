@@ -63,7 +63,7 @@ func (t *trainer) score(result *Result) error {
 		t.net.Gain = validation.fitGain(rows)
 	}
 	// The decision threshold is fitted to noise too, so lineages are judged without it.
-	result.Selection = stat.Mean(validation.losses(t.net.Gain, rows), nil)
+	result.Selection = t.fit.blend(stat.Mean(validation.losses(t.net.Gain, rows), nil))
 	if t.moveDecision(validation.fitDecision()) {
 		validation = predict(network.Compile(t.net), t.validation(), t.loss)
 		result.Work += scoreWork(engine, t.data)

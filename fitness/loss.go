@@ -54,8 +54,8 @@ func (c *criterion) weight(target float32) float32 {
 }
 
 // deltas writes the gradient of a tile's loss by each output, where every row
-// counts for share and the padding for nothing.
-func (c *criterion) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, share float32) {
+// counts for share and the padding for nothing. Taught, unless nil, has a teacher's probabilities to aim at.
+func (c *criterion) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, taught []kernel.Lane, share float32) {
 	targets := tile.Targets[:tile.Rows]
 	switch {
 	case c.own != nil:
@@ -76,6 +76,9 @@ func (c *criterion) deltas(deltas, outputs []kernel.Lane, tile *dataset.Tile, sh
 		for row := range deltas[0] {
 			deltas[0][row] = outputs[0][row] - tile.Targets[row]
 		}
+	case taught != nil:
+		kernel.Softmax(deltas, outputs)
+		kernel.Mix(deltas, taught, [3]float32{1, -1, 0})
 	default:
 		kernel.Softmax(deltas, outputs)
 		for row, class := range targets {

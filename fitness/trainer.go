@@ -32,6 +32,7 @@ type trainer struct {
 
 	thresholdRate float64
 
+	fit   fit
 	steps int
 	work  float64
 	// stepSeconds is measured, and so only ever reported.
@@ -134,14 +135,16 @@ func (t *trainer) storeValues(net *network.Network) {
 
 // backward computes the gradients on the next training tile.
 func (t *trainer) backward() {
-	tile, distortion := t.feed.next()
-	if distortion.Mask != nil && t.settling() {
-		distortion.Mask = nil
-	}
+	settling := t.settling()
+	tile, distortion := t.feed.next(settling)
 	t.engine.Prefetch(t.feed.peek())
 	// The rows of a short last tile count no more than any others.
 	share := 1 / float32(max(min(t.data.Train.Rows, kernel.Rows), tile.Rows))
-	t.loss.deltas(t.engine.OutputDeltas(), t.engine.Forward(&tile.Tile, distortion), tile, share)
+	outputs := t.engine.Forward(&tile.Tile, distortion)
+	if settling && t.job.JudgeByFit {
+		t.measureFit(outputs, tile)
+	}
+	t.loss.deltas(t.engine.OutputDeltas(), outputs, tile, t.feed.taught, share)
 	t.engine.Backward()
 	for _, tie := range t.ties {
 		tie.sumGradients(t.weights.Gradient)
@@ -169,8 +172,8 @@ func (t *trainer) step(share float64) {
 	step.Shrink = step.Rate * float32(genes.Decay)
 	if !t.quantised() || t.position() < levelsFixedAt {
 		update(&t.weights, step)
-		if t.net.FrontEnd != nil {
-			// A signal's heats are so short that norms from before the weights stopped would spoil them.
+		if t.net.FrontEnd != nil || t.feed.images != nil || t.job.JudgeByFit {
+			// The heats of a race are so short that norms from before the weights stopped would spoil them.
 			t.engine.ForgetNorms()
 		}
 	}

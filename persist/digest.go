@@ -8,7 +8,7 @@ import (
 	"github.com/coppice/coppice/network/wire"
 )
 
-// Digest hashes the generation, the populations and the archive. It leaves out
+// Digest hashes the generation, the populations, the archive and the networks beside those. It leaves out
 // all that may differ between two runs with the same result, and all that
 // depends on the test rows.
 func (s *State) Digest() string {
@@ -31,6 +31,9 @@ func (s *State) Digest() string {
 	for _, champion := range s.Archive {
 		add(champion.Candidate)
 		digest.Write(champion.Chosen)
+	}
+	for _, candidate := range s.Beside() {
+		add(candidate)
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:16])
 }

@@ -18,12 +18,14 @@ type index struct {
 }
 
 type searchIndex struct {
-	// State is without its rungs and its archive, which are named below.
-	State   *State          `cbor:"state"`
-	Rungs   [][]hash        `cbor:"rungs"`
-	Archive []hash          `cbor:"archive"`
-	Journal map[uint64]hash `cbor:"journal"`
-	History []hash          `cbor:"history"`
+	// State is without its rungs, its archive and the networks beside those, which are named below.
+	State    *State          `cbor:"state"`
+	Rungs    [][]hash        `cbor:"rungs"`
+	Archive  []hash          `cbor:"archive"`
+	Trainees []hash          `cbor:"trainees,omitempty"`
+	Teacher  *hash           `cbor:"teacher,omitempty"`
+	Journal  map[uint64]hash `cbor:"journal"`
+	History  []hash          `cbor:"history"`
 }
 
 // labelledCell is a cell as it is stored, with what Salvage needs to place it without an index.
@@ -78,6 +80,12 @@ func (p *packer) search(search Search) searchIndex {
 	if state := search.State; state != nil {
 		for _, champion := range state.Archive {
 			packed.Archive = append(packed.Archive, p.byValue(championRecord, champion, champion.Network))
+		}
+		for _, trainee := range state.Trainees {
+			packed.Trainees = append(packed.Trainees, p.byValue(memberRecord, trainee, trainee.Network))
+		}
+		if teacher := state.Teacher; teacher != nil {
+			packed.Teacher = new(p.byValue(memberRecord, *teacher, teacher.Network))
 		}
 		packed.Rungs = make([][]hash, len(state.Rungs))
 		for i, members := range state.Rungs {

@@ -2,6 +2,7 @@ package persist
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
@@ -16,6 +17,9 @@ type State struct {
 	Rungs [][]Candidate `cbor:"-"`
 	// Archive holds the best candidate ever seen for each rung and family.
 	Archive []Champion `cbor:"-"`
+	// Trainees are on a course beside the rungs. Teacher, unless nil, labels distorted images.
+	Trainees []Candidate `cbor:"-"`
+	Teacher  *Candidate  `cbor:"-"`
 	// Improved is the last generation that changed the archive.
 	Improved int `cbor:"improved"`
 	// Failures counts those of the Evaluations that diverged or panicked.
@@ -27,6 +31,25 @@ type State struct {
 	// Mutations says how the children of each mutation fared, by its name.
 	Mutations map[string]Tally `cbor:"operators"`
 }
+
+// Beside lists the trainees, and then any teacher.
+func (s *State) Beside() []Candidate {
+	if s.Teacher == nil {
+		return s.Trainees
+	}
+	return append(slices.Clip(s.Trainees), *s.Teacher)
+}
+
+// Course is one long cycle of training, of which a trainee has Done some of the Steps.
+type Course struct {
+	// Rung is the one whose leader takes it, or TeachersRung.
+	Rung  int `cbor:"rung"`
+	Steps int `cbor:"steps"`
+	Done  int `cbor:"done"`
+}
+
+// TeachersRung marks the teacher's course.
+const TeachersRung = -1
 
 // Candidate is a trained network with the genes that trained it.
 type Candidate struct {
@@ -42,7 +65,14 @@ type Candidate struct {
 	Trend float64 `cbor:"trend"`
 	// Grace is the generation until which its lineage cannot be replaced.
 	Grace int `cbor:"grace"`
+	// HeldOut, where the training rows count towards Selection, is a trend of the validation loss alone.
+	HeldOut float64 `cbor:"held_out,omitzero"`
+	// Course is a trainee's.
+	Course Course `cbor:"course,omitzero"`
 }
+
+// Outlook is the trend of the loss on rows that the candidate has not learned from.
+func (c Candidate) Outlook() float64 { return cmp.Or(c.HeldOut, c.Trend) }
 
 // Champion is a member of the archive, with what readers need without the data.
 type Champion struct {

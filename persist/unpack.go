@@ -77,6 +77,12 @@ func (u *unpacker) search(packed searchIndex) Search {
 	search := Search{State: packed.State, Journal: map[uint64]*fitness.Result{}}
 	if state := search.State; state != nil {
 		state.Archive = unpack[Champion](u, packed.Archive...)
+		state.Trainees = unpack[Candidate](u, packed.Trainees...)
+		if packed.Teacher != nil {
+			for _, teacher := range unpack[Candidate](u, *packed.Teacher) {
+				state.Teacher = &teacher
+			}
+		}
 		for _, names := range packed.Rungs {
 			state.Rungs = append(state.Rungs, unpack[Candidate](u, names...))
 		}

@@ -21,19 +21,21 @@ const (
 	Evolved method.Name = "evolved"
 	// Drift accepts every child and draws parents blindly.
 	Drift method.Name = "drift"
+	// RandomSearch draws designs by the founders' rule and trains the best for longer, but changes none.
+	RandomSearch method.Name = "random-search"
 )
 
 // Methods lists what a study can compare, in the order that it shows them.
 // The first that a study has is the one that the others are rivals to.
 var Methods = []method.Name{
-	Evolved, method.Threshold, method.Magnitude, method.RigL, method.Narrow, method.Random, Drift, method.SwitchNet,
+	Evolved, method.Threshold, method.Magnitude, method.RigL, method.Narrow, method.Random, Drift, RandomSearch, method.SwitchNet,
 	method.Convnet, method.PrunedConvnet, method.Dense,
 }
 
 var usualMethods = []method.Name{Evolved, method.Threshold, method.Magnitude, method.Narrow}
 
 func isSearch(name method.Name) bool {
-	return name == Evolved || name == Drift || name == method.SwitchNet
+	return name == Evolved || name == Drift || name == RandomSearch || name == method.SwitchNet
 }
 
 // Settings decide a study's result, and so are fixed for its life.
@@ -169,10 +171,11 @@ func (s Settings) workOf(key Key) float64 {
 func (s Settings) searchOf(key Key, data *dataset.Data) (evolve.Settings, error) {
 	search := s.Search
 	search.Seed, search.Sizes, search.Drift = s.seedOf(key), []int{key.Size}, key.Method == Drift
+	search.RandomSearch = key.Method == RandomSearch
 	// A study of the first release has no metric, and goes by the loss.
 	search.Objective.Metric = cmp.Or(search.Objective.Metric, fitness.ByLoss)
-	// It has no distortions either. No rival learns from the validation rows, so no search may.
-	search.AutoAugment, search.LearnValidation = cmp.Or(search.AutoAugment, evolve.Off), evolve.Off
+	// It has no distortions either. No rival has a teacher or learns from the validation rows, so no search may.
+	search.AutoAugment, search.Teacher, search.LearnValidation = cmp.Or(search.AutoAugment, evolve.Off), evolve.Off, evolve.Off
 	if key.Method == method.SwitchNet {
 		search.Families = []network.Family{network.SwitchNet}
 	}

@@ -30,8 +30,8 @@ func (t Task) changesFrom(header *persist.Header) []string {
 	for _, name := range retired {
 		delete(was, "mutations."+name)
 	}
-	for _, key := range []string{"auto_augment", "learn_validation"} {
-		// The first release had neither.
+	for _, key := range []string{"auto_augment", "teacher", "learn_validation"} {
+		// The first release had none of them.
 		if was[key] == "" && now[key] != "" {
 			was[key] = `"off"`
 		}

@@ -72,6 +72,12 @@ func checkNetworks(contents persist.Contents) (err error) {
 			check(chosen.Network)
 			err = cmp.Or(err, decodeErr, checkConfusion(champion.Test.Confusion, len(contents.Header.Schema.Classes)))
 		}
+		for _, trainee := range search.State.Beside() {
+			check(trainee.Network)
+			if course := trainee.Course; course.Done < 0 || course.Done > course.Steps || course.Steps == 0 {
+				return errors.New("a network in it is outside its course of training")
+			}
+		}
 		for _, members := range search.State.Rungs {
 			for _, member := range members {
 				check(member.Network)

@@ -89,7 +89,10 @@ func (p *planner) addHead() {
 
 // add pads a side that would otherwise lose much of itself, and any other by chance.
 func (p *planner) add(kind network.BankKind, window int, halve bool) {
-	padded := p.IntN(2) == 0
+	p.addPadded(kind, window, halve, p.IntN(2) == 0)
+}
+
+func (p *planner) addPadded(kind network.BankKind, window int, halve, padded bool) {
 	slide := func(side int) network.Slide {
 		if side == 1 {
 			return Pointwise

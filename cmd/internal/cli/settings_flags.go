@@ -67,7 +67,7 @@ func addObjectiveFlags(flags *pflag.FlagSet, settings *evolve.Settings) {
 	flags.StringVar((*string)(&objective.Metric), "metric", "",
 		"rank networks by this `NAME`: accuracy, balanced, f1, auc, logloss, rmse, mae or r2 (default: the loss, or balanced if a class would be ignored)")
 	flags.BoolVar(&objective.ClassWeights, "class-weights", false, "make every class count equally, however rare")
-	flags.Var(augmentFlag{settings}, "augment", "`auto|0|N`: let a search distort training signals, distort nothing, or shift images by up to N pixels")
+	flags.Var(augmentFlag{settings}, "augment", "`auto|0|N`: let a search distort training images and signals, distort nothing, or shift images by up to N pixels")
 }
 
 // over returns the settings with the flags that were given in place of their own.

@@ -38,6 +38,9 @@ func distortionsOf(g fitness.Genes) (facts []fact) {
 			facts = append(facts, fact{"distortion: " + fitness.DistortionNames[i], fmt.Sprintf("%.2g", *strength)})
 		}
 	}
+	if d := g.Distortions; d.Share > 0 {
+		facts = append(facts, fact{"rows distorted", fmt.Sprintf("%.0f%%", 100*d.Share)}, fact{"of those, mirrored", fmt.Sprintf("%.0f%%", 100*d.Flip)})
+	}
 	return facts
 }
 

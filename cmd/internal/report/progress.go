@@ -54,7 +54,7 @@ func progressViews(s Subject) []chart.View {
 	}
 	lossAxis, caption := chart.Axis{Label: "validation loss"}, "That of the best network so far within each rung's limit."
 	if s.Settings.Overgrowth > 1 {
-		caption += " It stands still while a season lets the rung outgrow that limit."
+		caption += " It moves less often while a season lets the rung outgrow that limit."
 	}
 	front, floor := s.Front(), math.Inf(-1)
 	if highest, lowest := front[0].Validation.Loss, front[len(front)-1].Validation.Loss; highest > 0 && lowest >= 0 {

@@ -13,7 +13,7 @@ import (
 var (
 	pruning = []string{"threshold", "magnitude", "rigl", "pruned-convnet"}
 	// controls search without selection.
-	controls = []string{"drift", "random"}
+	controls = []string{"drift", "random-search", "random"}
 )
 
 // Conclusion is a verdict as a plain sentence.
@@ -64,7 +64,7 @@ func Conclude(study *compare.Study, task network.Task) Conclusions {
 		}
 	}
 	if evolved && !has(controls) {
-		c.Selection = []Conclusion{{compare.Unclear, "What selection added is not measured: a study with drift among its --methods has a control for that."}}
+		c.Selection = []Conclusion{{compare.Unclear, "What selection added is not measured: drift and random-search, among the --methods, are controls for that."}}
 	}
 	return c
 }

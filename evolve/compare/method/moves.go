@@ -19,7 +19,24 @@ type move func(r *Recipe, up bool, t *Tuning) bool
 var narrowMoves = []move{taper, depth, activation, redraw}
 
 // moves lists the moves that apply, the most promising first.
-func (p Problem) moves(t *Tuning) (moves []move) {
+func (p Problem) moves(t *Tuning) []move {
+	if p.Distortions == (fitness.Distortions{}) {
+		return p.methodMoves(t)
+	}
+	return append([]move{p.distortions}, p.methodMoves(t)...)
+}
+
+// distortions goes between the usual ones and none.
+func (p Problem) distortions(r *Recipe, _ bool, _ *Tuning) bool {
+	if r.Genes.Distortions == p.Distortions {
+		r.Genes.Distortions = fitness.Distortions{}
+	} else {
+		r.Genes.Distortions = p.Distortions
+	}
+	return true
+}
+
+func (p Problem) methodMoves(t *Tuning) (moves []move) {
 	if p.shares() {
 		moves = []move{sharing}
 	} else if t.Recipe.Bits > 0 {

@@ -163,7 +163,7 @@ func (p Problem) Usual(name Name, optimizer fitness.Optimizer, seed uint64) Reci
 func (p Problem) usualDropout(name Name) float64 {
 	const manyInputs, rowsPerConnection = 50, 40
 	switch {
-	case p.Data.Schema.Inputs() < manyInputs, p.Distortions != fitness.Distortions{}:
+	case p.Data.Schema.Inputs() < manyInputs, p.Data.Schema.IsSignal() && p.Distortions != fitness.Distortions{}:
 	case name == Dense:
 		return 0.15
 	case (name.prunes() || name == RigL) && rowsPerConnection*p.connectionsIn(p.Limit.Size) > p.Data.Train.Rows:

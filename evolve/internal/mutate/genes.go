@@ -1,10 +1,31 @@
 package mutate
 
-import "math"
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/coppice/coppice/fitness"
+)
 
 // A child that trains timidly or without dropout tends to win its next
 // comparison and lose the later ones, so new genes are judged over generations.
 var geneMutations = []mutation{{"genes", 0.3, disruptive, (*editor).changeGenes}}
+
+// ChangesGenes reports whether the mutation of a name leaves the network alone.
+func ChangesGenes(name string) bool { return name == "genes" || name == "distortions" }
+
+// VaryGenes makes one of those mutations, as likely as the rules have them.
+func VaryGenes(genes fitness.Genes, rules Rules, random *rand.Rand) fitness.Genes {
+	e := editor{Child: &Child{Genes: genes}, Rules: rules, random: random}
+	switch ofGenes := rules.Chances["genes"]; {
+	case rules.Exploration*(ofGenes+rules.Chances["distortions"]) == 0:
+	case random.Float64()*(ofGenes+rules.Chances["distortions"]) < ofGenes:
+		e.changeGenes()
+	default:
+		e.changeDistortions()
+	}
+	return e.Genes
+}
 
 // changeGenes changes one training gene, within a range.
 func (e *editor) changeGenes() bool {

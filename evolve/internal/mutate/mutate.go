@@ -105,11 +105,10 @@ func (c *Child) Mutate(rules Rules, random *rand.Rand) {
 	}
 	e := editor{Child: c, Rules: rules, random: random}
 	e.room = e.drawRoom()
-	tried := mutations
-	if c.Network.FrontEnd == nil {
-		tried = mutations[len(signalMutations):]
-	}
-	for _, m := range tried {
+	for _, m := range mutations {
+		if !e.suits(m) {
+			continue
+		}
 		chance := rules.Chances[m.name]
 		if m.kind != routine {
 			chance *= rules.Exploration

@@ -13,7 +13,7 @@ import (
 // stackMutations make and reshape banks. Those that free bytes come before the
 // one that spends them on channels.
 var stackMutations = []mutation{
-	{"convolve", 0.1, disruptive, (*editor).convolve},
+	{NewDesign, 0.1, disruptive, (*editor).convolve},
 	{"tie_units", 0.05, structural, onImages((*editor).tieUnits)},
 	{"stride", 0.2, disruptive, onStacks((*editor).changeStride)},
 	{"bank_kind", 0.15, disruptive, onStacks((*editor).changeKind)},
@@ -25,6 +25,9 @@ var stackMutations = []mutation{
 	{"add_kernel", 0.5, routine, onStacks((*editor).addChannels)},
 	{"read_cells", 0.9, routine, (*editor).readCells},
 }
+
+// NewDesign names the mutation that starts a stack again.
+const NewDesign = "convolve"
 
 // mostExcess is how far a mutation may take a stack past its bytes, for the cycle to cut back.
 const mostExcess = 1.3

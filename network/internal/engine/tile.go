@@ -21,6 +21,8 @@ type Tile struct {
 type Distortion struct {
 	// Down and Right shift an image. Pixels from outside it are zero.
 	Down, Right int
+	// Sources, unless nil, takes the place of a shift. It gives each input the one that it is read from.
+	Sources []int32
 	// Mask is nil, or holds kernel.MaskPeriod+kernel.Rows factors. The rows of
 	// the k-th input loaded are multiplied by those from
 	// (MaskStart + k·MaskStep) mod kernel.MaskPeriod on.
@@ -35,6 +37,7 @@ type loader struct {
 	inputs  int
 	shape   program.Shape
 	shifted map[[2]int][]kernel.Load
+	warped  []kernel.Load
 	next    *Tile
 	// narrow, unless nil, takes the place of lanes, and needs a tile of bytes.
 	narrow []kernel.NarrowLane
@@ -42,7 +45,8 @@ type loader struct {
 
 func (l *loader) load(t *Tile, d Distortion, ground float32) {
 	// The kernels check no bounds.
-	if len(t.Bytes)+len(t.Floats) != l.inputs || d.Mask != nil && len(d.Mask) < kernel.MaskPeriod+kernel.Rows || l.narrow != nil && t.Bytes == nil {
+	maskFits, sourcesFit := d.Mask == nil || len(d.Mask) >= kernel.MaskPeriod+kernel.Rows, d.Sources == nil || len(d.Sources) == l.inputs
+	if len(t.Bytes)+len(t.Floats) != l.inputs || !maskFits || !sourcesFit || l.narrow != nil && t.Bytes == nil {
 		panic("engine: the tile or its mask does not fit the engine")
 	}
 	next := t
@@ -52,6 +56,13 @@ func (l *loader) load(t *Tile, d Distortion, ground float32) {
 	loading := kernel.Loading{
 		Loads: l.shift(d.Down, d.Right), Scale: 1, Offset: -ground,
 		Mask: d.Mask, MaskStart: d.MaskStart, MaskStep: d.MaskStep,
+	}
+	if d.Sources != nil {
+		l.warped = append(l.warped[:0], l.loads...)
+		for i := range l.warped {
+			l.warped[i].Input = d.Sources[l.warped[i].Input]
+		}
+		loading.Loads = l.warped
 	}
 	if t.Bytes == nil {
 		kernel.LoadFloats(l.lanes, t.Floats, next.Floats, loading)
