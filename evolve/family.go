@@ -35,7 +35,7 @@ func (f *founding) graphFounder(rung int, random *rand.Rand) *network.Network {
 		return f.net
 	}
 	schema := *f.schema()
-	if f.number >= sideBySide {
+	if f.isPlain() {
 		schema.Derived = nil
 	}
 	var widths []int

@@ -17,8 +17,10 @@ import (
 )
 
 const (
-	// sideBySide is how many networks of a family go down the ladder side by side.
+	// sideBySide is how many sorts of founder a family has, and how many stacks finish a race.
 	sideBySide = 2
+	// From clusterWidth on, each rung has foundings of its own. That is more work, but far less waiting.
+	clusterWidth = 64
 	// founderCycles is the length of a stage, in cycles.
 	founderCycles = 2
 	// stageCut is the most that one stage of pruning divides a size by.
@@ -31,9 +33,10 @@ const (
 type founding struct {
 	*Search
 	family network.Family
-	// Foundings from sideBySide on repeat the first ones without a table's derived inputs.
 	number int
-	net    *network.Network
+	// A descent goes from the rung at the top to the one at the bottom.
+	top, bottom int
+	net         *network.Network
 	// born is the generation of a later race. An entrant that has a parent has inherited its genes, and undergone mutations.
 	born      int
 	inherited *fitness.Genes
@@ -46,26 +49,47 @@ func (s *Search) newFounding(family network.Family, number int) *founding {
 	return &founding{Search: s, family: family, number: number, founders: map[int]persist.Candidate{}}
 }
 
-// found trains the founders and returns generation 0.
-func (s *Search) found(ctx context.Context) (*persist.State, error) {
-	var foundings []*founding
-	var group errgroup.Group
+// descents plans the foundings of every family but stacks, which race. There is one for each member, so that
+// a search starts as wide as it goes on. Beside a race, which is wide already, two are enough.
+func (s *Search) descents() (foundings []*founding) {
+	rungs, spans := len(s.Settings.Sizes), 1
+	if s.Settings.Width() >= clusterWidth {
+		spans = rungs
+	}
 	for _, family := range s.Settings.Families {
-		if family == network.Stack {
-			continue // Stacks race.
-		}
-		count := min(sideBySide, s.Settings.Members)
-		if family != s.Settings.Families[0] {
+		count := s.Settings.Members
+		switch {
+		case family == network.Stack:
+			count = 0
+		case family != s.Settings.Families[0]:
 			count = 1
+		case slices.Contains(s.Settings.Families, network.Stack):
+			count = min(count, sideBySide)
 		}
-		for number := range count {
-			foundings = append(foundings, s.newFounding(family, number))
+		for i := range spans * count {
+			numbers := []int{i}
 			// Derived inputs can overfit, which pruning on the training rows cannot see but selection can.
-			if family == network.Graph && len(s.Data.Schema.Derived) > 0 {
-				foundings = append(foundings, s.newFounding(family, sideBySide+number))
+			if family == network.Graph && len(s.Data.Schema.Derived) > 0 && count < 2*sideBySide {
+				first := i + i/sideBySide*sideBySide
+				numbers = []int{first, first + sideBySide}
+			}
+			for _, number := range numbers {
+				f := s.newFounding(family, number)
+				f.bottom, f.top = i/count, i/count+rungs-spans
+				foundings = append(foundings, f)
 			}
 		}
 	}
+	return foundings
+}
+
+// isPlain reports whether a founding goes without a table's derived inputs, as every other two do.
+func (f *founding) isPlain() bool { return f.number/sideBySide%2 == 1 }
+
+// found trains the founders and returns generation 0.
+func (s *Search) found(ctx context.Context) (*persist.State, error) {
+	foundings := s.descents()
+	var group errgroup.Group
 	for _, f := range foundings {
 		group.Go(func() error { return f.descend(ctx) })
 	}
@@ -128,7 +152,7 @@ func nearestFounders(foundings []*founding, rung, rungs int) (founders []persist
 // own, so an interruption loses only the one in flight.
 func (f *founding) descend(ctx context.Context) error {
 	steps := founderCycles * f.Settings.CycleSteps
-	for rung := len(f.Settings.Sizes) - 1; rung >= 0; rung-- {
+	for rung := f.top; rung >= f.bottom; rung-- {
 		f.net = f.startFor(rung)
 		if f.net == nil {
 			return nil

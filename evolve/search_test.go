@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/coppice/coppice/evolve"
 	"github.com/coppice/coppice/fitness"
@@ -240,6 +242,33 @@ func TestOnlyUndistortedImagesGiveEveryFounderDropout(t *testing.T) {
 		members := evolveTo(t, search, nil, 0).Rungs[0]
 		if got := len(slices.DeleteFunc(members, func(member persist.Candidate) bool { return member.Genes.Dropout == 0 })); got != want {
 			t.Errorf("%s: %d founders have dropout, want %d", name, got, want)
+		}
+	}
+}
+
+func TestAWideSearchFoundsAsManyAtOnceAsItIsWide(t *testing.T) {
+	for _, c := range []struct{ rungs, members, want int }{{1, 6, 6}, {4, 16, 64}} {
+		search := newSearch(t, load(t, "spirals"), 2, func(s *evolve.Settings) {
+			s.Sizes, s.Members, s.CycleSteps, s.Families = []int{10, 20, 30, 40}[:c.rungs], c.members, 50, []network.Family{network.Graph}
+		})
+		// No job starts until enough are waiting.
+		var waiting atomic.Int64
+		pool, enough := search.Evaluator, make(chan struct{})
+		search.Evaluator = evaluatorFunc(func(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+			if waiting.Add(1) == int64(c.want) {
+				close(enough)
+			}
+			select {
+			case <-enough:
+				return pool.Evaluate(ctx, job)
+			case <-time.After(time.Minute):
+				return fitness.Result{}, errors.New("too few founders train at once")
+			}
+		})
+		for rung, members := range evolveTo(t, search, nil, 0).Rungs {
+			if members[0].ID == members[1].ID || members[0].Size.Connections > search.Settings.Sizes[rung] {
+				t.Errorf("rung %d starts with %s and %s, of %d connections", rung, members[0].ID, members[1].ID, members[0].Size.Connections)
+			}
 		}
 	}
 }

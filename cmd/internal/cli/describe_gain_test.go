@@ -18,7 +18,7 @@ func TestGainLooksAtTheLaterHalfOfTheWork(t *testing.T) {
 		s := &run.Snapshot{}
 		s.Settings.Sizes = []int{100}
 		for i, loss := range losses {
-			s.History = append(s.History, persist.Point{Work: float64(i + 1), Rungs: []persist.RungPoint{{Best: fitness.Score{Loss: loss}}}})
+			s.History = append(s.History, &persist.Point{Work: float64(i + 1), Rungs: []persist.RungPoint{{Best: fitness.Score{Loss: loss}}}})
 		}
 		if got := describeGain(s); !strings.HasPrefix(got, want) {
 			t.Errorf("%v gave %q, want %q", losses, got, want)
