@@ -54,7 +54,6 @@ func (s *Search) span(size network.Size) int {
 // displaces asks a newcomer that is no smaller to win by a margin. It is judged
 // by the metric or, where that is tied, by the loss.
 func (s *Search) displaces(newcomer, champion persist.Candidate) bool {
-	const margins = 0.07
 	cost, best := newcomer.Validation.Cost(), champion.Validation.Cost()
 	if cost == best {
 		cost, best = newcomer.Validation.Loss, champion.Validation.Loss
@@ -62,5 +61,5 @@ func (s *Search) displaces(newcomer, champion persist.Candidate) bool {
 	if newcomer.Size.By(s.Settings.SizeBy) < champion.Size.By(s.Settings.SizeBy) {
 		return cost <= best
 	}
-	return s.behind(best, cost, margins) && (s.Data.Schema.Task != network.Classify || best-cost > negligible)
+	return s.behind(best, cost, s.archiveMargins()) && (s.Data.Schema.Task != network.Classify || best-cost > negligible)
 }

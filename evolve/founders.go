@@ -88,7 +88,13 @@ func (f *founding) isPlain() bool { return f.number/sideBySide%2 == 1 }
 
 // found trains the founders and returns generation 0.
 func (s *Search) found(ctx context.Context) (*persist.State, error) {
-	foundings := s.descents()
+	genes, outcomes, err := s.restrained(ctx)
+	if err != nil {
+		return nil, err
+	}
+	founder := *s
+	founder.Settings.Training = genes
+	foundings := founder.descents()
 	var group errgroup.Group
 	for _, f := range foundings {
 		group.Go(func() error { return f.descend(ctx) })
@@ -105,7 +111,6 @@ func (s *Search) found(ctx context.Context) (*persist.State, error) {
 	}
 	foundings = append(foundings, slices.Concat(races...)...)
 	state := &persist.State{}
-	var outcomes []outcome
 	for _, f := range foundings {
 		outcomes = append(outcomes, f.outcome)
 	}

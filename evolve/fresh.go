@@ -21,7 +21,8 @@ func (s *Settings) resolveFreshRows(data *dataset.Data) {
 	onlyIf(s.Geometry == On && s.Objective.Augment == 0 && !data.Split.Reading.FirstRelease && fitness.UsualDistortions(schema) != fitness.Distortions{}, &s.AutoAugment)
 	onlyIf(s.AutoAugment == On && !schema.IsSignal() && schema.Task == network.Classify && wiring.Teacher(schema, newRandom(0)) != nil, &s.Teacher)
 	// A set that the user has put apart for validation stays apart.
-	if schema.IsSignal() && data.Split.Reading.Validation == "" {
+	few := data.Validation.Rows < fewRows && !data.Exhaustive && !data.Split.Reading.FirstRelease
+	if (few || schema.IsSignal()) && data.Split.Reading.Validation == "" {
 		s.LearnValidation = cmp.Or(s.LearnValidation, On)
 	}
 	s.LearnValidation = cmp.Or(s.LearnValidation, Off)
