@@ -74,7 +74,7 @@ func (v *validator) bank(b *Bank, in Shape, first bool) error {
 	switch {
 	case b.Kind != Full && b.Kind != Depthwise && !b.Kind.Pools():
 		return fmt.Errorf("its kind %q is none of %s, %s, %s, %s and %s", b.Kind, Full, Depthwise, MeanPool, MaxPool, MeanMax)
-	case b.Kind == MeanMax && !(b.Rows.Covers(in.Height) && b.Columns.Covers(in.Width)):
+	case b.Kind == MeanMax && (!b.Rows.Covers(in.Height) || !b.Columns.Covers(in.Width)):
 		return fmt.Errorf("the window of a %s must be its whole grid", MeanMax)
 	case first && (b.Kind != Full || in.Len() == 0):
 		return errors.New("the first bank must be a full one, over an image")
