@@ -238,6 +238,7 @@ func TestOnlyUndistortedImagesGiveEveryFounderDropout(t *testing.T) {
 		search := newSearch(t, load(t, name), 2, func(settings *evolve.Settings) {
 			settings.Sizes, settings.Members, settings.CycleSteps = []int{30}, 2, 50
 			settings.Families, settings.AutoAugment = []network.Family{network.Graph}, evolve.Off
+			settings.Training.Decay /= 2 // A decay that was given is not restrained.
 		})
 		members := evolveTo(t, search, nil, 0).Rungs[0]
 		if got := len(slices.DeleteFunc(members, func(member persist.Candidate) bool { return member.Genes.Dropout == 0 })); got != want {
@@ -250,6 +251,7 @@ func TestAWideSearchFoundsAsManyAtOnceAsItIsWide(t *testing.T) {
 	for _, c := range []struct{ rungs, members, want int }{{1, 6, 6}, {4, 16, 64}} {
 		search := newSearch(t, load(t, "spirals"), 2, func(s *evolve.Settings) {
 			s.Sizes, s.Members, s.CycleSteps, s.Families = []int{10, 20, 30, 40}[:c.rungs], c.members, 50, []network.Family{network.Graph}
+			s.Training.Decay /= 2 // A decay that was given needs no trials first.
 		})
 		// No job starts until enough are waiting.
 		var waiting atomic.Int64

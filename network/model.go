@@ -2,6 +2,7 @@ package network
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +26,12 @@ type Model struct {
 	Network *Network `json:"network"`
 	// Ranges has an entry for each cell that is read and each unit, or none at all.
 	Ranges []Range `json:"ranges,omitempty"`
+	// Chosen is the network as the validation rows chose it, if it has trained on them since.
+	Chosen *Network `json:"chosen,omitempty"`
 }
+
+// Judgeable returns the model's last network that has not learned the validation rows. It is no promise.
+func (m *Model) Judgeable() *Network { return cmp.Or(m.Chosen, m.Network) }
 
 // Range is the least and the greatest value that a unit or a cell took on the
 // training rows, after its activation and before any Gain.

@@ -14,8 +14,6 @@ type Split struct {
 	Layout  Layout  `json:"layout,omitzero"`
 	// Division is zero where the rows were dealt at random with no other way considered.
 	Division Division `json:"division,omitzero"`
-	// LearnedValidation says that the model trained on the validation rows too, once they had chosen it.
-	LearnedValidation bool `json:"learned_validation,omitempty"`
 }
 
 // Division says which rows were held out, and why.

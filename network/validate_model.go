@@ -28,6 +28,11 @@ func (m *Model) Validate() error {
 	if (net.Shape != Shape{}) && net.Shape != schema.Shape {
 		return errors.New("the schema and the network have different shapes")
 	}
+	if m.Chosen != nil {
+		if err := (&Model{Schema: m.Schema, Network: m.Chosen}).Validate(); err != nil {
+			return fmt.Errorf("chosen: %w", err)
+		}
+	}
 	return m.validateRanges()
 }
 

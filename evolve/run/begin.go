@@ -74,7 +74,7 @@ func (s *Session) create(task Task) error {
 		if err := checkAncestor(model, data); err != nil {
 			return fmt.Errorf("%s: %w", cmp.Or(task.From, "an ancestor"), err)
 		}
-		ancestors = append(ancestors, model.Network)
+		ancestors = append(ancestors, model.Judgeable())
 	}
 	s.contents.Ancestors = ancestors
 	s.contents.Header = &persist.Header{
@@ -95,8 +95,6 @@ func checkAncestor(model *network.Model, data *dataset.Data) error {
 		return errors.New("it was trained on other data, so rows that it has seen could pass for test rows; give the same data, read the same way")
 	case model.Split.Seed != data.Split.Seed:
 		return fmt.Errorf("its data was split by seed %d, so rows that it has seen could pass for test rows; split by that seed", model.Split.Seed)
-	case model.Split.LearnedValidation:
-		return errors.New("it has learned from the validation rows, which could then not judge it; start from its run instead")
 	case !sameLayout(&model.Schema, &data.Schema):
 		return errors.New("its inputs are not the ones that this data gives; search without it")
 	}

@@ -69,7 +69,10 @@ func (s *Snapshot) Front() persist.Front {
 // Model returns a champion of the run as a model of its own, ready to predict or to be written.
 func (s *Snapshot) Model(champion *persist.Champion) *network.Model {
 	model := &network.Model{Schema: s.Schema, Split: s.Split, Network: champion.Network.Clone(), Ranges: champion.Ranges}
-	model.Split.LearnedValidation = champion.LearnedValidation()
+	if champion.LearnedValidation() {
+		chosen, _ := champion.Unfinished() // It was verified as the run was read.
+		model.Chosen = chosen.Network
+	}
 	return model
 }
 

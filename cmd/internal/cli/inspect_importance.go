@@ -23,10 +23,11 @@ func measureImportance(model *network.Model, source string, reading dataset.Read
 	if err != nil {
 		return nil, "", err
 	}
-	if model.Split.LearnedValidation && noun != "row" {
-		printNotes(stderr, []string{"the model has trained on its validation rows; give new data for effects that owe nothing to that"})
+	net := model.Network
+	if noun != "row" {
+		net = model.Judgeable()
 	}
-	effects = append([]fitness.Effect{}, fitness.Importance(model.Network, schema, part, max(tiles, len(schema.Columns)))...)
+	effects = append([]fitness.Effect{}, fitness.Importance(net, schema, part, max(tiles, len(schema.Columns)))...)
 	if !schema.IsImage() {
 		effects = withUnread(effects, schema.Columns)
 	}

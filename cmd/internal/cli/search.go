@@ -114,11 +114,7 @@ func inherit(plan *run.Plan, from string) error {
 		return err
 	}
 	for _, champion := range earlier.Front() {
-		chosen, err := champion.Unfinished()
-		if err != nil {
-			return err
-		}
-		plan.Ancestors = append(plan.Ancestors, earlier.Model(&persist.Champion{Candidate: chosen}))
+		plan.Ancestors = append(plan.Ancestors, earlier.Model(&champion))
 	}
 	if len(plan.Ancestors) == 0 {
 		return badInputf("%s has no front to found a run from; give --from a search that has trained its founders", from)
