@@ -152,6 +152,9 @@ func FuzzReadModel(f *testing.F) {
 		}
 		f.Add(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
 	}
+	for range 6 {
+		f.Add(jsonOf(f, networktest.RandomSignalModel(rng, networktest.Options{Kind: networktest.Stacked, Quantised: true})))
+	}
 	f.Add(`{"format": "coppice-model", "version": 1, "network": null}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		model, err := network.ReadModel(strings.NewReader(text))

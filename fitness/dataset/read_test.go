@@ -292,11 +292,17 @@ func TestName(t *testing.T) {
 // FuzzLoad checks that whatever loads has rows in each part, and can be read again by its own schema.
 func FuzzLoad(f *testing.F) {
 	for _, seed := range []string{shop[:700], "0 0 0\n0 1 1\n1 0 1\n1 1 0", "a;y\n1,5;2\n2;3,5\n3;1\n4;7\n5;9", "1 1:2\n0 2:1\n1 1:3\n0 2:4\n1 1:5"} {
-		f.Add(seed)
+		f.Add(seed, false, uint8(0))
 	}
-	f.Fuzz(func(t *testing.T, content string) {
+	series := func(i int) any {
+		return fmt.Sprint(i%2, "\t", joined(6+i%3, "\t", func(step int) any { return wave(i, 0, step) }))
+	}
+	f.Add(joined(12, "\n", series), true, uint8(0))
+	f.Add("@classLabel true a b\n@data\n"+joined(10, "\n", func(i int) any { return fmt.Sprintf("1,%d,3,4:5,6,?,%d:%c", i, i*i, 'a'+i%2) }), false, uint8(0))
+	f.Add("time,x,label\n"+joined(80, "\n", func(i int) any { return fmt.Sprintf("%d,%v,%c", 10*i, wave(0, 0, i), 'a'+i/8%2) }), false, uint8(4))
+	f.Fuzz(func(t *testing.T, content string, signal bool, window uint8) {
 		path := save(t, content)
-		data, err := Load(path, Reading{}, 1)
+		data, err := Load(path, Reading{Signal: signal, Window: int(window)}, 1)
 		if err != nil {
 			return
 		}

@@ -67,6 +67,10 @@ func FuzzDecode(f *testing.F) {
 		}
 		f.Add(wire.Append(wire.Marshal(nil), model.Network))
 	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 4 {
+		f.Add(wire.Append(wire.Marshal(nil), networktest.RandomSignalModel(random, networktest.Options{Kind: networktest.Stacked, Quantised: true}).Network))
+	}
 	f.Add([]byte("\xf6\xa1\x66hidden\x9a\x7f\xff\xff\xff"))
 	f.Add([]byte("\xf6\xa1\x66hidden\x81\xa0\xff\xff\xff\x7f"))
 	f.Fuzz(func(t *testing.T, packed []byte) {

@@ -4,9 +4,11 @@ package cli
 
 import (
 	"archive/zip"
+	"cmp"
 	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 // releasedSite is a site that holds the runs and the data of format version 1.
@@ -17,7 +19,11 @@ func releasedSite(t *testing.T) site {
 		t.Fatal(err)
 	}
 	defer archive.Close()
-	if err := os.CopyFS(s.folder, archive); err != nil {
+	configs := fstest.MapFS{
+		"taught.toml": {Data: []byte("[search]\ncycle_steps = 3000")},
+		"brief.toml":  {Data: []byte("[search]\ncycle_steps = 100")},
+	}
+	if err := cmp.Or(os.CopyFS(s.folder, archive), os.CopyFS(s.folder, configs)); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -31,6 +37,8 @@ func TestEveryKindOfSearchGivesTheSameOnAWorker(t *testing.T) {
 		{"a regression by bytes", "a", "search log.csv --run a.coppice --target level --size-by bytes --sizes 200" + small},
 		{"images", "a", "search digits --run a.coppice --augment 1 --sizes 300" + small},
 		{"images by bytes", "a", "search digits --run a.coppice --size-by bytes --sizes 600 --families stack" + small},
+		{"images with a teacher", "a", "search digits --run a.coppice --config taught.toml --sizes 40 --families graph --members 2 --generations 14"},
+		{"signals, with a second race", "a", "search log.csv --run a.coppice --target level --window 8 --config brief.toml --sizes 300 --members 2 --generations 10"},
 		{"a table for a chip, by a metric", "a", "search table.csv --run a.coppice --target state --metric f1 --flash 3000 --ram 600" + small},
 		{"a released table", "table", "resume table.coppice --data table.csv --generations 6"},
 		{"released images", "groups", "resume groups.coppice --data bars.csv --generations 14"},
