@@ -150,3 +150,14 @@ func TestARFFNamesItsTargetAndItsTask(t *testing.T) {
 		t.Errorf("the task is to %s %q", data.Schema.Task, data.Schema.Target)
 	}
 }
+
+func TestBytePixelsKeepTheirScaleThoughNoneIsWhite(t *testing.T) {
+	for brightest, want := range map[int]float32{240: 1.0 / 255, 16: 1.0 / 16} {
+		images := generate("", 60, func(row int, random *rand.Rand) string {
+			return fmt.Sprintf("%d,%d,%d,%d,%d", brightest, random.IntN(brightest), random.IntN(brightest), row%16, row%2)
+		})
+		if got := load(t, images, Reading{Shape: "2x2"}).Schema.PixelScale; got != want {
+			t.Errorf("pixels up to %d have the scale %v, want %v", brightest, got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"math"
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/columns"
@@ -22,6 +23,10 @@ func (f fitter) fitPixels(schema network.Schema, train []int32) (_ network.Schem
 	}
 	if brightest < tails.SmallestSpread {
 		return schema, nil, f.errNothingVaries()
+	}
+	// Only pixels on the scale of 255 reach the integer C as bytes, and a camera need never saturate.
+	if f.Bytes != nil && brightest > math.MaxInt8 && !released {
+		brightest = math.MaxUint8
 	}
 	schema.PixelScale = 1 / brightest
 	if released {
