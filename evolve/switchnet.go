@@ -81,6 +81,9 @@ func (s Settings) noSwitchNet(schema *network.Schema) string {
 		return "no Switch Net fits this data: " + err.Error()
 	}
 	least := s.leastSwitchNet(schema)
+	if s.RAM > 0 && least.RAM > s.RAM {
+		return fmt.Sprintf("no Switch Net fits in %d bytes of RAM: the smallest for this data needs %d", s.RAM, least.RAM)
+	}
 	return fmt.Sprintf("no Switch Net fits in %d %s or fewer: the smallest for this data has %d connections in %d bytes",
 		tooSmall, s.SizeBy, least.Connections, least.Bytes)
 }

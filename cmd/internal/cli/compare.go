@@ -27,6 +27,7 @@ seed, and the rivals spend part of theirs on choosing their settings.
   narrow     the best dense network within the size, with dense as a reference
   random     random search over fixed sparse wirings
   drift      the search without selection
+  random-search  the search with no change of design, which keeps drawing new ones
   switchnet  the search with Switch Nets alone
   convnet    a conventional stack of convolutions, scaled to a size in bytes
   pruned-convnet  a wider one, whose channels are pruned to that size
