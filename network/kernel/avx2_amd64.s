@@ -4219,37 +4219,195 @@ TEXT ·butterfliesAVX2(SB), NOSPLIT, $8-40
 	MOVL     AX, 4(SP)
 	VLDMXCSR 4(SP)
 	MOVQ     radix+32(FP), AX
-	CMPQ     AX, $+8
+	CMPQ     AX, $+16
 	JNE      other2
-	MOVQ     stride+24(FP), AX
-	IMUL3Q   $+256, AX, AX
-	MOVQ     stride+24(FP), CX
-	IMUL3Q   $+512, CX, CX
-	MOVQ     stride+24(FP), DX
-	IMUL3Q   $+768, DX, DX
-	MOVQ     stride+24(FP), BX
-	IMUL3Q   $+1024, BX, BX
-	MOVQ     stride+24(FP), SI
-	IMUL3Q   $+1280, SI, SI
-	MOVQ     stride+24(FP), DI
-	IMUL3Q   $+1536, DI, DI
-	MOVQ     stride+24(FP), R8
-	IMUL3Q   $+1792, R8, R8
-	MOVQ     lanes_base+0(FP), R9
-	MOVQ     lanes_base+0(FP), R10
-	MOVQ     lanes_len+8(FP), R11
-	IMUL3Q   $+256, R11, R11
-	ADDQ     R10, R11
-	CMPQ     R9, R11
+	MOVQ     lanes_base+0(FP), AX
+	MOVQ     lanes_base+0(FP), CX
+	MOVQ     lanes_len+8(FP), DX
+	IMUL3Q   $+256, DX, DX
+	ADDQ     CX, DX
+	CMPQ     AX, DX
 	JCC      done4
 
 loop3:
-	MOVQ AX, R10
-	ADDQ R9, R10
-	CMPQ R9, R10
+	MOVQ AX, CX
+	ADDQ $+256, CX
+	CMPQ AX, CX
 	JCC  done6
 
 loop5:
+	VMOVUPS (AX), Y0
+	VMOVUPS 256(AX), Y1
+	VMOVUPS 512(AX), Y2
+	VMOVUPS 768(AX), Y3
+	VMOVUPS 1024(AX), Y4
+	VMOVUPS 1280(AX), Y5
+	VMOVUPS 1536(AX), Y6
+	VMOVUPS 1792(AX), Y7
+	VADDPS  Y1, Y0, Y8
+	VSUBPS  Y1, Y0, Y0
+	VADDPS  Y3, Y2, Y1
+	VSUBPS  Y3, Y2, Y2
+	VADDPS  Y5, Y4, Y3
+	VSUBPS  Y5, Y4, Y4
+	VADDPS  Y7, Y6, Y5
+	VSUBPS  Y7, Y6, Y6
+	VADDPS  Y1, Y8, Y7
+	VSUBPS  Y1, Y8, Y1
+	VADDPS  Y2, Y0, Y8
+	VSUBPS  Y2, Y0, Y0
+	VADDPS  Y5, Y3, Y2
+	VSUBPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y5
+	VSUBPS  Y6, Y4, Y4
+	VADDPS  Y2, Y7, Y6
+	VSUBPS  Y2, Y7, Y2
+	VADDPS  Y5, Y8, Y7
+	VSUBPS  Y5, Y8, Y5
+	VADDPS  Y3, Y1, Y8
+	VSUBPS  Y3, Y1, Y1
+	VADDPS  Y4, Y0, Y3
+	VSUBPS  Y4, Y0, Y0
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y7, 256(AX)
+	VMOVUPS Y8, 512(AX)
+	VMOVUPS Y3, 768(AX)
+	VMOVUPS Y2, 1024(AX)
+	VMOVUPS Y5, 1280(AX)
+	VMOVUPS Y1, 1536(AX)
+	VMOVUPS Y0, 1792(AX)
+	VMOVUPS 2048(AX), Y0
+	VMOVUPS 2304(AX), Y1
+	VMOVUPS 2560(AX), Y2
+	VMOVUPS 2816(AX), Y3
+	VMOVUPS 3072(AX), Y4
+	VMOVUPS 3328(AX), Y5
+	VMOVUPS 3584(AX), Y6
+	VMOVUPS 3840(AX), Y7
+	VADDPS  Y1, Y0, Y8
+	VSUBPS  Y1, Y0, Y0
+	VADDPS  Y3, Y2, Y1
+	VSUBPS  Y3, Y2, Y2
+	VADDPS  Y5, Y4, Y3
+	VSUBPS  Y5, Y4, Y4
+	VADDPS  Y7, Y6, Y5
+	VSUBPS  Y7, Y6, Y6
+	VADDPS  Y1, Y8, Y7
+	VSUBPS  Y1, Y8, Y1
+	VADDPS  Y2, Y0, Y8
+	VSUBPS  Y2, Y0, Y0
+	VADDPS  Y5, Y3, Y2
+	VSUBPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y5
+	VSUBPS  Y6, Y4, Y4
+	VADDPS  Y2, Y7, Y6
+	VSUBPS  Y2, Y7, Y2
+	VADDPS  Y5, Y8, Y7
+	VSUBPS  Y5, Y8, Y5
+	VADDPS  Y3, Y1, Y8
+	VSUBPS  Y3, Y1, Y1
+	VADDPS  Y4, Y0, Y3
+	VSUBPS  Y4, Y0, Y0
+	VMOVUPS Y6, 2048(AX)
+	VMOVUPS Y7, 2304(AX)
+	VMOVUPS Y8, 2560(AX)
+	VMOVUPS Y3, 2816(AX)
+	VMOVUPS Y2, 3072(AX)
+	VMOVUPS Y5, 3328(AX)
+	VMOVUPS Y1, 3584(AX)
+	VMOVUPS Y0, 3840(AX)
+	VMOVUPS (AX), Y0
+	VMOVUPS 2048(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y0, 2048(AX)
+	VMOVUPS 256(AX), Y0
+	VMOVUPS 2304(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, 256(AX)
+	VMOVUPS Y0, 2304(AX)
+	VMOVUPS 512(AX), Y0
+	VMOVUPS 2560(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, 512(AX)
+	VMOVUPS Y0, 2560(AX)
+	VMOVUPS 768(AX), Y0
+	VMOVUPS 2816(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, 768(AX)
+	VMOVUPS Y0, 2816(AX)
+	VMOVUPS 1024(AX), Y0
+	VMOVUPS 3072(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, 1024(AX)
+	VMOVUPS Y0, 3072(AX)
+	VMOVUPS 1280(AX), Y0
+	VMOVUPS 3328(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, 1280(AX)
+	VMOVUPS Y0, 3328(AX)
+	VMOVUPS 1536(AX), Y0
+	VMOVUPS 3584(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, 1536(AX)
+	VMOVUPS Y0, 3584(AX)
+	VMOVUPS 1792(AX), Y0
+	VMOVUPS 3840(AX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y2, 1792(AX)
+	VMOVUPS Y0, 3840(AX)
+	ADDQ    $+32, AX
+	CMPQ    AX, CX
+	JCS     loop5
+
+done6:
+	ADDQ $+3840, AX
+	CMPQ AX, DX
+	JCS  loop3
+
+done4:
+	JMP chosen1
+
+other2:
+	CMPQ   AX, $+8
+	JNE    other7
+	MOVQ   stride+24(FP), AX
+	IMUL3Q $+256, AX, AX
+	MOVQ   stride+24(FP), CX
+	IMUL3Q $+512, CX, CX
+	MOVQ   stride+24(FP), DX
+	IMUL3Q $+768, DX, DX
+	MOVQ   stride+24(FP), BX
+	IMUL3Q $+1024, BX, BX
+	MOVQ   stride+24(FP), SI
+	IMUL3Q $+1280, SI, SI
+	MOVQ   stride+24(FP), DI
+	IMUL3Q $+1536, DI, DI
+	MOVQ   stride+24(FP), R8
+	IMUL3Q $+1792, R8, R8
+	MOVQ   lanes_base+0(FP), R9
+	MOVQ   lanes_base+0(FP), R10
+	MOVQ   lanes_len+8(FP), R11
+	IMUL3Q $+256, R11, R11
+	ADDQ   R10, R11
+	CMPQ   R9, R11
+	JCC    done9
+
+loop8:
+	MOVQ AX, R10
+	ADDQ R9, R10
+	CMPQ R9, R10
+	JCC  done11
+
+loop10:
 	VMOVUPS (R9), Y0
 	VMOVUPS (R9)(AX*1), Y1
 	VMOVUPS (R9)(CX*1), Y2
@@ -4292,19 +4450,19 @@ loop5:
 	VMOVUPS Y0, (R9)(R8*1)
 	ADDQ    $+32, R9
 	CMPQ    R9, R10
-	JCS     loop5
+	JCS     loop10
 
-done6:
+done11:
 	ADDQ R8, R9
 	CMPQ R9, R11
-	JCS  loop3
+	JCS  loop8
 
-done4:
+done9:
 	JMP chosen1
 
-other2:
+other7:
 	CMPQ   AX, $+4
-	JNE    other7
+	JNE    other12
 	MOVQ   stride+24(FP), AX
 	IMUL3Q $+256, AX, AX
 	MOVQ   stride+24(FP), CX
@@ -4317,15 +4475,15 @@ other2:
 	IMUL3Q $+256, DI, DI
 	ADDQ   SI, DI
 	CMPQ   BX, DI
-	JCC    done9
+	JCC    done14
 
-loop8:
+loop13:
 	MOVQ AX, SI
 	ADDQ BX, SI
 	CMPQ BX, SI
-	JCC  done11
+	JCC  done16
 
-loop10:
+loop15:
 	VMOVUPS (BX), Y0
 	VMOVUPS (BX)(AX*1), Y1
 	VMOVUPS (BX)(CX*1), Y2
@@ -4344,17 +4502,17 @@ loop10:
 	VMOVUPS Y0, (BX)(DX*1)
 	ADDQ    $+32, BX
 	CMPQ    BX, SI
-	JCS     loop10
+	JCS     loop15
 
-done11:
+done16:
 	ADDQ DX, BX
 	CMPQ BX, DI
-	JCS  loop8
+	JCS  loop13
 
-done9:
+done14:
 	JMP chosen1
 
-other7:
+other12:
 	MOVQ   stride+24(FP), AX
 	IMUL3Q $+256, AX, AX
 	MOVQ   lanes_base+0(FP), CX
@@ -4363,15 +4521,15 @@ other7:
 	IMUL3Q $+256, BX, BX
 	ADDQ   DX, BX
 	CMPQ   CX, BX
-	JCC    done13
+	JCC    done18
 
-loop12:
+loop17:
 	MOVQ AX, DX
 	ADDQ CX, DX
 	CMPQ CX, DX
-	JCC  done15
+	JCC  done20
 
-loop14:
+loop19:
 	VMOVUPS (CX), Y0
 	VMOVUPS (CX)(AX*1), Y1
 	VADDPS  Y1, Y0, Y2
@@ -4380,14 +4538,14 @@ loop14:
 	VMOVUPS Y0, (CX)(AX*1)
 	ADDQ    $+32, CX
 	CMPQ    CX, DX
-	JCS     loop14
+	JCS     loop19
 
-done15:
+done20:
 	ADDQ AX, CX
 	CMPQ CX, BX
-	JCS  loop12
+	JCS  loop17
 
-done13:
+done18:
 chosen1:
 	VLDMXCSR (SP)
 	VZEROUPPER
@@ -4401,6 +4559,85 @@ TEXT ·switchForwardAVX2(SB), NOSPLIT, $8-88
 	ORL          $0x00008040, AX
 	MOVL         AX, 4(SP)
 	VLDMXCSR     4(SP)
+	MOVQ         layer_Block+72(FP), AX
+	CMPQ         AX, $+1
+	JNE          other2
+	MOVQ         out_base+0(FP), AX
+	MOVQ         layer_Weights_base+48(FP), CX
+	LEAQ         layer_Scale+80(FP), DX
+	VBROADCASTSS (DX), Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         sums_base+24(FP), DX
+	MOVQ         sums_base+24(FP), BX
+	MOVQ         sums_len+32(FP), SI
+	IMUL3Q       $+256, SI, SI
+	ADDQ         BX, SI
+	CMPQ         DX, SI
+	JCC          done4
+
+loop3:
+	VBROADCASTSS (CX), Y2
+	VMULPS       Y0, Y2, Y2
+	VBROADCASTSS 4(CX), Y3
+	VMULPS       Y0, Y3, Y3
+	VMOVUPS      (DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      (DX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      32(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      32(DX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 32(AX)
+	VMOVUPS      64(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      64(DX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 64(AX)
+	VMOVUPS      96(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      96(DX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      128(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      128(DX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      160(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      160(DX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 160(AX)
+	VMOVUPS      192(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      192(DX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 192(AX)
+	VMOVUPS      224(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      224(DX), Y2
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 224(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+8, CX
+	ADDQ         $+256, DX
+	CMPQ         DX, SI
+	JCS          loop3
+
+done4:
+	JMP chosen1
+
+other2:
 	MOVQ         out_base+0(FP), AX
 	MOVQ         sums_base+24(FP), CX
 	MOVQ         layer_Weights_base+48(FP), DX
@@ -4414,18 +4651,18 @@ TEXT ·switchForwardAVX2(SB), NOSPLIT, $8-88
 	IMUL3Q       $+256, R8, R8
 	ADDQ         DI, R8
 	CMPQ         CX, R8
-	JCC          done2
+	JCC          done6
 
-loop1:
+loop5:
 	IMUL3Q $+256, BX, DI
 	ADDQ   CX, DI
 	MOVQ   DX, R9
 	MOVQ   SI, R10
 	ADDQ   DX, R10
 	CMPQ   R9, R10
-	JCC    done4
+	JCC    done8
 
-loop3:
+loop7:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
@@ -4437,9 +4674,9 @@ loop3:
 	MOVQ   CX, R11
 	MOVQ   R9, R12
 	CMPQ   R11, DI
-	JCC    done6
+	JCC    done10
 
-loop5:
+loop9:
 	VBROADCASTSS (R12), Y10
 	VBROADCASTSS (R12)(SI*1), Y11
 	VMOVUPS      (R11), Y12
@@ -4486,9 +4723,9 @@ loop5:
 	ADDQ         R13, R12
 	ADDQ         $+256, R11
 	CMPQ         R11, DI
-	JCS          loop5
+	JCS          loop9
 
-done6:
+done10:
 	VMULPS  Y0, Y2, Y2
 	VMOVUPS Y2, (AX)
 	VMULPS  Y0, Y3, Y2
@@ -4508,18 +4745,19 @@ done6:
 	ADDQ    $+256, AX
 	ADDQ    $+4, R9
 	CMPQ    R9, R10
-	JCS     loop3
+	JCS     loop7
 
-done4:
+done8:
 	IMUL3Q $+2, SI, DI
 	IMULQ  BX, DI
 	ADDQ   DI, DX
 	IMUL3Q $+256, BX, DI
 	ADDQ   DI, CX
 	CMPQ   CX, R8
-	JCS    loop1
+	JCS    loop5
 
-done2:
+done6:
+chosen1:
 	VLDMXCSR (SP)
 	VZEROUPPER
 	RET
@@ -4541,28 +4779,172 @@ TEXT ·switchBackwardAVX2(SB), NOSPLIT, $8-112
 	LEAQ         layer_Scale+104(FP), DI
 	VBROADCASTSS (DI), Y0
 	VXORPS       Y1, Y1, Y1
+	MOVQ         layer_Block+96(FP), DI
+	CMPQ         DI, $+1
+	JNE          other2
 	MOVQ         sums_base+24(FP), DI
 	MOVQ         sums_len+32(FP), R8
 	IMUL3Q       $+256, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DX, R8
-	JCC          done2
+	JCC          done4
 
-loop1:
+loop3:
+	MOVQ         BX, DI
+	MOVQ         AX, R9
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VMOVUPS      (DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      (DI), Y8
+	VFMADD231PS  Y8, Y7, Y2
+	VFMADD231PS  Y8, Y6, Y4
+	VMOVUPS      32(DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      32(DI), Y8
+	VFMADD231PS  Y8, Y7, Y3
+	VFMADD231PS  Y8, Y6, Y5
+	VMOVUPS      64(DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      64(DI), Y8
+	VFMADD231PS  Y8, Y7, Y2
+	VFMADD231PS  Y8, Y6, Y4
+	VMOVUPS      96(DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      96(DI), Y8
+	VFMADD231PS  Y8, Y7, Y3
+	VFMADD231PS  Y8, Y6, Y5
+	VMOVUPS      128(DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      128(DI), Y8
+	VFMADD231PS  Y8, Y7, Y2
+	VFMADD231PS  Y8, Y6, Y4
+	VMOVUPS      160(DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      160(DI), Y8
+	VFMADD231PS  Y8, Y7, Y3
+	VFMADD231PS  Y8, Y6, Y5
+	VMOVUPS      192(DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      192(DI), Y8
+	VFMADD231PS  Y8, Y7, Y2
+	VFMADD231PS  Y8, Y6, Y4
+	VMOVUPS      224(DX), Y6
+	VMINPS       Y6, Y1, Y7
+	VMAXPS       Y6, Y1, Y6
+	VMOVUPS      224(DI), Y8
+	VFMADD231PS  Y8, Y7, Y3
+	VFMADD231PS  Y8, Y6, Y5
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y5, Y4, Y3
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VSHUFPS      $0x44, Y2, Y2, Y3
+	VSHUFPS      $0xee, Y2, Y2, Y2
+	VADDPS       Y2, Y3, Y2
+	VSHUFPS      $0x88, Y2, Y2, Y3
+	VSHUFPS      $0xdd, Y2, Y2, Y2
+	VADDPS       Y2, Y3, Y2
+	VMULPS       Y0, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSS       X2, (R9)
+	VMOVSS       X3, (R9)(SI*1)
+	ADDQ         $+4, R9
+	VBROADCASTSS (CX), Y2
+	VMULPS       Y0, Y2, Y2
+	VBROADCASTSS 4(CX), Y3
+	VMULPS       Y0, Y3, Y3
+	VMOVUPS      (DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      (BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, (DX)
+	VMOVUPS      32(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      32(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      64(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      64(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 64(DX)
+	VMOVUPS      96(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      96(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 96(DX)
+	VMOVUPS      128(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      128(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      160(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      160(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 160(DX)
+	VMOVUPS      192(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      192(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 192(DX)
+	VMOVUPS      224(DX), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y4
+	VMOVUPS      224(BX), Y2
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 224(DX)
+	ADDQ         $+8, AX
+	ADDQ         $+8, CX
+	ADDQ         $+256, BX
+	ADDQ         $+256, DX
+	CMPQ         DX, R8
+	JCS          loop3
+
+done4:
+	JMP chosen1
+
+other2:
+	MOVQ   sums_base+24(FP), DI
+	MOVQ   sums_len+32(FP), R8
+	IMUL3Q $+256, R8, R8
+	ADDQ   DI, R8
+	CMPQ   DX, R8
+	JCC    done6
+
+loop5:
 	IMUL3Q $+64, SI, DI
 	ADDQ   BX, DI
 	IMUL3Q $+64, SI, R9
 	ADDQ   DX, R9
 	CMPQ   DX, R9
-	JCC    done4
+	JCC    done8
 
-loop3:
+loop7:
 	MOVQ BX, R10
 	MOVQ AX, R11
 	CMPQ R10, DI
-	JCC  done6
+	JCC  done10
 
-loop5:
+loop9:
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
@@ -4633,9 +5015,9 @@ loop5:
 	ADDQ         $+4, R11
 	ADDQ         $+256, R10
 	CMPQ         R10, DI
-	JCS          loop5
+	JCS          loop9
 
-done6:
+done10:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
@@ -4647,9 +5029,9 @@ done6:
 	MOVQ   BX, R10
 	MOVQ   CX, R11
 	CMPQ   R10, DI
-	JCC    done8
+	JCC    done12
 
-loop7:
+loop11:
 	VBROADCASTSS (R11), Y10
 	VBROADCASTSS (R11)(SI*1), Y11
 	VMOVUPS      (R10), Y12
@@ -4667,9 +5049,9 @@ loop7:
 	ADDQ         $+4, R11
 	ADDQ         $+256, R10
 	CMPQ         R10, DI
-	JCS          loop7
+	JCS          loop11
 
-done8:
+done12:
 	VMOVUPS   (DX), Y10
 	VCMPPS    $0x11, Y1, Y10, Y10
 	VBLENDVPS Y10, Y2, Y6, Y10
@@ -4701,9 +5083,9 @@ done8:
 	MOVQ      BX, R10
 	MOVQ      CX, R11
 	CMPQ      R10, DI
-	JCC       done10
+	JCC       done14
 
-loop9:
+loop13:
 	VBROADCASTSS (R11), Y10
 	VBROADCASTSS (R11)(SI*1), Y11
 	VMOVUPS      128(R10), Y12
@@ -4721,9 +5103,9 @@ loop9:
 	ADDQ         $+4, R11
 	ADDQ         $+256, R10
 	CMPQ         R10, DI
-	JCS          loop9
+	JCS          loop13
 
-done10:
+done14:
 	VMOVUPS   128(DX), Y10
 	VCMPPS    $0x11, Y1, Y10, Y10
 	VBLENDVPS Y10, Y2, Y6, Y10
@@ -4749,15 +5131,16 @@ done10:
 	ADDQ      R10, CX
 	ADDQ      $+256, DX
 	CMPQ      DX, R9
-	JCS       loop3
+	JCS       loop7
 
-done4:
+done8:
 	IMUL3Q $+64, SI, DI
 	ADDQ   DI, BX
 	CMPQ   DX, R8
-	JCS    loop1
+	JCS    loop5
 
-done2:
+done6:
+chosen1:
 	VLDMXCSR (SP)
 	VZEROUPPER
 	RET

@@ -3364,37 +3364,163 @@ TEXT ·butterfliesAVX512(SB), NOSPLIT, $8-40
 	MOVL     AX, 4(SP)
 	VLDMXCSR 4(SP)
 	MOVQ     radix+32(FP), AX
-	CMPQ     AX, $+8
+	CMPQ     AX, $+16
 	JNE      other2
-	MOVQ     stride+24(FP), AX
-	IMUL3Q   $+256, AX, AX
-	MOVQ     stride+24(FP), CX
-	IMUL3Q   $+512, CX, CX
-	MOVQ     stride+24(FP), DX
-	IMUL3Q   $+768, DX, DX
-	MOVQ     stride+24(FP), BX
-	IMUL3Q   $+1024, BX, BX
-	MOVQ     stride+24(FP), SI
-	IMUL3Q   $+1280, SI, SI
-	MOVQ     stride+24(FP), DI
-	IMUL3Q   $+1536, DI, DI
-	MOVQ     stride+24(FP), R8
-	IMUL3Q   $+1792, R8, R8
-	MOVQ     lanes_base+0(FP), R9
-	MOVQ     lanes_base+0(FP), R10
-	MOVQ     lanes_len+8(FP), R11
-	IMUL3Q   $+256, R11, R11
-	ADDQ     R10, R11
-	CMPQ     R9, R11
+	MOVQ     lanes_base+0(FP), AX
+	MOVQ     lanes_base+0(FP), CX
+	MOVQ     lanes_len+8(FP), DX
+	IMUL3Q   $+256, DX, DX
+	ADDQ     CX, DX
+	CMPQ     AX, DX
 	JCC      done4
 
 loop3:
-	MOVQ AX, R10
-	ADDQ R9, R10
-	CMPQ R9, R10
+	MOVQ AX, CX
+	ADDQ $+256, CX
+	CMPQ AX, CX
 	JCC  done6
 
 loop5:
+	VMOVUPS (AX), Z0
+	VMOVUPS 256(AX), Z1
+	VMOVUPS 512(AX), Z2
+	VMOVUPS 768(AX), Z3
+	VMOVUPS 1024(AX), Z4
+	VMOVUPS 1280(AX), Z5
+	VMOVUPS 1536(AX), Z6
+	VMOVUPS 1792(AX), Z7
+	VMOVUPS 2048(AX), Z8
+	VMOVUPS 2304(AX), Z9
+	VMOVUPS 2560(AX), Z10
+	VMOVUPS 2816(AX), Z11
+	VMOVUPS 3072(AX), Z12
+	VMOVUPS 3328(AX), Z13
+	VMOVUPS 3584(AX), Z14
+	VMOVUPS 3840(AX), Z15
+	VADDPS  Z1, Z0, Z16
+	VSUBPS  Z1, Z0, Z0
+	VADDPS  Z3, Z2, Z1
+	VSUBPS  Z3, Z2, Z2
+	VADDPS  Z5, Z4, Z3
+	VSUBPS  Z5, Z4, Z4
+	VADDPS  Z7, Z6, Z5
+	VSUBPS  Z7, Z6, Z6
+	VADDPS  Z9, Z8, Z7
+	VSUBPS  Z9, Z8, Z8
+	VADDPS  Z11, Z10, Z9
+	VSUBPS  Z11, Z10, Z10
+	VADDPS  Z13, Z12, Z11
+	VSUBPS  Z13, Z12, Z12
+	VADDPS  Z15, Z14, Z13
+	VSUBPS  Z15, Z14, Z14
+	VADDPS  Z1, Z16, Z15
+	VSUBPS  Z1, Z16, Z1
+	VADDPS  Z2, Z0, Z16
+	VSUBPS  Z2, Z0, Z0
+	VADDPS  Z5, Z3, Z2
+	VSUBPS  Z5, Z3, Z3
+	VADDPS  Z6, Z4, Z5
+	VSUBPS  Z6, Z4, Z4
+	VADDPS  Z9, Z7, Z6
+	VSUBPS  Z9, Z7, Z7
+	VADDPS  Z10, Z8, Z9
+	VSUBPS  Z10, Z8, Z8
+	VADDPS  Z13, Z11, Z10
+	VSUBPS  Z13, Z11, Z11
+	VADDPS  Z14, Z12, Z13
+	VSUBPS  Z14, Z12, Z12
+	VADDPS  Z2, Z15, Z14
+	VSUBPS  Z2, Z15, Z2
+	VADDPS  Z5, Z16, Z15
+	VSUBPS  Z5, Z16, Z5
+	VADDPS  Z3, Z1, Z16
+	VSUBPS  Z3, Z1, Z1
+	VADDPS  Z4, Z0, Z3
+	VSUBPS  Z4, Z0, Z0
+	VADDPS  Z10, Z6, Z4
+	VSUBPS  Z10, Z6, Z6
+	VADDPS  Z13, Z9, Z10
+	VSUBPS  Z13, Z9, Z9
+	VADDPS  Z11, Z7, Z13
+	VSUBPS  Z11, Z7, Z7
+	VADDPS  Z12, Z8, Z11
+	VSUBPS  Z12, Z8, Z8
+	VADDPS  Z4, Z14, Z12
+	VSUBPS  Z4, Z14, Z4
+	VADDPS  Z10, Z15, Z14
+	VSUBPS  Z10, Z15, Z10
+	VADDPS  Z13, Z16, Z15
+	VSUBPS  Z13, Z16, Z13
+	VADDPS  Z11, Z3, Z16
+	VSUBPS  Z11, Z3, Z3
+	VADDPS  Z6, Z2, Z11
+	VSUBPS  Z6, Z2, Z2
+	VADDPS  Z9, Z5, Z6
+	VSUBPS  Z9, Z5, Z5
+	VADDPS  Z7, Z1, Z9
+	VSUBPS  Z7, Z1, Z1
+	VADDPS  Z8, Z0, Z7
+	VSUBPS  Z8, Z0, Z0
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z14, 256(AX)
+	VMOVUPS Z15, 512(AX)
+	VMOVUPS Z16, 768(AX)
+	VMOVUPS Z11, 1024(AX)
+	VMOVUPS Z6, 1280(AX)
+	VMOVUPS Z9, 1536(AX)
+	VMOVUPS Z7, 1792(AX)
+	VMOVUPS Z4, 2048(AX)
+	VMOVUPS Z10, 2304(AX)
+	VMOVUPS Z13, 2560(AX)
+	VMOVUPS Z3, 2816(AX)
+	VMOVUPS Z2, 3072(AX)
+	VMOVUPS Z5, 3328(AX)
+	VMOVUPS Z1, 3584(AX)
+	VMOVUPS Z0, 3840(AX)
+	ADDQ    $+64, AX
+	CMPQ    AX, CX
+	JCS     loop5
+
+done6:
+	ADDQ $+3840, AX
+	CMPQ AX, DX
+	JCS  loop3
+
+done4:
+	JMP chosen1
+
+other2:
+	CMPQ   AX, $+8
+	JNE    other7
+	MOVQ   stride+24(FP), AX
+	IMUL3Q $+256, AX, AX
+	MOVQ   stride+24(FP), CX
+	IMUL3Q $+512, CX, CX
+	MOVQ   stride+24(FP), DX
+	IMUL3Q $+768, DX, DX
+	MOVQ   stride+24(FP), BX
+	IMUL3Q $+1024, BX, BX
+	MOVQ   stride+24(FP), SI
+	IMUL3Q $+1280, SI, SI
+	MOVQ   stride+24(FP), DI
+	IMUL3Q $+1536, DI, DI
+	MOVQ   stride+24(FP), R8
+	IMUL3Q $+1792, R8, R8
+	MOVQ   lanes_base+0(FP), R9
+	MOVQ   lanes_base+0(FP), R10
+	MOVQ   lanes_len+8(FP), R11
+	IMUL3Q $+256, R11, R11
+	ADDQ   R10, R11
+	CMPQ   R9, R11
+	JCC    done9
+
+loop8:
+	MOVQ AX, R10
+	ADDQ R9, R10
+	CMPQ R9, R10
+	JCC  done11
+
+loop10:
 	VMOVUPS (R9), Z0
 	VMOVUPS (R9)(AX*1), Z1
 	VMOVUPS (R9)(CX*1), Z2
@@ -3437,19 +3563,19 @@ loop5:
 	VMOVUPS Z0, (R9)(R8*1)
 	ADDQ    $+64, R9
 	CMPQ    R9, R10
-	JCS     loop5
+	JCS     loop10
 
-done6:
+done11:
 	ADDQ R8, R9
 	CMPQ R9, R11
-	JCS  loop3
+	JCS  loop8
 
-done4:
+done9:
 	JMP chosen1
 
-other2:
+other7:
 	CMPQ   AX, $+4
-	JNE    other7
+	JNE    other12
 	MOVQ   stride+24(FP), AX
 	IMUL3Q $+256, AX, AX
 	MOVQ   stride+24(FP), CX
@@ -3462,15 +3588,15 @@ other2:
 	IMUL3Q $+256, DI, DI
 	ADDQ   SI, DI
 	CMPQ   BX, DI
-	JCC    done9
+	JCC    done14
 
-loop8:
+loop13:
 	MOVQ AX, SI
 	ADDQ BX, SI
 	CMPQ BX, SI
-	JCC  done11
+	JCC  done16
 
-loop10:
+loop15:
 	VMOVUPS (BX), Z0
 	VMOVUPS (BX)(AX*1), Z1
 	VMOVUPS (BX)(CX*1), Z2
@@ -3489,17 +3615,17 @@ loop10:
 	VMOVUPS Z0, (BX)(DX*1)
 	ADDQ    $+64, BX
 	CMPQ    BX, SI
-	JCS     loop10
+	JCS     loop15
 
-done11:
+done16:
 	ADDQ DX, BX
 	CMPQ BX, DI
-	JCS  loop8
+	JCS  loop13
 
-done9:
+done14:
 	JMP chosen1
 
-other7:
+other12:
 	MOVQ   stride+24(FP), AX
 	IMUL3Q $+256, AX, AX
 	MOVQ   lanes_base+0(FP), CX
@@ -3508,15 +3634,15 @@ other7:
 	IMUL3Q $+256, BX, BX
 	ADDQ   DX, BX
 	CMPQ   CX, BX
-	JCC    done13
+	JCC    done18
 
-loop12:
+loop17:
 	MOVQ AX, DX
 	ADDQ CX, DX
 	CMPQ CX, DX
-	JCC  done15
+	JCC  done20
 
-loop14:
+loop19:
 	VMOVUPS (CX), Z0
 	VMOVUPS (CX)(AX*1), Z1
 	VADDPS  Z1, Z0, Z2
@@ -3525,14 +3651,14 @@ loop14:
 	VMOVUPS Z0, (CX)(AX*1)
 	ADDQ    $+64, CX
 	CMPQ    CX, DX
-	JCS     loop14
+	JCS     loop19
 
-done15:
+done20:
 	ADDQ AX, CX
 	CMPQ CX, BX
-	JCS  loop12
+	JCS  loop17
 
-done13:
+done18:
 chosen1:
 	VLDMXCSR (SP)
 	VZEROUPPER
@@ -3546,6 +3672,61 @@ TEXT ·switchForwardAVX512(SB), NOSPLIT, $8-88
 	ORL          $0x00008040, AX
 	MOVL         AX, 4(SP)
 	VLDMXCSR     4(SP)
+	MOVQ         layer_Block+72(FP), AX
+	CMPQ         AX, $+1
+	JNE          other2
+	MOVQ         out_base+0(FP), AX
+	MOVQ         layer_Weights_base+48(FP), CX
+	LEAQ         layer_Scale+80(FP), DX
+	VBROADCASTSS (DX), Z0
+	VXORPS       Z1, Z1, Z1
+	MOVQ         sums_base+24(FP), DX
+	MOVQ         sums_base+24(FP), BX
+	MOVQ         sums_len+32(FP), SI
+	IMUL3Q       $+256, SI, SI
+	ADDQ         BX, SI
+	CMPQ         DX, SI
+	JCC          done4
+
+loop3:
+	VBROADCASTSS (CX), Z2
+	VMULPS       Z0, Z2, Z2
+	VBROADCASTSS 4(CX), Z7
+	VMULPS       Z0, Z7, Z7
+	VMOVUPS      (DX), Z8
+	VCMPPS       $0x11, Z1, Z8, K1
+	VBLENDMPS    Z2, Z7, K1, Z3
+	VMOVUPS      (DX), Z8
+	VMULPS       Z8, Z3, Z8
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      64(DX), Z8
+	VCMPPS       $0x11, Z1, Z8, K1
+	VBLENDMPS    Z2, Z7, K1, Z4
+	VMOVUPS      64(DX), Z8
+	VMULPS       Z8, Z4, Z8
+	VMOVUPS      Z8, 64(AX)
+	VMOVUPS      128(DX), Z8
+	VCMPPS       $0x11, Z1, Z8, K1
+	VBLENDMPS    Z2, Z7, K1, Z5
+	VMOVUPS      128(DX), Z8
+	VMULPS       Z8, Z5, Z8
+	VMOVUPS      Z8, 128(AX)
+	VMOVUPS      192(DX), Z8
+	VCMPPS       $0x11, Z1, Z8, K1
+	VBLENDMPS    Z2, Z7, K1, Z6
+	VMOVUPS      192(DX), Z2
+	VMULPS       Z2, Z6, Z2
+	VMOVUPS      Z2, 192(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+8, CX
+	ADDQ         $+256, DX
+	CMPQ         DX, SI
+	JCS          loop3
+
+done4:
+	JMP chosen1
+
+other2:
 	MOVQ         out_base+0(FP), AX
 	MOVQ         sums_base+24(FP), CX
 	MOVQ         layer_Weights_base+48(FP), DX
@@ -3559,18 +3740,18 @@ TEXT ·switchForwardAVX512(SB), NOSPLIT, $8-88
 	IMUL3Q       $+256, R8, R8
 	ADDQ         DI, R8
 	CMPQ         CX, R8
-	JCC          done2
+	JCC          done6
 
-loop1:
+loop5:
 	IMUL3Q $+256, BX, DI
 	ADDQ   CX, DI
 	MOVQ   DX, R9
 	MOVQ   SI, R10
 	ADDQ   DX, R10
 	CMPQ   R9, R10
-	JCC    done4
+	JCC    done8
 
-loop3:
+loop7:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
@@ -3578,9 +3759,9 @@ loop3:
 	MOVQ   CX, R11
 	MOVQ   R9, R12
 	CMPQ   R11, DI
-	JCC    done6
+	JCC    done10
 
-loop5:
+loop9:
 	VBROADCASTSS (R12), Z6
 	VBROADCASTSS (R12)(SI*1), Z7
 	VMOVUPS      (R11), Z8
@@ -3607,9 +3788,9 @@ loop5:
 	ADDQ         R13, R12
 	ADDQ         $+256, R11
 	CMPQ         R11, DI
-	JCS          loop5
+	JCS          loop9
 
-done6:
+done10:
 	VMULPS  Z0, Z2, Z2
 	VMOVUPS Z2, (AX)
 	VMULPS  Z0, Z3, Z2
@@ -3621,18 +3802,19 @@ done6:
 	ADDQ    $+256, AX
 	ADDQ    $+4, R9
 	CMPQ    R9, R10
-	JCS     loop3
+	JCS     loop7
 
-done4:
+done8:
 	IMUL3Q $+2, SI, DI
 	IMULQ  BX, DI
 	ADDQ   DI, DX
 	IMUL3Q $+256, BX, DI
 	ADDQ   DI, CX
 	CMPQ   CX, R8
-	JCS    loop1
+	JCS    loop5
 
-done2:
+done6:
+chosen1:
 	VLDMXCSR (SP)
 	VZEROUPPER
 	RET
@@ -3654,22 +3836,117 @@ TEXT ·switchBackwardAVX512(SB), NOSPLIT, $8-112
 	LEAQ         layer_Scale+104(FP), DI
 	VBROADCASTSS (DI), Z0
 	VXORPS       Z1, Z1, Z1
+	MOVQ         layer_Block+96(FP), DI
+	CMPQ         DI, $+1
+	JNE          other2
 	MOVQ         sums_base+24(FP), DI
 	MOVQ         sums_len+32(FP), R8
 	IMUL3Q       $+256, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DX, R8
-	JCC          done2
+	JCC          done4
 
-loop1:
+loop3:
+	VMOVUPS       (DX), Z2
+	VMINPS        Z2, Z1, Z3
+	VMAXPS        Z2, Z1, Z2
+	VMOVUPS       64(DX), Z8
+	VMINPS        Z8, Z1, Z9
+	VMAXPS        Z8, Z1, Z8
+	VMOVUPS       128(DX), Z10
+	VMINPS        Z10, Z1, Z11
+	VMAXPS        Z10, Z1, Z10
+	VMOVUPS       192(DX), Z12
+	VMINPS        Z12, Z1, Z13
+	VMAXPS        Z12, Z1, Z12
+	MOVQ          BX, DI
+	MOVQ          AX, R9
+	VXORPS        Z14, Z14, Z14
+	VXORPS        Z15, Z15, Z15
+	VMOVUPS       (DI), Z16
+	VFMADD231PS   Z16, Z3, Z14
+	VFMADD231PS   Z16, Z2, Z15
+	VMOVUPS       64(DI), Z2
+	VFMADD231PS   Z2, Z9, Z14
+	VFMADD231PS   Z2, Z8, Z15
+	VMOVUPS       128(DI), Z2
+	VFMADD231PS   Z2, Z11, Z14
+	VFMADD231PS   Z2, Z10, Z15
+	VMOVUPS       192(DI), Z2
+	VFMADD231PS   Z2, Z13, Z14
+	VFMADD231PS   Z2, Z12, Z15
+	VSHUFF32X4    $0x44, Z15, Z14, Z2
+	VSHUFF32X4    $0xee, Z15, Z14, Z3
+	VADDPS        Z3, Z2, Z2
+	VSHUFF32X4    $0x88, Z2, Z2, Z3
+	VSHUFF32X4    $0xdd, Z2, Z2, Z2
+	VADDPS        Z2, Z3, Z2
+	VSHUFPS       $0x44, Z2, Z2, Z3
+	VSHUFPS       $0xee, Z2, Z2, Z2
+	VADDPS        Z2, Z3, Z2
+	VSHUFPS       $0x88, Z2, Z2, Z3
+	VSHUFPS       $0xdd, Z2, Z2, Z2
+	VADDPS        Z2, Z3, Z2
+	VMULPS        Z0, Z2, Z2
+	VEXTRACTF32X4 $0x01, Z2, X3
+	VMOVSS        X2, (R9)
+	VMOVSS        X3, (R9)(SI*1)
+	ADDQ          $+4, R9
+	VBROADCASTSS  (CX), Z2
+	VMULPS        Z0, Z2, Z2
+	VBROADCASTSS  4(CX), Z3
+	VMULPS        Z0, Z3, Z3
+	VMOVUPS       (DX), Z8
+	VCMPPS        $0x11, Z1, Z8, K1
+	VBLENDMPS     Z2, Z3, K1, Z4
+	VMOVUPS       (BX), Z8
+	VMULPS        Z8, Z4, Z8
+	VMOVUPS       Z8, (DX)
+	VMOVUPS       64(DX), Z8
+	VCMPPS        $0x11, Z1, Z8, K1
+	VBLENDMPS     Z2, Z3, K1, Z5
+	VMOVUPS       64(BX), Z8
+	VMULPS        Z8, Z5, Z8
+	VMOVUPS       Z8, 64(DX)
+	VMOVUPS       128(DX), Z8
+	VCMPPS        $0x11, Z1, Z8, K1
+	VBLENDMPS     Z2, Z3, K1, Z6
+	VMOVUPS       128(BX), Z8
+	VMULPS        Z8, Z6, Z8
+	VMOVUPS       Z8, 128(DX)
+	VMOVUPS       192(DX), Z8
+	VCMPPS        $0x11, Z1, Z8, K1
+	VBLENDMPS     Z2, Z3, K1, Z7
+	VMOVUPS       192(BX), Z2
+	VMULPS        Z2, Z7, Z2
+	VMOVUPS       Z2, 192(DX)
+	ADDQ          $+8, AX
+	ADDQ          $+8, CX
+	ADDQ          $+256, BX
+	ADDQ          $+256, DX
+	CMPQ          DX, R8
+	JCS           loop3
+
+done4:
+	JMP chosen1
+
+other2:
+	MOVQ   sums_base+24(FP), DI
+	MOVQ   sums_len+32(FP), R8
+	IMUL3Q $+256, R8, R8
+	ADDQ   DI, R8
+	CMPQ   DX, R8
+	JCC    done6
+
+loop5:
 	IMUL3Q $+64, SI, DI
 	ADDQ   BX, DI
 	IMUL3Q $+64, SI, R9
 	ADDQ   DX, R9
 	CMPQ   DX, R9
-	JCC    done4
+	JCC    done8
 
-loop3:
+loop7:
 	VMOVUPS (DX), Z2
 	VMINPS  Z2, Z1, Z3
 	VMAXPS  Z2, Z1, Z2
@@ -3685,9 +3962,9 @@ loop3:
 	MOVQ    BX, R10
 	MOVQ    AX, R11
 	CMPQ    R10, DI
-	JCC     done6
+	JCC     done10
 
-loop5:
+loop9:
 	VXORPS        Z14, Z14, Z14
 	VXORPS        Z15, Z15, Z15
 	VMOVUPS       (R10), Z16
@@ -3721,9 +3998,9 @@ loop5:
 	ADDQ          $+4, R11
 	ADDQ          $+256, R10
 	CMPQ          R10, DI
-	JCS           loop5
+	JCS           loop9
 
-done6:
+done10:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z8, Z8, Z8
@@ -3735,9 +4012,9 @@ done6:
 	MOVQ   BX, R10
 	MOVQ   CX, R11
 	CMPQ   R10, DI
-	JCC    done8
+	JCC    done12
 
-loop7:
+loop11:
 	VBROADCASTSS (R11), Z14
 	VBROADCASTSS (R11)(SI*1), Z15
 	VMOVUPS      (R10), Z16
@@ -3755,9 +4032,9 @@ loop7:
 	ADDQ         $+4, R11
 	ADDQ         $+256, R10
 	CMPQ         R10, DI
-	JCS          loop7
+	JCS          loop11
 
-done8:
+done12:
 	VMOVUPS   (DX), Z14
 	VCMPPS    $0x11, Z1, Z14, K1
 	VBLENDMPS Z2, Z10, K1, Z4
@@ -3783,15 +4060,16 @@ done8:
 	ADDQ      R10, CX
 	ADDQ      $+256, DX
 	CMPQ      DX, R9
-	JCS       loop3
+	JCS       loop7
 
-done4:
+done8:
 	IMUL3Q $+64, SI, DI
 	ADDQ   DI, BX
 	CMPQ   DX, R8
-	JCS    loop1
+	JCS    loop5
 
-done2:
+done6:
+chosen1:
 	VLDMXCSR (SP)
 	VZEROUPPER
 	RET

@@ -1,10 +1,10 @@
 package kernel
 
-// MaxRadix is the most lanes that Butterflies combines at once.
-const MaxRadix = 8
+// MaxRadix is the most lanes that Butterflies combines at any stride. At a stride of 1 it also takes FirstRadix.
+const MaxRadix, FirstRadix = 8, 16
 
-// Butterflies applies the unscaled Walsh-Hadamard transform of size radix (2, 4
-// or 8) to every set of that many lanes that lie stride apart. The count of
+// Butterflies applies the unscaled Walsh-Hadamard transform of size radix, a power
+// of two, to every set of that many lanes that lie stride apart. The count of
 // lanes is a multiple of stride·radix.
 func Butterflies(lanes []Lane, stride, radix int) { active.butterflies(lanes, stride, radix) }
 

@@ -198,7 +198,10 @@ var trials = map[string]func(p path, d drawer) []float32{
 		return Flat(panel)
 	},
 	"butterflies": func(p path, d drawer) []float32 {
-		stride, radix := 1<<d.IntN(3), 2<<d.IntN(3)
+		stride, radix := 1<<d.IntN(3), 2<<d.IntN(4)
+		if radix == FirstRadix {
+			stride = 1
+		}
 		lanes := d.lanes(stride*radix*(1+d.IntN(3)) + 1)
 		p.butterflies(lanes[:len(lanes)-1], stride, radix)
 		return Flat(lanes)
@@ -320,7 +323,7 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 // Every vector path must give this hash, so it ties NEON to the others though
 // no machine runs both. A change to it changes the digest of every search.
 func TestAssemblyGivesTheSameBitsOnEveryArchitecture(t *testing.T) {
-	const want = 0x6c2e97cc
+	const want = 0x2623f670
 	for _, p := range vectorPaths() {
 		hash := crc32.NewIEEE()
 		for _, name := range slices.Sorted(maps.Keys(trials)) {

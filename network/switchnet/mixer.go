@@ -7,7 +7,7 @@ import (
 // Mixer runs the transforms and layers of a mixer on one tile at a time.
 //
 // Each transform's scale is applied by the step before it, which multiplies
-// anyway. For the first transform that step is the caller'm.
+// anyway. For the first transform that step is the caller's.
 type Mixer struct {
 	block int
 	scale float32
@@ -40,20 +40,27 @@ func (m *Mixer) Inputs() []kernel.Lane { return m.sums[0] }
 func (m *Mixer) Forward(weights []float32) {
 	last := len(m.sums) - 1
 	for i, lanes := range m.sums {
-		whole := i < last || m.read == len(lanes)
-		for start := 0; start < len(lanes); start += m.part {
-			part := lanes[start:][:m.part]
+		whole, kept := i < last || m.read == len(lanes), m.part
+		if !whole && i > 0 {
+			// Each part is folded and the next written over what is left, so the features never leave the cache.
+			kept = min(m.read, m.part)
+		}
+		parts := len(lanes) / m.part
+		for number := range parts {
+			part, start := lanes[number*kept:][:m.part], number*m.part
 			if i > 0 {
 				kernel.SwitchForward(part, m.sums[i-1][start:][:m.part], m.layer(weights, i-1, start))
 			}
 			if whole {
 				Transform(part)
 			}
+			fold(part, kept)
 		}
 		if whole {
 			joinParts(lanes, m.part)
 		} else {
-			transformHead(lanes, m.read)
+			fold(lanes[:parts*kept], m.read)
+			Transform(lanes[:m.read])
 		}
 	}
 }

@@ -21,6 +21,10 @@ func Transform(lanes []kernel.Lane) {
 
 // butterflies applies the stages of the transform from a stride upwards.
 func butterflies(lanes []kernel.Lane, stride int) {
+	if stride == 1 && len(lanes) >= kernel.FirstRadix {
+		kernel.Butterflies(lanes, 1, kernel.FirstRadix)
+		stride = kernel.FirstRadix
+	}
 	for ; stride < len(lanes); stride *= kernel.MaxRadix {
 		kernel.Butterflies(lanes, stride, min(kernel.MaxRadix, len(lanes)/stride))
 	}
@@ -39,13 +43,12 @@ func joinParts(lanes []kernel.Lane, size int) {
 	butterflies(lanes, stride)
 }
 
-// transformHead computes only the first results of the transform, a power of
-// two of them. Those need just the sums of the widest stages.
-func transformHead(lanes []kernel.Lane, head int) {
+// fold sums the lanes that lie a head's length apart into the head. The transform
+// of that is the first results of the whole one.
+func fold(lanes []kernel.Lane, head int) {
 	for len(lanes) > head {
 		stride := max(head, len(lanes)/kernel.MaxRadix)
 		butterflies(lanes, stride)
 		lanes = lanes[:stride]
 	}
-	Transform(lanes)
 }
