@@ -5,26 +5,41 @@ import (
 	"math/rand/v2"
 
 	"github.com/coppice/coppice/evolve/wiring"
+	"github.com/coppice/coppice/fitness/dataset"
 	"github.com/coppice/coppice/network"
 	"github.com/coppice/coppice/network/kernel"
 )
 
-// separableHeat is a stack of about 2,000 bytes, trained through 4-bit rounding.
-func separableHeat(schema *network.Schema, random *rand.Rand) heat {
-	// Each is channels (0 for depthwise), window, stride and padding.
-	layers := [][4]int{{10, 5, 2, 2}, {0, 3, 2, 1}, {22, 1, 1, 0}, {0, 3, 1, 1}, {26, 1, 1, 0}, {0, 3, 2, 1}, {28, 1, 1, 0}, {0, 4, 1, 0}}
-	net := wiring.Empty(schema)
+var (
+	// separableLayers make a stack of about 2,000 bytes. Each is channels (0 for depthwise), window, stride and padding.
+	separableLayers = [][4]int{{10, 5, 2, 2}, {0, 3, 2, 1}, {22, 1, 1, 0}, {0, 3, 1, 1}, {26, 1, 1, 0}, {0, 3, 2, 1}, {28, 1, 1, 0}, {0, 4, 1, 0}}
+	// signalLayers make one of about 1,500 bytes, for signals of 300 steps.
+	signalLayers = [][4]int{{16, 9, 2, 4}, {0, 9, 2, 4}, {16, 1, 1, 0}, {0, 9, 2, 4}, {16, 1, 1, 0}, {0, 9, 2, 4}, {16, 1, 1, 0}, {0, 9, 1, 4}, {16, 1, 1, 0}}
+)
+
+// stackHeat is a stack that trains through 4-bit rounding. Over a signal it ends in a mean and a maximum.
+func stackHeat(name string, data *dataset.Data, layers [][4]int, random *rand.Rand) heat {
+	net, shape := wiring.Empty(&data.Schema), data.Schema.Shape
 	net.Bits = 4
-	for i, l := range layers {
-		slide := network.Slide{Window: l[1], Stride: l[2], Dilation: 1, Padding: l[3]}
-		layer := wiring.Layer{Kind: network.Full, Rows: slide, Columns: slide, Bits: net.Bits}
-		if l[0] == 0 {
-			layer.Kind = network.Depthwise
+	add := func(kind network.BankKind, channels int, slide network.Slide) {
+		layer := wiring.Layer{Kind: kind, Rows: slide, Columns: slide, Bits: net.Bits}
+		if shape.Height == 1 {
+			layer.Rows = wiring.Pointwise
 		}
-		net.Banks = append(net.Banks, wiring.NewBank(net, layer, net.Grids()[i].Channels, l[0], random))
+		net.Banks = append(net.Banks, wiring.NewBank(net, layer, net.Grids()[len(net.Banks)].Channels, channels, random))
+	}
+	for _, l := range layers {
+		kind := network.Full
+		if l[0] == 0 {
+			kind = network.Depthwise
+		}
+		add(kind, l[0], network.Slide{Window: l[1], Stride: l[2], Dilation: 1, Padding: l[3]})
+	}
+	if shape.Height == 1 {
+		add(network.MeanMax, 0, network.Slide{Window: net.Grids()[len(layers)].Width, Stride: 1, Dilation: 1})
 	}
 	wiring.ReadOut(net, random)
-	return heat{"Separable stack", net, []rival{
+	return heat{name, data, net, []rival{
 		{"channels first", request{Method: "stack", Layers: layers}},
 		{"channels last", request{Method: "stack_channels_last", Layers: layers}},
 	}}

@@ -26,8 +26,8 @@ func TestRivalsGetAsManyConnections(t *testing.T) {
 	if want := []int{2000, 5000, 26_000}; !slices.Equal(live, want) {
 		t.Errorf("the masks had %v connections, want %v", live, want)
 	}
-	if rows := strings.Count(out.String(), "| 12345 |"); rows != 13 {
-		t.Errorf("the table has %d rows, want 13:\n%s", rows, &out)
+	if rows := strings.Count(out.String(), "| 12345 |"); rows != 15 {
+		t.Errorf("the table has %d rows, want 15:\n%s", rows, &out)
 	}
 }
 

@@ -18,6 +18,8 @@ type request struct {
 	Method  string  `json:"method"`
 	Rows    int     `json:"rows"`
 	Seconds float64 `json:"seconds"`
+	Height  int     `json:"height"`
+	Width   int     `json:"width"`
 	// Widths are those of the hidden layers, or the mixer's.
 	Widths []int `json:"widths"`
 	// Connections is the number that are live in each layer.

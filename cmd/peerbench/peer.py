@@ -4,6 +4,7 @@ Each line of input is a JSON request, and is answered by a line that holds the
 rows trained per CPU second. The first line of output is PyTorch's version.
 """
 
+import functools
 import itertools
 import json
 import sys
@@ -26,6 +27,8 @@ class Request:
     method: str
     rows: int
     seconds: float
+    height: int
+    width: int
     widths: list[int]
     connections: list[int]
     depth: int
@@ -129,30 +132,37 @@ def rounded(weight: Tensor) -> Tensor:
 
 
 class Stack(nn.Module):
-    """Normalised convolutions. A layer is channels (0 for depthwise), window, stride and padding."""
+    """Normalised convolutions. A layer is channels (0 for depthwise), window, stride and padding.
 
-    def __init__(self, layers: list[list[int]], layout: torch.memory_format) -> None:
+    A signal is an image of one row, which lets it have either layout, and ends in a mean and a maximum.
+    """
+
+    def __init__(self, request: Request, layout: torch.memory_format) -> None:
         super().__init__()
         self.layout, self.banks, self.norms, reads = layout, nn.ModuleList(), nn.ModuleList(), 1
-        for channels, window, stride, padding in layers:
-            groups = 1 if channels else reads
-            self.banks.append(nn.Conv2d(reads, channels or reads, window, stride, padding, groups=groups, bias=False))
+        self.shape, self.is_signal = (BATCH, 1, request.height, request.width), request.height == 1
+        for channels, window, stride, padding in request.layers:
+            down = (1, 1, 0) if self.is_signal else (window, stride, padding)
+            slide = (down[0], window), (down[1], stride), (down[2], padding)
+            self.banks.append(nn.Conv2d(reads, channels or reads, *slide, groups=1 if channels else reads, bias=False))
             reads = channels or reads
             self.norms.append(nn.BatchNorm2d(reads))
         self.banks.to(memory_format=layout)  # type: ignore[call-overload, unused-ignore]
-        self.read_out = nn.Linear(reads, CLASSES)
+        self.read_out = nn.Linear(2 * reads if self.is_signal else reads, CLASSES)
 
     def forward(self, rows: Tensor) -> Tensor:
-        values = rows.view(BATCH, 1, 28, 28).contiguous(memory_format=self.layout)
+        values = rows.view(self.shape).contiguous(memory_format=self.layout)
         for bank, norm in zip(self.banks, self.norms, strict=True):
             sums = functional.conv2d(values, rounded(bank.weight), None, bank.stride, bank.padding, groups=bank.groups)
             values = functional.relu(norm(sums), inplace=True)
+        if self.is_signal:
+            values = torch.cat([values.mean((2, 3)), values.amax((2, 3))], 1)
         return functional.linear(values.flatten(1), rounded(self.read_out.weight), self.read_out.bias)
 
 
 def build(request: Request) -> nn.Module:
     if request.method.startswith("stack"):
-        return Stack(request.layers, torch.contiguous_format if request.method == "stack" else torch.channels_last)
+        return Stack(request, torch.contiguous_format if request.method == "stack" else torch.channels_last)
     if request.method == "switchnet":
         return SwitchNet(request.widths[0], request.depth)
     layers: list[nn.Module] = []
@@ -166,6 +176,11 @@ def build(request: Request) -> nn.Module:
     if request.method == "csr":
         return nn.Sequential(Transposed(), *layers[:-1], Transposed())
     return nn.Sequential(*layers[:-1])
+
+
+@functools.cache
+def noise(rows: int, inputs: int) -> list[tuple[Tensor, Tensor]]:
+    return [(torch.rand(BATCH, inputs), torch.randint(CLASSES, (BATCH,))) for _ in range(0, rows, BATCH)]
 
 
 def rows_per_second(request: Request, batches: list[tuple[Tensor, Tensor]]) -> float:
@@ -193,12 +208,9 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     print(torch.__version__, flush=True)
-    batches: list[tuple[Tensor, Tensor]] = []
     for line in sys.stdin:
         request = Request(**json.loads(line))
-        while len(batches) * BATCH < request.rows:
-            batches.append((torch.rand(BATCH, INPUTS), torch.randint(CLASSES, (BATCH,))))
-        print(rows_per_second(request, batches), flush=True)
+        print(rows_per_second(request, noise(request.rows, request.height * request.width)), flush=True)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ import (
 // heat is a network of Coppice's, and the ways PyTorch might do the same job.
 type heat struct {
 	name   string
+	data   *dataset.Data
 	net    *network.Network
 	rivals []rival
 }
@@ -32,14 +33,15 @@ type rival struct {
 	request request
 }
 
-func heats(schema *network.Schema, random *rand.Rand) ([]heat, error) {
+func heats(rows int, random *rand.Rand) ([]heat, error) {
 	var all []heat
-	widths := []int{300, 100}
+	images := noise(rows, network.Shape{Height: 28, Width: 28, Channels: 1}, random)
+	schema, widths := &images.Schema, []int{300, 100}
 	for _, size := range []int{2000, 5000, 26_000} {
 		net := wiring.Sparse(schema, widths, size, random)
 		live := liveByLayer(net)
 		narrow := int(math.Round(float64(size) / float64(net.Inputs+len(net.Outputs))))
-		all = append(all, heat{fmt.Sprintf("%d connections", size), net, []rival{
+		all = append(all, heat{fmt.Sprintf("%d connections", size), images, net, []rival{
 			{"masked layers", request{Method: "masked", Widths: widths, Connections: live}},
 			{"sparse CSR", request{Method: "csr", Widths: widths, Connections: live}},
 			{fmt.Sprintf("dense 784-%d-10", narrow), request{Method: "dense", Widths: []int{narrow}}},
@@ -51,9 +53,10 @@ func heats(schema *network.Schema, random *rand.Rand) ([]heat, error) {
 		return nil, err
 	}
 	return append(all,
-		heat{"Dense", wiring.Dense(schema, widths, random), []rival{{"the same", request{Method: "dense", Widths: widths}}}},
-		heat{"Switch Net", mixed, []rival{{"the same", request{Method: "switchnet", Widths: []int{mixed.Mixer.Width}, Depth: plan.Depth}}}},
-		separableHeat(schema, random),
+		heat{"Dense", images, wiring.Dense(schema, widths, random), []rival{{"the same", request{Method: "dense", Widths: widths}}}},
+		heat{"Switch Net", images, mixed, []rival{{"the same", request{Method: "switchnet", Widths: []int{mixed.Mixer.Width}, Depth: plan.Depth}}}},
+		stackHeat("Separable stack", images, separableLayers, random),
+		stackHeat("Signal stack", noise(rows, network.Shape{Height: 1, Width: 300, Channels: 1}, random), signalLayers, random),
 	), nil
 }
 
@@ -68,11 +71,11 @@ func liveByLayer(net *network.Network) (live []int) {
 	return live
 }
 
-// noise is random images of MNIST's shape. Speed does not depend on what they show.
-func noise(rows int, random *rand.Rand) *dataset.Data {
+// noise is random images or signals. Speed does not depend on what they show.
+func noise(rows int, shape network.Shape, random *rand.Rand) *dataset.Data {
 	data := &dataset.Data{Schema: network.Schema{
 		Task: network.Classify, Classes: make([]string, 10),
-		Shape: network.Shape{Height: 28, Width: 28, Channels: 1}, PixelScale: 1.0 / 255,
+		Shape: shape, PixelScale: 1.0 / 255,
 	}}
 	pixels := rand.NewChaCha8([32]byte{})
 	for ; data.Train.Rows < rows; data.Train.Rows += kernel.Rows {
@@ -104,9 +107,7 @@ func train(data *dataset.Data, net *network.Network, seconds float64) (float64, 
 // race has the two sides take turns, so that both see the same machine, and
 // takes each ratio within a round.
 func race(out io.Writer, o options, torch func(request) (float64, error)) error {
-	random := rand.New(rand.NewPCG(1, 1))
-	data := noise(o.rows, random)
-	all, err := heats(&data.Schema, random)
+	all, err := heats(o.rows, rand.New(rand.NewPCG(1, 1)))
 	if err != nil {
 		return err
 	}
@@ -114,12 +115,13 @@ func race(out io.Writer, o options, torch func(request) (float64, error)) error 
 	for _, h := range all {
 		ours, theirs := make([]float64, o.rounds), make([][]float64, len(h.rivals))
 		for round := range ours {
-			ours[round], err = train(data, h.net, o.turn.Seconds())
+			ours[round], err = train(h.data, h.net, o.turn.Seconds())
 			if err != nil {
 				return fmt.Errorf("%s: %w", h.name, err)
 			}
 			for i, r := range h.rivals {
 				r.request.Rows, r.request.Seconds = o.rows, o.turn.Seconds()
+				r.request.Height, r.request.Width = h.data.Schema.Shape.Height, h.data.Schema.Shape.Width
 				speed, err := torch(r.request)
 				if err != nil {
 					return err
