@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -43,16 +44,17 @@ func (s *Set) hashRows() (copies [][]int32) {
 	}
 	s.plan.Digest(content)
 	var hashing sync.WaitGroup
-	digests, groupOf := digestRows(s.main), make(map[[16]byte]int32, s.main.Len())
+	digests := digestRows(s.main)
+	known := newRowIndex(digests)
 	hashing.Go(func() { addRows(content, s.main, digests) })
-	rows := split.Sequence[int32](s.main.Len())
+	rows, groupOf := split.Sequence[int32](s.main.Len()), make([]int32, s.main.Len())
 	copies = make([][]int32, 0, len(rows))
 	for row := range digests {
-		group, seen := groupOf[digests[row].short()]
-		if seen {
-			copies[group] = append(copies[group], rows[row])
+		if first := known.place(&digests[row]); *first > 0 {
+			group := &copies[groupOf[*first-1]]
+			*group = append(*group, rows[row])
 		} else {
-			groupOf[digests[row].short()], copies = int32(len(copies)), append(copies, rows[row:row+1:row+1])
+			*first, groupOf[row], copies = int32(row+1), int32(len(copies)), append(copies, rows[row:row+1:row+1])
 		}
 	}
 	hashing.Wait()
@@ -63,7 +65,7 @@ func (s *Set) hashRows() (copies [][]int32) {
 		}
 		s.main.Recipe.MainHash = hex.EncodeToString(main.Sum(nil))
 	}
-	validated := map[[16]byte]bool{}
+	validated := map[rowDigest]bool{}
 	for _, side := range heldOut {
 		if s.apart[side] == nil {
 			continue
@@ -71,13 +73,12 @@ func (s *Set) hashRows() (copies [][]int32) {
 		trained, chosenBy, digests := 0, 0, digestRows(s.apart[side])
 		addRows(content, s.apart[side], digests)
 		for _, d := range digests {
-			inputs := d.short()
-			if _, seen := groupOf[inputs]; seen {
+			if *known.place(&d) > 0 {
 				trained++
 			}
 			if side == split.Validation {
-				validated[inputs] = true
-			} else if validated[inputs] {
+				validated[d] = true
+			} else if validated[d] {
 				chosenBy++
 			}
 		}
@@ -95,7 +96,26 @@ func (s *Set) hashRows() (copies [][]int32) {
 // rowDigest is of a row's inputs alone.
 type rowDigest [sha256.Size]byte
 
-func (d *rowDigest) short() [16]byte { return [16]byte(d[:]) }
+// rowIndex finds rows by their digests. Those need no hashing, which makes it several times as quick as a map.
+type rowIndex struct {
+	digests []rowDigest
+	// places holds rows' numbers from 1, or zero.
+	places []int32
+}
+
+func newRowIndex(digests []rowDigest) rowIndex {
+	return rowIndex{digests, make([]int32, 2<<bits.Len(uint(len(digests))))}
+}
+
+// place returns that of the row with a digest, or the empty one where it belongs.
+func (x rowIndex) place(digest *rowDigest) *int32 {
+	for i := binary.LittleEndian.Uint32(digest[:]); ; i++ {
+		place := &x.places[i&uint32(len(x.places)-1)]
+		if *place == 0 || x.digests[*place-1] == *digest {
+			return place
+		}
+	}
+}
 
 func digestRows(r *columns.Table) []rowDigest {
 	const together = 256
@@ -128,13 +148,13 @@ func addRows(content hash.Hash, r *columns.Table, digests []rowDigest) {
 
 // appendCanonical writes both zeros alike, and every NaN alike.
 func appendCanonical(buffer []byte, value float32) []byte {
-	bits := math.Float32bits(value)
+	word := math.Float32bits(value)
 	if value == 0 {
-		bits = 0
+		word = 0
 	} else if columns.IsMissing(value) {
-		bits = math.MaxUint32
+		word = math.MaxUint32
 	}
-	return binary.LittleEndian.AppendUint32(buffer, bits)
+	return binary.LittleEndian.AppendUint32(buffer, word)
 }
 
 // hashedClasses spells true and false in one way, since each format has its own.

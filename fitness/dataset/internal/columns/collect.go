@@ -117,6 +117,10 @@ func (c *collector) addInputs(row input.Row) error {
 		}
 		raw := c.unused[:len(c.inputs):len(c.inputs)]
 		c.unused = c.unused[len(raw):]
+		if len(c.Floats) == cap(c.Floats) {
+			// Left to append, a long table's rows would be copied five times over.
+			c.Floats = slices.Grow(c.Floats, len(c.Floats))
+		}
 		c.Floats = append(c.Floats, raw)
 		for i, column := range c.inputs {
 			if err := c.addCell(column, &raw[i], row.Cells[column.place], row.Line); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/input"
+	"github.com/coppice/coppice/fitness/dataset/internal/radix"
 	"github.com/coppice/coppice/network"
 )
 
@@ -62,7 +63,7 @@ func (t *Table) identifies(column int, hasHeader bool) bool {
 		}
 		values = append(values, value)
 	}
-	slices.Sort(values)
+	radix.Sort(values)
 	values = slices.Compact(values)
 	if len(values) < 2 {
 		return false

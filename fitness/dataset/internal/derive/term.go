@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/parallel"
+	"github.com/coppice/coppice/fitness/dataset/internal/radix"
 	"github.com/coppice/coppice/network"
 )
 
@@ -68,7 +69,7 @@ func newTerms(schema *network.Schema, rows [][]float32, targets int) (terms []*t
 func (t *term) cut(cells []float32, column *network.Column) {
 	absent := func(cell float32) bool { return cell != cell || column.Kind == network.Category && cell < 0 }
 	sorted := slices.DeleteFunc(slices.Clone(cells), absent)
-	slices.Sort(sorted)
+	radix.Sort(sorted)
 	starts := slices.Compact(slices.Clone(sorted))
 	unmatchable := func(value float32) bool {
 		return float64(value) != math.Trunc(float64(value)) || max(value, -value) > network.MostWhole-mostSpan-1
@@ -87,15 +88,25 @@ func (t *term) cut(cells []float32, column *network.Column) {
 	}
 	t.binOf, t.counts = make([]uint16, len(cells)), make([]float64, len(starts)+1)
 	for row, cell := range cells {
-		bin, exact := slices.BinarySearch(starts, cell)
-		if absent(cell) {
-			bin = len(starts)
-		} else if !exact {
-			bin--
+		bin := len(starts)
+		if !absent(cell) {
+			bin = lastAtMost(starts, cell)
 		}
 		t.binOf[row] = uint16(bin)
 		t.counts[bin]++
 	}
+}
+
+// lastAtMost is a binary search with no branch to mispredict. The first start is at most the value.
+func lastAtMost(starts []float32, value float32) (place int) {
+	for left := len(starts); left > 1; left -= left / 2 {
+		past := 0
+		if starts[place+left/2] <= value {
+			past = 1
+		}
+		place += past * (left / 2)
+	}
+	return place
 }
 
 // straighten starts the basis with a constant and the column's plain inputs.

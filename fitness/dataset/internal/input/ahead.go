@@ -6,7 +6,7 @@ import (
 )
 
 // batchCells is enough to make handing a batch over cheap, and few enough to stay in the cache.
-const batchCells = 8192
+const batchCells = 32768
 
 var errVisitorStopped = errors.New("the visitor has stopped")
 

@@ -1,12 +1,12 @@
 package split
 
 import (
-	"cmp"
 	"encoding/binary"
 	"hash"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/coppice/coppice/fitness/dataset/internal/radix"
 	"github.com/coppice/coppice/network"
 )
 
@@ -126,7 +126,8 @@ func strataOf(targets []float32, classes int) []int32 {
 		}
 		return strata
 	}
-	sorted := slices.Sorted(slices.Values(targets))
+	sorted := slices.Clone(targets)
+	radix.Sort(sorted)
 	for row, value := range targets {
 		rank, _ := slices.BinarySearch(sorted, value)
 		strata[row] = int32(rank * regressionStrata / len(sorted))
@@ -134,31 +135,34 @@ func strataOf(targets []float32, classes int) []int32 {
 	return strata
 }
 
-// shuffleEvenly shuffles items in place so that each stratum is spread evenly
+// shuffleEvenly uses up items, and returns them shuffled so that each stratum is spread evenly
 // along them, which makes every stretch of the result a stratified sample.
 func shuffleEvenly(items, strata []int32, random *rand.Rand) []int32 {
 	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-	total, seen := map[int32]int{}, map[int32]int{}
+	count := 0
+	for _, item := range items {
+		count = max(count, int(strata[item])+1)
+	}
+	total, seen, places := make([]int, count), make([]int, count), make([]float64, len(items))
 	for _, item := range items {
 		total[strata[item]]++
 	}
-	type placed struct {
-		place float64
-		item  int32
-	}
-	order := make([]placed, len(items))
 	for i, item := range items {
 		stratum := strata[item]
 		// Whole numbers up to the division, so that every processor rounds alike.
 		const jitter = 1 << 20
-		order[i] = placed{float64(seen[stratum]*2*jitter+random.IntN(jitter)) / float64(total[stratum]), item}
+		places[i] = float64(seen[stratum]*2*jitter+random.IntN(jitter)) / float64(total[stratum])
 		seen[stratum]++
 	}
-	slices.SortFunc(order, func(a, b placed) int {
-		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.item, b.item))
-	})
+	order := radix.Order(places)
+	// The few items that share a place go in their own order.
 	for i := range order {
-		items[i] = order[i].item
+		for k := i; k > 0 && places[order[k]] == places[order[k-1]] && items[order[k]] < items[order[k-1]]; k-- {
+			order[k], order[k-1] = order[k-1], order[k]
+		}
 	}
-	return items
+	for i, from := range order {
+		order[i] = items[from]
+	}
+	return order
 }

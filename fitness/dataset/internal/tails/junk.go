@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/coppice/coppice/fitness/dataset/internal/radix"
 )
 
 // Junk is what is no measurement at the ends of a column.
@@ -26,7 +28,7 @@ func FindJunk(values []float64) (junk Junk, found bool) {
 	if len(values) == 0 || !mayHoldJunk(values) {
 		return junk, false
 	}
-	slices.Sort(values)
+	radix.Sort(values)
 	return findInSorted(values)
 }
 

@@ -3,6 +3,8 @@ package tails
 import (
 	"math"
 	"slices"
+
+	"github.com/coppice/coppice/fitness/dataset/internal/radix"
 )
 
 // fewestSteps is how finely a float32 must divide the middle half of a column's values.
@@ -36,7 +38,9 @@ func Offset(numbers []float64) float64 {
 
 // middleHalf takes each value once, so that no sentinel can fill it.
 func middleHalf(numbers []float64) (low, high float64) {
-	distinct := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(numbers), math.IsNaN))))
+	distinct := slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)
+	radix.Sort(distinct)
+	distinct = slices.Compact(distinct)
 	if len(distinct) == 0 {
 		return 0, 0
 	}
