@@ -75,6 +75,8 @@ func surveyPart(part *zip.File) (survey, error) {
 		switch {
 		case bounded.N <= 0:
 			return survey{}, fmt.Errorf("a row is longer than the limit of %d MiB; remove its longest cells", source.MaxLine>>20)
+		case s.row > excelize.TotalRows:
+			return survey{}, fmt.Errorf("more than the limit of %d rows in a sheet; save it as CSV", excelize.TotalRows)
 		case errors.Is(err, io.EOF):
 			return s.survey, nil
 		case err != nil:
