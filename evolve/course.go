@@ -59,7 +59,7 @@ func (g *generation) advance(trainee persist.Candidate, cost *outcome) (persist.
 	if course.Rung != persist.TeachersRung {
 		job.Teacher, job.Limit = g.teacherFor(trainee), pieceLimit(trainee.Size, g.Settings.limit(course.Rung), job.Piece)
 	}
-	result, err := g.Evaluator.Evaluate(g.ctx, job)
+	result, err := g.evaluateCalmly(job, course.Rung)
 	if err == nil && cost.count(result) {
 		// In the middle of a course its scores mean little, so it keeps those that it came with.
 		outlook := trainee.Outlook()

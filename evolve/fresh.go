@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/coppice/coppice/evolve/wiring"
 	"github.com/coppice/coppice/fitness"
@@ -48,6 +49,16 @@ func (s Settings) distortsImages(schema *network.Schema) bool {
 func (s *Search) judgesByFit(rung int, family network.Family) bool {
 	const rowsPerSize = 8
 	return family == network.Stack && s.freshImages() && s.Data.Train.Rows >= rowsPerSize*s.Settings.Sizes[rung]
+}
+
+// evaluateCalmly trains a graph on fresh images at a rate that falls as the search ages. At the full
+// rate a large one forgets in each cycle what the last had learned. A small one needs its long steps.
+func (g *generation) evaluateCalmly(job fitness.Job, rung int) (fitness.Result, error) {
+	const age, power, smallSize, least = 16, 0.6, 600, 0.2
+	if g.countsConnections(job.Network.Family()) && g.freshImages() {
+		job.Genes.Rate *= min(max(math.Pow(1+float64(g.number)/age, -power), smallSize/float64(g.Settings.Sizes[rung]), least), 1)
+	}
+	return g.Evaluator.Evaluate(g.ctx, job)
 }
 
 // lengthening is the factor on a generation's cycles. Short training tells a poor stack from

@@ -1,6 +1,7 @@
 package evolve_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -164,5 +165,24 @@ func TestARandomSearchDrawsDesignsAndChangesNone(t *testing.T) {
 	untrained := slices.DeleteFunc(*jobs, func(job fitness.Job) bool { return job.Network.Banks[0].Channels[0].Weights[0].Moment != 0 })
 	if len(untrained) != 3*8 {
 		t.Errorf("three races drew %d designs", len(untrained))
+	}
+}
+
+func TestOnlyALargeGraphOnFreshImagesCalmsDown(t *testing.T) {
+	for _, c := range []struct {
+		size    int
+		augment evolve.Switch
+		calms   bool
+	}{{2000, evolve.On, true}, {500, evolve.On, false}, {2000, evolve.Off, false}} {
+		search := newSearch(t, load(t, "digits"), 1, func(s *evolve.Settings) {
+			s.Sizes, s.Members, s.CycleSteps, s.Families = []int{c.size}, 1, 50, []network.Family{network.Graph}
+			s.AutoAugment, s.Teacher = c.augment, evolve.Off
+		})
+		jobs := recorded(search)
+		gene := evolveTo(t, search, nil, 20).Rungs[0][0].Genes.Rate
+		lowest := slices.MinFunc(*jobs, func(a, b fitness.Job) int { return cmp.Compare(a.Genes.Rate, b.Genes.Rate) }).Genes.Rate
+		if first := (*jobs)[0].Genes.Rate; gene != first || (lowest < 0.7*gene) != c.calms {
+			t.Errorf("%+v: the rate went from %v down to %v, and the gene is %v", c, first, lowest, gene)
+		}
 	}
 }

@@ -52,7 +52,7 @@ func (g *generation) runLineage(rung, place int, members []*member) (outcome, er
 		if job.Teacher != nil && cycle == 0 && g.needsLabels(rung, child.Genes.Distortions) {
 			lineage.work += fitness.LabellingWork(g.parents.Teacher.Network, g.Data)
 		}
-		trained, err := g.Evaluator.Evaluate(g.ctx, job)
+		trained, err := g.evaluateCalmly(job, rung)
 		if err != nil {
 			return lineage, err
 		}

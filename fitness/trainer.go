@@ -29,6 +29,8 @@ type trainer struct {
 	ground   float32 // the mean pixel, where it needs centring
 	typical  float32 // the mean squared gradient that sensitivity is relative to
 	stepWork float64
+	// longSteps is zero unless the cycle is a long one of a stack.
+	longSteps float64
 
 	thresholdRate float64
 
@@ -96,6 +98,7 @@ func (t *trainer) load(mode gating) {
 		}
 	}
 	t.stepWork = stepWork(t.engine, t.net, t.weights.Gate != nil) + workPerTie*float64(tiedWeights(t.ties))
+	t.longSteps = t.longCycle()
 	t.work += workPerLoad * float64(len(weights)+overheadWeights)
 }
 
@@ -168,9 +171,12 @@ func (t *trainer) step(share float64) {
 		SecondDecay:   secondDecay,
 		ThresholdRate: float32(share * t.thresholdRate),
 	}
+	shrink, biasShrink := t.shrinks(step.Rate)
+	step.Shrink = biasShrink
 	update(&t.biases, step)
-	step.Shrink = step.Rate * float32(genes.Decay)
+	step.Shrink = shrink
 	if !t.quantised() || t.position() < levelsFixedAt {
+		t.damp(step.Rate)
 		update(&t.weights, step)
 		if t.net.FrontEnd != nil || t.feed.images != nil || t.job.JudgeByFit {
 			// The heats of a race are so short that norms from before the weights stopped would spoil them.
