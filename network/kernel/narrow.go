@@ -8,6 +8,8 @@ import (
 // The sparse kernels wait on their loads, so they have twins for lanes of half the size.
 
 // NarrowLane holds a lane as bfloat16 numbers. Word r has row r below and row r+Rows/2 above.
+// The upper one is read as the whole word, which saves an instruction and adds less than its
+// last place. A zero is then denormal, and so is flushed.
 type NarrowLane [Rows / 2]uint32
 
 // upperHalf is the bits of a float32 that a bfloat16 keeps, and halfStep rounds to them.
@@ -55,7 +57,7 @@ func narrowGo(out []NarrowLane, in []Lane) {
 func widenGo(out []Lane, in []NarrowLane) {
 	for i := range in {
 		for r, word := range &in[i] {
-			out[i][r], out[i][r+Rows/2] = math.Float32frombits(word<<16), math.Float32frombits(word&upperHalf)
+			out[i][r], out[i][r+Rows/2] = math.Float32frombits(word<<16), flush(math.Float32frombits(word))
 		}
 	}
 }

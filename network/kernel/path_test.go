@@ -323,7 +323,7 @@ func TestAssemblyMatchesPlainGoAndItself(t *testing.T) {
 // Every vector path must give this hash, so it ties NEON to the others though
 // no machine runs both. A change to it changes the digest of every search.
 func TestAssemblyGivesTheSameBitsOnEveryArchitecture(t *testing.T) {
-	const want = 0x2623f670
+	const want = 0x9d003911
 	for _, p := range vectorPaths() {
 		hash := crc32.NewIEEE()
 		for _, name := range slices.Sorted(maps.Keys(trials)) {

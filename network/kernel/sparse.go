@@ -52,7 +52,11 @@ func backwardGo(deltas, values []Lane, weights []float32, nodes []Node, terms []
 	for _, node := range nodes {
 		sum := gather(deltas, weights, terms[node.From:node.To])
 		for r, value := range &values[node.Lane] {
-			deltas[node.Lane][r] = sum[r] * slopes[node.Activation](value)
+			// A ReLU that is off gives a positive zero, whose sign shows in a narrow lane.
+			deltas[node.Lane][r] = 0
+			if node.Activation != int32(program.ReLU) || value > 0 {
+				deltas[node.Lane][r] = sum[r] * slopes[node.Activation](value)
+			}
 		}
 	}
 }

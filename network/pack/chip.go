@@ -8,7 +8,7 @@ import (
 )
 
 // Part is something that the integer C has Count of, with the Bytes that each
-// takes on a Cortex-M0 at -Os. Those are fitted, as docs/code.md describes.
+// takes on a Cortex-M0 at -Os. Those are fitted, as the package's documentation describes.
 type Part struct {
 	Name         string
 	Count, Bytes int

@@ -6,6 +6,34 @@
 // operation to code, and know nothing of ids, thresholds or evolution.
 //
 // Values are numbered in the order of computing, from the features on.
+//
+// # Adding an operation
+//
+// Network.Lower turns a network into a program once, and sizes are sums over that program. The engine, the packed
+// table, the C and ONNX read the program alone. A new operation is a file in network/internal/program that holds its
+// shape rule, its costs and its integer reference, a line in Network.Lower, and a case in each of engine.Compile,
+// pack's encoder, the C templates and export.ONNX. Teach networktest to draw it and to compute it, and the existing
+// tests hold every back end against the oracle.
+//
+// A new activation is an entry in program/activation.go and one in each back end: kernel's slopes and its generator's
+// table, the float and the integer C template, and ONNX's activate. Its integer code needs a part in
+// pack/chip_fixed.go, and a search tries it once it is among activations in evolve/internal/mutate.
+//
+// # A front end's arithmetic
+//
+// It cuts a signal of steps and channels into frames of frame steps, one every stride. Each frame gives its statistics
+// and then its bands, with the channels of each side by side. Those features are bytes in steps of 1/32, and are the
+// network's inputs.
+//
+//   - A standardised sample is an int16 in steps of 1/2,048. The channel's factor is rounded to 8 bits for that.
+//   - mean, difference (times 4), least and greatest pass through squash, as above, and stay under ±4.
+//   - spread and the bands are levels: logarithms that gain one step with each 0.75 dB, from 0 for silence.
+//   - For bands, the differences between a frame's samples are tapered by a parabola, halved until they fit in 14
+//     bits, and transformed with a halving at each stage. The spectrum is fourier, computed as the Hartley transform
+//     with sines of 7 bits, or hadamard, in order of sign changes. bands gives each band's width in bins, from the
+//     first above zero.
+//   - If it is scaled, each statistic is standardised over the signal's frames, and levels keep only the 54 dB below
+//     the highest.
 package program
 
 // Op is an operation.

@@ -45,7 +45,7 @@ func (p packing) places(j int) []int {
 func (p packing) read(lane address, j int) []vector {
 	word := p.loadAt(lane.plus(j * p.width() * floatBytes))
 	if p.isNarrow() {
-		return []vector{p.shift(word, 16), p.combine(opAnd, word, p.upperHalf)}
+		return []vector{p.shift(word, 16), word}
 	}
 	return []vector{word}
 }
