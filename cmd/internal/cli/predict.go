@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -161,10 +163,16 @@ var (
 	plainNumber  = regexp.MustCompile(`^[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
 )
 
+// startsPlainly spares most cells the regular expressions.
+func startsPlainly(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first) || unicode.IsDigit(first)
+}
+
 // cell keeps text as text. An apostrophe stops a spreadsheet from running it as
 // a formula, and quotes stop one that splits at semicolons from starting another.
 func (p *predictions) cell(text string) string {
-	if formulaStart.MatchString(text) && !plainNumber.MatchString(text) {
+	if !startsPlainly(text) && formulaStart.MatchString(text) && !plainNumber.MatchString(text) {
 		text = "'" + text
 	}
 	if p.terminal {

@@ -52,7 +52,7 @@ func (r *Reader) eachOf(src *input.Source, visit func(Row) error) (err error) {
 	}
 	r.grouped = r.recipe.Division.By == network.ByGroup && group != input.Absent
 	row := Row{Raw: make([]float32, len(b.places)), Kept: make([]string, len(kept))}
-	err = src.Each(func(in input.Row) (err error) {
+	err = src.EachAhead(func(in input.Row) (err error) {
 		if r.scoring && in.Blank {
 			return nil
 		} else if r.scoring {

@@ -15,9 +15,10 @@ type batch struct {
 	cells []string
 }
 
-// EachAhead is Each for a caller that wants all the rows. Text is cut into cells while earlier rows are visited.
+// EachAhead is Each, but a file's text is cut into cells while earlier rows are visited.
 func (s *Source) EachAhead(visit func(Row) error) error {
-	if s.Table == nil {
+	// Whoever feeds a pipe may be waiting for the answers.
+	if s.Table == nil || s.file == nil || !s.file.Regular {
 		return s.Each(visit)
 	}
 	const batches = 4
