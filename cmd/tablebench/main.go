@@ -1,6 +1,6 @@
 // Command tablebench compares a search's default pick with a rival, scikit-learn's
 // default MLP or LightGBM, on identical splits of each table given, and prints
-// a Markdown table. See docs/tables.md for the method.
+// a Markdown table. See docs/benchmarks.md for the method.
 //
 //	tablebench [flags] TABLE[:TARGET]...
 package main

@@ -1,6 +1,18 @@
 // Package wiring builds untrained networks: the search's founders, and the
 // starting points of the methods that it is compared with. It makes no promise
 // to code outside this module.
+//
+// # Stacks
+//
+// A stack's founders come from one rule for any image. A first window of 3 to 5 pixels is followed by one to four
+// blocks, separable or full, which shrink the grid by strides or pools while the channels grow. A last bank sums the
+// grid up, at times under a dense one. A design is widened, layer by layer, until it meets the limits, and is drawn
+// again if RAM or connections leave it unable to use its bytes.
+//
+// For a signal, a stack has a first window of up to 11 frames and one to four separable blocks, whose strides shorten
+// the signal. It ends in each channel's mean and maximum over time. Signals that are neither sounds nor windows may
+// end in kernels over the whole length instead, which know where a shape lies. Sounds mostly start with bands and one
+// block, and other signals with samples. Under --ram, a spectrum that does not fit gets shorter frames or fewer bands.
 package wiring
 
 import (

@@ -49,7 +49,9 @@ func writeText(t *testing.T, path, text string) {
 func TestTheManualsLinksResolve(t *testing.T) {
 	link, heading := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
 	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
-	for page, text := range manual(t) {
+	pages := manual(t)
+	pages["CHANGELOG.md"] = readText(t, repository+"/CHANGELOG.md")
+	for page, text := range pages {
 		for _, found := range link.FindAllStringSubmatch(text, -1) {
 			target, anchor := filepath.Join(repository, page), found[2]
 			if found[1] != "" {
@@ -84,6 +86,9 @@ func TestTheManualsCommandsWork(t *testing.T) {
 	for _, command := range newRoot().Commands() {
 		pages["help"] += "\n" + command.Example
 	}
+	for _, walk := range walks {
+		delete(pages, walk)
+	}
 	files := exampleFiles(t)
 	for page, text := range pages {
 		t.Run(page, func(t *testing.T) {
@@ -106,7 +111,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 }
 
 // targets names each table's target, for the examples that leave it out.
-var targets = map[string]string{"wine": "quality", "penguins": "species", "fruit": "fruit", "houses": "target", "visits": "target", "motion": "activity --window 128"}
+var targets = map[string]string{"wine": "quality", "penguins": "species"}
 
 // exampleFiles returns small stand-ins for the tables that the examples name.
 func exampleFiles(t *testing.T) map[string]string {
@@ -115,17 +120,9 @@ func exampleFiles(t *testing.T) map[string]string {
 		x, y := math.Sin(float64(row)), math.Cos(float64(3*row))
 		fmt.Fprintf(&rows, "%.3f,%.3f,%s\n", x, y, map[bool]string{true: "high", false: "low"}[x > y])
 	}
-	var motion strings.Builder
-	for row := range 3072 {
-		pace := float64(1 + row/256%2)
-		fmt.Fprintf(&motion, "%d,%.2f,%.3f,%.3f,%.3f,pace %v\n", row/512, float64(row)/50, math.Sin(pace*float64(row)/9), math.Cos(float64(row)), math.Sin(float64(row*row)), pace)
-	}
 	wine := "x,y,quality\n" + rows.String()
 	return map[string]string{
 		"wine.csv": wine, "moved/wine.csv": wine, "penguins.csv": "x,y,species\n" + rows.String(), "new.csv": "x,y\n0.5,0.1\n",
-		"visits.csv": "x,y,target\n" + rows.String(), "houses.csv": "x,y,target\n" + rows.String(),
-		"motion.csv": "subject,time,x,y,z,activity\n" + motion.String(),
-		"fruit.csv":  readText(t, repository+"/network/testdata/fruit.csv"),
 	}
 }
 

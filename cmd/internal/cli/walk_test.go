@@ -3,37 +3,54 @@ package cli
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 )
 
-// TestTheManualsWalkFromACSVToAProgram does what that section says, and expects what it promises.
-func TestTheManualsWalkFromACSVToAProgram(t *testing.T) {
+var walks = []string{"docs/tables.md", "docs/images.md", "docs/signals.md"}
+
+// A walk's step is a file to save, or a command with the output that is shown under it.
+var walkStep = regexp.MustCompile("Save this as `(.*?)`.*\n\n```c\n((?s).*?)```|(?m)^    \\$ (.*)\n((?:    [^$].*\n)*)")
+
+// TestTheManualsWalks does what each page says in a folder of the samples, and expects what it shows.
+func TestTheManualsWalks(t *testing.T) {
 	if _, err := exec.LookPath("gcc"); err != nil && os.Getenv("COPPICE_REQUIRE_TOOLS") == "" {
-		t.Skip("gcc is not installed, so the manual's C program is not built")
+		t.Skip("gcc is not installed, so the manual's C programs are not built")
 	}
-	const walk = "(?s)## From a CSV to a C program\n(.*?)```c\n(.*?)```(.*?)It prints `(.*?)`"
-	parts := regexp.MustCompile(walk).FindStringSubmatch(manual(t)["docs/export.md"])
-	if parts == nil {
-		t.Fatal("docs/export.md has no such walk")
+	folder := t.TempDir()
+	if output, err := exec.CommandContext(t.Context(), "go", "run", filepath.Join(repository, "cmd/samples"), folder).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
 	}
-	steps, want := parts[1]+parts[3], parts[4]
-	enterFolder(t, exampleFiles(t))
-	writeText(t, "main.c", parts[2])
-	var output []byte
-	for line := range strings.Lines(steps) {
-		if !strings.HasPrefix(line, "    ") {
-			continue
+	pages := manual(t)
+	t.Chdir(folder)
+	for _, page := range walks {
+		steps := walkStep.FindAllStringSubmatch(pages[page], -1)
+		if len(steps) < 6 {
+			t.Errorf("%s has only %d steps", page, len(steps))
 		}
-		words := strings.Fields(line)
-		var err error
-		output, err = exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
-		if err != nil {
-			t.Fatalf("%s%v: %s", line, err, output)
+		for _, step := range steps {
+			if step[1] != "" {
+				writeText(t, step[1], step[2])
+			} else {
+				takeStep(t, step[3], step[4])
+			}
 		}
 	}
-	if got := strings.TrimSpace(string(output)); got != want {
-		t.Errorf("the last step prints %q, not %q", got, want)
+}
+
+func takeStep(t *testing.T, command, shown string) {
+	t.Helper()
+	output, err := exec.CommandContext(t.Context(), "sh", "-c", command).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", command, err, output)
+	}
+	want := strings.Join(strings.Fields(shown), " ")
+	// A front differs between kernel paths, so only its headings are held to.
+	want = regexp.MustCompile(`\* .*%`).ReplaceAllString(want, "...")
+	pattern := strings.ReplaceAll(strings.ReplaceAll(regexp.QuoteMeta(want), ` \.\.\.`, ".*"), `\.\.\. `, ".*")
+	if got := strings.Join(strings.Fields(string(output)), " "); want != "" && !regexp.MustCompile("^"+pattern+"$").MatchString(got) {
+		t.Errorf("%s prints\n%s\nbut the manual shows\n%s", command, output, shown)
 	}
 }

@@ -7,6 +7,12 @@
 // two-way analysis of variance. Each part of the variance is weighed by its own t
 // quantile, as in Banerjee's interval. Satterthwaite's pooled degrees of freedom
 // would be narrower, but raise too many false alarms when seeds are few.
+//
+// For n seeds and R test rows, with the mean squares of the table of each row's result:
+//
+//	reach² = ( t(n−1)² · MS_seeds + t(R−1)² · max(MS_rows − MS_residual, 0) ) / (n·R)
+//
+// For accuracy the reach is at least −ln(α)/R, the rule of three, so that a few rows that all agree prove nothing.
 package estimate
 
 import (

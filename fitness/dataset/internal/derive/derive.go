@@ -8,6 +8,10 @@
 //
 // A run is resumed by proposing again, so no sum here may be fused with a
 // product, which only some processors would do. Hence the conversions.
+//
+// Every value of a column of 3 to 16 whole numbers is offered too, if there is room. A long table gets fewer
+// proposals, so that they take about 128 MB. A training row is given the code that was learned without it. Otherwise a
+// rare category's code would give away that row's target.
 package derive
 
 import (

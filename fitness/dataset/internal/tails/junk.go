@@ -1,5 +1,16 @@
 // Package tails looks at the ends of a column of numbers. It tells junk from
 // measurements, and chooses a scale that the far values cannot spoil.
+//
+// A wild cell lies at least three times as far from the median as all the ordinary values do. It must lie further
+// still if the column is short, has few values or has a long tail. Up to three cells, or one in 200, are taken for
+// wild at that distance, and up to one in 20 at ten times that distance.
+//
+// A sentinel is a value that stands for "none", such as -200, -999, 9999 or 65535, or -1 in a column that is otherwise
+// never negative. It is recognised by its look and by a gap between it and the true values, however many cells hold
+// it. One that lies among the true values cannot be seen: name it with --missing.
+//
+// A tail is heavy if the spread is over 2.2 times the median distance from the median, or if a value lies over 16
+// times that distance away. Values equal to the median are left out of that measure.
 package tails
 
 import (
