@@ -37,7 +37,7 @@ func TestEveryKindOfSearchGivesTheSameOnAWorker(t *testing.T) {
 		{"a regression by bytes", "a", "search log.csv --run a.coppice --target level --size-by bytes --sizes 200" + small},
 		{"images", "a", "search digits --run a.coppice --augment 1 --sizes 300" + small},
 		{"images by bytes", "a", "search digits --run a.coppice --size-by bytes --sizes 600 --families stack" + small},
-		{"images with a teacher", "a", "search digits --run a.coppice --config taught.toml --sizes 40 --families graph --members 2 --generations 14"},
+		{"images with a teacher", "a", "search digits --run a.coppice --config taught.toml --sizes 60,4000 --families graph --generations 10"},
 		{"signals, with a second race", "a", "search log.csv --run a.coppice --target level --window 8 --config brief.toml --sizes 300 --members 2 --generations 10"},
 		{"a table for a chip, by a metric", "a", "search table.csv --run a.coppice --target state --metric f1 --flash 3000 --ram 600" + small},
 		{"a released table", "table", "resume table.coppice --data table.csv --generations 6"},
