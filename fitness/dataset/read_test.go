@@ -248,7 +248,7 @@ func TestBadDataNamesItsCause(t *testing.T) {
 		{"a,y\n1,0\n2,1\n3,0\n4,oops\n", Reading{}, `data.csv:5: column "y" holds "oops"`},
 		{"x,y,z\n1,2,3\n", Reading{}, "pass --target"},
 		{"class,label\n1,2\n", Reading{}, "pass --target"},
-		{strings.Replace(shop, "label", "pet", 1), Reading{}, `likeliest first: "colour", "member", "pet"`},
+		{strings.Replace(shop, "label", "pet", 1), Reading{}, `likeliest first: "pet", "colour", "member"`},
 		{strings.Replace(shop, "NA", "3.5x", 1), Reading{}, `data.csv:5: column "price" holds "3.5x", which is not a number; correct it, or pass --missing 3.5x`},
 		{shop, Reading{Target: "prise"}, `did you mean "price"?`},
 		{shop, Reading{Target: "9"}, "count from 1 to 8"},

@@ -34,10 +34,12 @@ func (t *Table) defaultTarget(src *input.Source) (int, error) {
 	for i, place := range candidates {
 		sample := src.Sample(place, cell.IsMissing)
 		kind, _ := cell.Infer(sample)
-		switch {
+		switch repeats := (kind == network.Category || kind == network.Flag) && !sample.Useless(); {
 		case delimited.NamesTarget(names[place]):
+			rank[place] = 6
+		case repeats && i == len(candidates)-1:
 			rank[place] = 5
-		case (kind == network.Category || kind == network.Flag) && !sample.Useless():
+		case repeats:
 			rank[place] = 4
 		case i == len(candidates)-1:
 			rank[place] = 3
