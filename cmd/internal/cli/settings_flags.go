@@ -27,7 +27,7 @@ func addSettingsFlags(cmd *cobra.Command) *settingsFlags {
 	f.flags.StringVar((*string)(&given.SizeBy), "size-by", "", "the `MEASURE` of size: connections or bytes (default: connections, but bytes for signals)")
 	addChipFlags(f.flags, given)
 	f.flags.StringSliceVar(&f.families, "families", nil, "the `KINDS` of network: graph, stack, switchnet (default: all that suit)")
-	f.flags.StringVar((*string)(&given.Geometry), "geometry", "", "let mutations know where pixels lie, `on|off` (default: on for images)")
+	f.flags.StringVar((*string)(&given.Geometry), "geometry", "", "let mutations know where pixels lie, `on|off` (default: on for images and signals)")
 	f.flags.StringVar((*string)(&given.Tying), "tying", "", "allow convolutions, `on|off` (default: on)")
 	f.flags.IntVar(&given.Members, "members", 0, "keep `N` candidates of each size (default: 2 or a few more)")
 	addObjectiveFlags(f.flags, given)
