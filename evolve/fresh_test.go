@@ -47,15 +47,7 @@ func stripes(t *testing.T, rows int) *dataset.Data {
 			}
 		}
 	}
-	set, err := dataset.FromRows("stripes", nil, images, classes, dataset.Reading{Shape: "6x6"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	data, err := set.Split(1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
+	return fromRows(t, "stripes", images, classes, dataset.Reading{Shape: "6x6"})
 }
 
 func TestImagesAreDistortedUnlessTheUserSaysOtherwise(t *testing.T) {

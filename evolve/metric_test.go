@@ -24,15 +24,7 @@ func table[Target string | float64](t *testing.T, rows int, target func(row int,
 	random.Shuffle(rows, func(i, j int) {
 		inputs[i], inputs[j], targets[i], targets[j] = inputs[j], inputs[i], targets[j], targets[i]
 	})
-	set, err := dataset.FromRows("table", nil, inputs, targets, dataset.Reading{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	data, err := set.Split(1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
+	return fromRows(t, "table", inputs, targets, dataset.Reading{})
 }
 
 // faults has one in fifty rows, whose first column is higher by some standard deviations.

@@ -18,14 +18,7 @@ func TestOnlyANoisyTableGetsRestrainedFounders(t *testing.T) {
 			}
 			targets[i] = rows[i][0] - rows[i][1] + rows[i][2]/2 + noise*random.NormFloat64()
 		}
-		set, err := dataset.FromRows("sums", nil, rows, targets, dataset.Reading{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		data, err := set.Split(1)
-		if err != nil {
-			t.Fatal(err)
-		}
+		data := fromRows(t, "sums", rows, targets, dataset.Reading{})
 		search := newSearch(t, data, 2, func(s *evolve.Settings) { s.Sizes = []int{150} })
 		if genes := evolveTo(t, search, nil, 0).Rungs[0][0].Genes; (genes.Dropout > 0.1) != want {
 			t.Errorf("with a noise of %v the founders have %+v", noise, genes)

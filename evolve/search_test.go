@@ -26,6 +26,19 @@ func load(t *testing.T, name string) *dataset.Data {
 	return data
 }
 
+func fromRows[Target string | float64](t *testing.T, name string, inputs [][]float64, targets []Target, reading dataset.Reading) *dataset.Data {
+	t.Helper()
+	set, err := dataset.FromRows(name, nil, inputs, targets, reading)
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := set.Split(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
 func newSearch(t *testing.T, data *dataset.Data, workers int, edit func(*evolve.Settings)) *evolve.Search {
 	t.Helper()
 	settings := evolve.DefaultSettings()

@@ -22,15 +22,7 @@ func signals(t *testing.T, rows, steps int, draw func(signal []float64, class in
 		inputs[row], classes[row] = make([]float64, steps), string(rune('a'+row%3))
 		draw(inputs[row], row%3, random)
 	}
-	set, err := dataset.FromRows("signals", nil, inputs, classes, dataset.Reading{Signal: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	data, err := set.Split(1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
+	return fromRows(t, "signals", inputs, classes, dataset.Reading{Signal: true})
 }
 
 // hums are faint, high tones at any phase, which decimation loses.
