@@ -1,9 +1,6 @@
 package fitness
 
-import (
-	"cmp"
-	"slices"
-)
+import "github.com/coppice/coppice/fitness/internal/radix"
 
 // tier holds the rows of a two-class problem that have one lead, which is the
 // second class's output less the first's.
@@ -26,20 +23,17 @@ func (p predictions) leads(yield func(class int, lead float32) bool) {
 
 // tiers returns the rows in order of their leads, and how many each class has.
 func (p predictions) tiers() (tiers []tier, totals [2]int) {
-	rows := make([]tier, 0, p.part.Rows)
+	leads, classes := make([]float64, 0, p.part.Rows), make([]uint8, 0, p.part.Rows)
 	for class, lead := range p.leads {
-		row := tier{lead: lead}
-		row.rows[class]++
+		leads, classes = append(leads, float64(lead)), append(classes, uint8(class))
 		totals[class]++
-		rows = append(rows, row)
 	}
-	slices.SortFunc(rows, func(a, b tier) int { return cmp.Compare(a.lead, b.lead) })
-	for _, row := range rows {
-		if len(tiers) == 0 || tiers[len(tiers)-1].lead != row.lead {
-			tiers = append(tiers, tier{lead: row.lead})
+	tiers = make([]tier, 0, len(leads))
+	for _, row := range radix.Order(leads) {
+		if lead := float32(leads[row]); len(tiers) == 0 || tiers[len(tiers)-1].lead != lead {
+			tiers = append(tiers, tier{lead: lead})
 		}
-		tiers[len(tiers)-1].rows[0] += row.rows[0]
-		tiers[len(tiers)-1].rows[1] += row.rows[1]
+		tiers[len(tiers)-1].rows[classes[row]]++
 	}
 	return tiers, totals
 }

@@ -18,8 +18,6 @@ const (
 	// about tallyBudget texts, but from no fewer than leastEvidence.
 	tallyBudget   = 100_000
 	leastEvidence = 50
-	// rowsBlock is the cells that are allocated at once.
-	rowsBlock = 1 << 14
 )
 
 // collector turns cells into raw rows in a single pass, without knowing
@@ -38,8 +36,8 @@ type collector struct {
 	// numbers reads the inputs of an array, which need no settling, into raw.
 	numbers gatherer
 	raw     []float32
-	// unused is what is left of the block that a table's rows are cut from.
-	unused []float32
+	// parsed holds a table's rows until they are all there.
+	parsed rowBlocks
 	// doubtful counts the missing targets that may be the name of a class after all.
 	doubtful cell.Tally
 	observed bool
@@ -63,7 +61,7 @@ type column struct {
 
 func newCollector(src *input.Source, t *Table) (c *collector, err error) {
 	r := t.roles
-	c = &collector{Table: t, src: src, reading: t.Recipe.Reading, raw: make([]float32, len(r.kept))}
+	c = &collector{Table: t, src: src, reading: t.Recipe.Reading, raw: make([]float32, len(r.kept)), parsed: newRowBlocks(len(r.kept))}
 	c.numbers = newGatherer(t.Path, r.kept, c.reading, &t.Schema)
 	c.style, err = src.Style(c.reading, network.Layout{})
 	if err != nil {
@@ -74,7 +72,7 @@ func newCollector(src *input.Source, t *Table) (c *collector, err error) {
 		next := &column{place: place, forced: r.forced[place], style: c.style, enough: enough, at: func(row int) *float32 { return &t.Floats[row][i] }}
 		next.Name, next.Kind = src.Names[place], network.Number
 		if src.Table != nil {
-			next.tally = &cell.Tally{}
+			next.tally, next.at = &cell.Tally{}, func(row int) *float32 { return &c.parsed.row(row)[i] }
 		}
 		c.inputs = append(c.inputs, next)
 	}
@@ -112,16 +110,7 @@ func (c *collector) add(row input.Row) error {
 
 func (c *collector) addInputs(row input.Row) error {
 	if c.src.Table != nil {
-		if len(c.unused) < len(c.inputs) {
-			c.unused = make([]float32, max(len(c.inputs), rowsBlock))
-		}
-		raw := c.unused[:len(c.inputs):len(c.inputs)]
-		c.unused = c.unused[len(raw):]
-		if len(c.Floats) == cap(c.Floats) {
-			// Left to append, a long table's rows would be copied five times over.
-			c.Floats = slices.Grow(c.Floats, len(c.Floats))
-		}
-		c.Floats = append(c.Floats, raw)
+		raw := c.parsed.add()
 		for i, column := range c.inputs {
 			if err := c.addCell(column, &raw[i], row.Cells[column.place], row.Line); err != nil {
 				return err
@@ -163,6 +152,9 @@ func (c *collector) addCell(column *column, value *float32, text string, line in
 func (c *collector) finish() error {
 	if c.Len() == 0 {
 		return errEmpty(c.Path, c.target.Name, c.dropped)
+	}
+	if c.src.Table != nil {
+		c.Floats = c.parsed.all()
 	}
 	c.Notes.dropped(c.dropped)
 	if err := c.questionDropped(); err != nil {

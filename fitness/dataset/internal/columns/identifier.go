@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/input"
-	"github.com/coppice/coppice/fitness/dataset/internal/radix"
+	"github.com/coppice/coppice/fitness/internal/radix"
 	"github.com/coppice/coppice/network"
 )
 

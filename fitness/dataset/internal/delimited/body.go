@@ -43,7 +43,8 @@ func (t *Table) Each(visit func(Row) error) error {
 				t.Path, row.Line, cell.Quote(row.Cells[0]))
 		case below.takes(row, t.Filled, i > 0 && row.Line > above+1):
 		default:
-			for _, row := range append(below.rows, row) {
+			below.rows = append(below.rows, row)
+			for _, row := range below.rows {
 				if !row.Blank() && !t.fits(row) {
 					return t.ragged(row)
 				}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/coppice/coppice/fitness/dataset/internal/parallel"
-	"github.com/coppice/coppice/fitness/dataset/internal/radix"
+	"github.com/coppice/coppice/fitness/internal/radix"
 	"github.com/coppice/coppice/network"
 )
 

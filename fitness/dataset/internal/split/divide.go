@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/internal/radix"
+	"github.com/coppice/coppice/fitness/internal/radix"
 	"github.com/coppice/coppice/network"
 )
 

@@ -16,10 +16,11 @@ package tails
 import (
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
-	"github.com/coppice/coppice/fitness/dataset/internal/radix"
+	"github.com/coppice/coppice/fitness/internal/radix"
 )
 
 // Junk is what is no measurement at the ends of a column.
@@ -49,8 +50,10 @@ func findInSorted(sorted []float64) (junk Junk, found bool) {
 	for before := 0; len(rest) != before; {
 		before = len(rest)
 		rest = junk.withoutSentinels(rest, 1)
-		rest = mirrored(junk.withoutSentinels(mirrored(rest), -1))
-		rest = junk.withoutWild(rest)
+		mirror(rest)
+		kept := len(junk.withoutSentinels(rest, -1))
+		mirror(rest)
+		rest = junk.withoutWild(rest[:kept])
 	}
 	junk.Low, junk.High = rest[0], rest[len(rest)-1]
 	junk.below, junk.above = math.Inf(-1), math.Inf(1)
@@ -89,23 +92,31 @@ func (j Junk) Fence() (low, high float32) {
 	return low, high
 }
 
-func mirrored(sorted []float64) []float64 {
-	mirror := make([]float64, len(sorted))
+func mirror(sorted []float64) {
+	slices.Reverse(sorted)
 	for i, value := range sorted {
-		mirror[len(sorted)-1-i] = -value
+		sorted[i] = -value
 	}
-	return mirror
+}
+
+// lowestDistinct returns up to so many different values.
+func lowestDistinct(sorted []float64, most int) (distinct []float64) {
+	for len(sorted) > 0 && len(distinct) < most {
+		distinct = append(distinct, sorted[0])
+		sorted = sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i] > sorted[0] }):]
+	}
+	return distinct
 }
 
 // withoutSentinels takes up to three codes, such as -999 and -998, off the low
 // end. A sign of -1 says that the values are mirrored.
 func (j *Junk) withoutSentinels(sorted []float64, sign float64) []float64 {
 	const mostCodes, manyValues, edgeValues, farSpans = 3, 8, 5, 10
-	distinct := slices.Compact(slices.Clone(sorted))
+	distinct := lowestDistinct(sorted, mostCodes+manyValues)
 	for codes := 1; codes <= mostCodes && codes+2 <= len(distinct); codes++ {
 		outermost, rest := sign*distinct[0], distinct[codes:]
 		cells, _ := slices.BinarySearch(sorted, rest[0])
-		gap, span := rest[0]-distinct[codes-1], rest[len(rest)-1]-rest[0]
+		gap, span := rest[0]-distinct[codes-1], sorted[len(sorted)-1]-rest[0]
 		many, repeated := len(rest) >= manyValues, allRepeat(sorted[:cells])
 		if codes > 1 && !repeated {
 			break
@@ -162,7 +173,7 @@ func (j *Junk) withoutWild(sorted []float64) []float64 {
 		return sorted
 	}
 	body, least := distances[len(distances)/2], 3.0
-	if len(slices.Compact(slices.Clone(distances))) < leastValues {
+	if len(lowestDistinct(distances, leastValues)) < leastValues {
 		// Codes such as 1, 2, 3 and 9 have no tail to judge by.
 		least = 20
 	} else if len(sorted) < 100 {

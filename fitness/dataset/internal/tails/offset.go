@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/coppice/coppice/fitness/dataset/internal/radix"
+	"github.com/coppice/coppice/fitness/internal/radix"
 )
 
 // fewestSteps is how finely a float32 must divide the middle half of a column's values.
