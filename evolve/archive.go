@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
@@ -33,15 +34,21 @@ func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidat
 			next[place], admitted[place] = persist.Champion{Candidate: candidate}, true
 		}
 	}
+	// Every worker waits for this.
+	var measuring sync.WaitGroup
 	for place := range next {
 		champion := &next[place]
 		if len(champion.Importance) == 0 && !champion.LearnedValidation() {
-			champion.Importance = fitness.Importance(champion.Network, &s.Data.Schema, s.Data.Validation, importanceTiles)
+			measuring.Go(func() {
+				champion.Importance = fitness.Importance(champion.Network, &s.Data.Schema, s.Data.Validation, importanceTiles)
+			})
 		}
 		if admitted[place] {
-			champion.Validation, newcomers = fitness.WithAUC(champion.Network, champion.Validation, s.Data), append(newcomers, champion)
+			newcomers = append(newcomers, champion)
+			measuring.Go(func() { champion.Validation = fitness.WithAUC(champion.Network, champion.Validation, s.Data) })
 		}
 	}
+	measuring.Wait()
 	return next, newcomers
 }
 

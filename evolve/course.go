@@ -50,7 +50,7 @@ func (g *generation) advance(trainee persist.Candidate, cost *outcome) (persist.
 	}
 	job := fitness.Job{
 		Seed: derive(g.Settings.Seed, "course", g.number, course.Rung), Network: trainee.Network, Genes: trainee.Genes,
-		Objective: g.Settings.Objective, KeepOff: true, Steps: int(earned * float64(every)), Urgency: g.quota,
+		Objective: g.Settings.Objective, KeepOff: true, Steps: int(earned * float64(every)), Urgency: g.quota * float64(every),
 	}
 	if left := course.Steps - course.Done; left < job.Steps+leastPiece {
 		job.Steps = left

@@ -115,7 +115,9 @@ func (s *Session) RunSearch(ctx context.Context, budget Budget, evaluator fitnes
 			return stop, nil
 		}
 		// The baselines wait for the first front, so that a short search has one.
-		addBaselines := sync.OnceFunc(func() { s.addBaselines(ctx, &search) })
+		var baselines sync.WaitGroup
+		defer baselines.Wait()
+		addBaselines := sync.OnceFunc(func() { baselines.Go(func() { s.addBaselines(ctx, &search) }) })
 		err := search.Evolve(ctx, saved.State, func(state *persist.State) bool {
 			history = history.With(state, measure, s.settings.Sizes)
 			s.change(func(c *persist.Contents) { c.Searches[mainSearch] = persist.Search{State: state, History: history} })
