@@ -65,7 +65,7 @@ func (g *generation) evaluateCalmly(job fitness.Job, rung int) (fitness.Result, 
 // a good one, but not a good one from the best. So an older search judges by longer cycles.
 func (s *Search) lengthening(generation int, family network.Family) float64 {
 	const doubledAt, most = 32, 32
-	if family != network.Stack || !s.freshImages() {
+	if family != network.Stack || s.Settings.AutoAugment != On {
 		return 1
 	}
 	return min(1+float64(generation)/doubledAt, most)

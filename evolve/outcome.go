@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/persist"
@@ -57,15 +58,23 @@ func (s *Search) record(ctx context.Context, state *persist.State, outcomes []ou
 		children = append(children, lineage.children...)
 	}
 	archive, admitted := s.admit(state.Archive, children)
-	finishing, err := s.learnValidation(ctx, admitted)
+	due := s.dueFinishing(state.Generation, archive, admitted)
+	finishing, err := s.learnValidation(ctx, state.Generation, due)
 	if err != nil {
 		return err
 	}
-	for _, champion := range admitted {
-		champion.Test = fitness.AssessBy(champion.Validation.Metric, champion.Network, &s.Data.Schema, s.Data.Test)
-		champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train)
-		state.Archive, state.Improved = archive, state.Generation
+	if len(admitted) > 0 {
+		state.Improved = state.Generation
 	}
+	var measuring sync.WaitGroup
+	for _, champion := range due {
+		measuring.Go(func() {
+			champion.Test = fitness.AssessBy(champion.Validation.Metric, champion.Network, &s.Data.Schema, s.Data.Test)
+		})
+		measuring.Go(func() { champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train) })
+		state.Archive = archive
+	}
+	measuring.Wait()
 	tallies := map[string]persist.Tally{}
 	maps.Copy(tallies, state.Mutations)
 	for _, lineage := range slices.Concat(outcomes, finishing) {

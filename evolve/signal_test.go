@@ -1,6 +1,7 @@
 package evolve_test
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -116,5 +117,33 @@ func TestLearningTheValidationRowsChangesNoChoice(t *testing.T) {
 	}
 	if loss(chosen.Network) != winner.Validation.Loss || loss(winner.Network) >= winner.Validation.Loss || best(plain).Chosen != nil {
 		t.Errorf("the winner is said to have the loss %v, and has %v before and %v after", winner.Validation.Loss, loss(chosen.Network), loss(winner.Network))
+	}
+}
+
+func TestAChampionThatStandsIsFinishedAgainForLonger(t *testing.T) {
+	t.Parallel()
+	search := newSearch(t, signals(t, 90, 32, hums), 1, func(settings *evolve.Settings) {
+		briefSignals(settings)
+		settings.Families = []network.Family{network.Stack}
+	})
+	young := evolveTo(t, search, nil, 0)
+	pool, steps := search.Evaluator, []int(nil)
+	search.Evaluator = evaluatorFunc(func(ctx context.Context, job fitness.Job) (fitness.Result, error) {
+		if !job.LearnValidation {
+			return fitness.Result{Failure: "no child lives"}, nil
+		}
+		steps = append(steps, job.Steps)
+		return pool.Evaluate(ctx, job)
+	})
+	old := evolveTo(t, search, young, 8)
+	if want := []int{225, 250, 300, 400}; !reflect.DeepEqual(steps, want) {
+		t.Errorf("it was finished for %v steps, want %v", steps, want)
+	}
+	before, after := best(young), best(old)
+	if !reflect.DeepEqual(before.Chosen, after.Chosen) || before.Validation != after.Validation || old.Improved != young.Improved {
+		t.Error("finishing it again changed what was chosen")
+	}
+	if want := fitness.Assess(after.Network, &search.Data.Schema, search.Data.Test).Score.Loss; after.Test.Score.Loss != want || want == before.Test.Score.Loss {
+		t.Errorf("its test loss went from %v to %v, and is truly %v", before.Test.Score.Loss, after.Test.Score.Loss, want)
 	}
 }

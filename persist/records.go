@@ -90,7 +90,10 @@ type Champion struct {
 
 // Finish replaces the network by one that has learned from the validation rows.
 func (c *Champion) Finish(net *network.Network) {
-	c.Chosen, c.Network = wire.Append(wire.Marshal(nil), c.Network), net
+	if !c.LearnedValidation() {
+		c.Chosen = wire.Append(wire.Marshal(nil), c.Network)
+	}
+	c.Network = net
 }
 
 // LearnedValidation reports whether the network has trained on the validation rows.

@@ -16,7 +16,7 @@ func Unaligned(schema *network.Schema) bool { return schema.Rate > 0 || schema.H
 func drawLine(schema *network.Schema, random *rand.Rand) StackPlan {
 	const longLine, manyChannels, mostStride = 48, 8, 4
 	line := schema.Shape
-	plan, side, share := StackPlan{Bits: oneOf(random, 3, 3, 4, 4, 4)}, line.Width, 1.0
+	plan, side, share := StackPlan{Bits: oneOf(random, 3, 3, 3, 4, 4)}, line.Width, 1.0
 	add := func(kind network.BankKind, window, stride int) {
 		window = min(max(window, stride), 2*side-1)
 		slide := network.Slide{Window: window, Stride: stride, Dilation: 1, Padding: (window - 1) / 2}
