@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -21,7 +22,9 @@ const importanceTiles = 512
 func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidate) (next []persist.Champion, newcomers []*persist.Champion) {
 	next = slices.Clone(archive)
 	admitted := make([]bool, len(next))
-	for _, candidate := range candidates {
+	// Those that lack distortions come last, so that they have their handicap to overcome.
+	byLack := func(a, b persist.Candidate) int { return cmp.Compare(s.lack(a), s.lack(b)) }
+	for _, candidate := range slices.SortedStableFunc(slices.Values(candidates), byLack) {
 		if s.span(candidate.Size) == len(s.Settings.Sizes) {
 			continue // It has overgrown the top rung.
 		}
@@ -61,6 +64,9 @@ func (s *Search) span(size network.Size) int {
 // displaces asks a newcomer that is no smaller to win by a margin. It is judged
 // by the metric or, where that is tied, by the loss.
 func (s *Search) displaces(newcomer, champion persist.Candidate) bool {
+	if s.lack(newcomer) > s.lack(champion) && s.handicapped(newcomer) > s.handicapped(champion) {
+		return false
+	}
 	cost, best := newcomer.Validation.Cost(), champion.Validation.Cost()
 	if cost == best {
 		cost, best = newcomer.Validation.Loss, champion.Validation.Loss

@@ -100,18 +100,6 @@ func (s *Search) compareRacers(a, b persist.Candidate) int {
 	return cmp.Compare(a.Selection, b.Selection)
 }
 
-// handicapped is a racer's loss, with up to two margins added for the distortions that it goes
-// without. Those mostly help, and on few rows a racer that lacks them would often win by luck.
-func (s *Search) handicapped(racer persist.Candidate) float64 {
-	usual, kinds, lacking := s.Settings.Distortions(&s.Data.Schema), 0.0, 0.0
-	for i, strength := range usual.Strengths() {
-		if *strength > 0 {
-			kinds, lacking = kinds+1, lacking+max(1 - *racer.Genes.Distortions.Strengths()[i] / *strength, 0)
-		}
-	}
-	return racer.Validation.Loss + s.margins(racer.Validation.Loss, 2*lacking/max(kinds, 1))
-}
-
 // seatStacks gives a race's finalists the last places of a rung that another
 // family leads, and some generations to catch up, unless they are far behind.
 // They have had a fraction of the training that a pruned founder has.
