@@ -3,7 +3,6 @@ package evolve
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/network"
@@ -37,21 +36,15 @@ func (s *Search) admit(archive []persist.Champion, candidates []persist.Candidat
 			next[place], admitted[place] = persist.Champion{Candidate: candidate}, true
 		}
 	}
-	// Every worker waits for this.
-	var measuring sync.WaitGroup
 	for place := range next {
 		champion := &next[place]
 		if len(champion.Importance) == 0 && !champion.LearnedValidation() {
-			measuring.Go(func() {
-				champion.Importance = fitness.Importance(champion.Network, &s.Data.Schema, s.Data.Validation, importanceTiles)
-			})
+			champion.Importance = fitness.Importance(champion.Network, &s.Data.Schema, s.Data.Validation, importanceTiles)
 		}
 		if admitted[place] {
-			newcomers = append(newcomers, champion)
-			measuring.Go(func() { champion.Validation = fitness.WithAUC(champion.Network, champion.Validation, s.Data) })
+			champion.Validation, newcomers = fitness.WithAUC(champion.Network, champion.Validation, s.Data), append(newcomers, champion)
 		}
 	}
-	measuring.Wait()
 	return next, newcomers
 }
 

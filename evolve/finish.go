@@ -20,11 +20,11 @@ func (s *Search) finishingSteps(generation int, family network.Family) int {
 // dueFinishing returns the newcomers and, each time that the search doubles in age, the champions that would now be
 // finished for longer than they were. On few rows an early champion often stands by luck, and would never gain otherwise.
 func (s *Search) dueFinishing(generation int, archive []persist.Champion, newcomers []*persist.Champion) []*persist.Champion {
-	if s.Settings.LearnValidation != On {
+	if s.Settings.LearnValidation != On || bits.OnesCount(uint(generation)) != 1 {
 		return newcomers
 	}
 	due := slices.Clone(newcomers)
-	for i := 0; i < len(archive) && bits.OnesCount(uint(generation)) == 1; i++ {
+	for i := range archive {
 		champion, family := &archive[i], archive[i].Network.Family()
 		longer := s.finishingSteps(generation, family) > s.finishingSteps(generation/2, family)
 		if longer && champion.Born <= generation/2 && !slices.Contains(newcomers, champion) {

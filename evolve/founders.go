@@ -196,8 +196,6 @@ func (f *founding) train(ctx context.Context, rung int, limit fitness.Limit, ste
 	job := fitness.Job{
 		Seed: derive(f.Settings.Seed, "founder "+string(f.family), f.number, f.evaluations), Network: f.net,
 		Genes: f.genes(rung), Objective: f.Settings.Objective, Limit: limit, Steps: steps, JudgeByFit: f.judgesByFit(rung, f.family),
-		// A rung's other heats and all its lineages wait for a race.
-		Urgency: float64(f.entrants()) * fitness.CycleWork(f.net, steps),
 	}
 	result, err := f.Evaluator.Evaluate(ctx, job)
 	if err != nil || !f.count(result) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/coppice/coppice/fitness"
 	"github.com/coppice/coppice/persist"
@@ -66,15 +65,11 @@ func (s *Search) record(ctx context.Context, state *persist.State, outcomes []ou
 	if len(admitted) > 0 {
 		state.Improved = state.Generation
 	}
-	var measuring sync.WaitGroup
 	for _, champion := range due {
-		measuring.Go(func() {
-			champion.Test = fitness.AssessBy(champion.Validation.Metric, champion.Network, &s.Data.Schema, s.Data.Test)
-		})
-		measuring.Go(func() { champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train) })
+		champion.Test = fitness.AssessBy(champion.Validation.Metric, champion.Network, &s.Data.Schema, s.Data.Test)
+		champion.Ranges = fitness.Ranges(champion.Network, s.Data.Train)
 		state.Archive = archive
 	}
-	measuring.Wait()
 	tallies := map[string]persist.Tally{}
 	maps.Copy(tallies, state.Mutations)
 	for _, lineage := range slices.Concat(outcomes, finishing) {
